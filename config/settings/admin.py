@@ -1,0 +1,1 @@
+UNFOLD = {"SITE_TITLE": "groupdesk", "SITE_HEADER": "groupdesk", "SITE_URL": None}

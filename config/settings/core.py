@@ -1,0 +1,112 @@
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tzlocal import get_localzone_name
+
+from .environment import DATA_DIR, env, generated_secret_key
+
+CONFIG_DIR = Path(__file__).resolve().parent.parent
+
+DEBUG = env.bool("GROUPDESK_DEBUG", False)
+SECRET_KEY = env.str("GROUPDESK_SECRET_KEY", "") or generated_secret_key()
+SALT_KEY = "groupdesk"  # with SECRET_KEY, derives the key of the encrypted fields
+
+# Where people and other systems reach this site. Without one, `serve` fills in its own address.
+PUBLIC_URL: str = env.str("GROUPDESK_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("GROUPDESK_ALLOWED_HOSTS", default=[])]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "config",
+    "tickets",
+    "topics",
+    "bots",
+    "agents",
+    "unfold",
+    "unfold.contrib.filters",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A checkout keeps them at its top; the wheel carries them inside this package.
+        "DIRS": [
+            CONFIG_DIR / "templates"
+            if (CONFIG_DIR / "templates").is_dir()
+            else CONFIG_DIR.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+TIME_ZONE = env.str("GROUPDESK_TIME_ZONE", "") or get_localzone_name() or "UTC"
+USE_TZ = True
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that no install needs `collectstatic`
+
+# Photos have no public address: views hand them out after a check.
+MEDIA_ROOT = DATA_DIR / "media"
+FILE_UPLOAD_PERMISSIONS = 0o600
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.str("GROUPDESK_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {
+        # These log URLs, headers and frames, which can hold a token.
+        name: {"level": "WARNING"}
+        for name in ("httpx", "httpcore", "httpx2", "httpcore2", "websockets", "uvicorn")
+    }
+    # These would log every 4xx answer, with its path.
+    | {name: {"level": "ERROR"} for name in ("django.request",)},
+}

@@ -1,0 +1,67 @@
+"""The database, the broker and the channel layer: embedded unless the environment names others."""
+
+from typing import Any
+
+from .environment import DATA_DIR, env
+
+DATABASE_URL: str = env.str("DATABASE_URL", "")
+REDIS_URL: str = env.str("REDIS_URL", "")
+EMBEDDED = not REDIS_URL  # `serve` runs the tasks itself
+
+database: dict[str, Any]
+if DATABASE_URL:
+    database = env.db_url_config(DATABASE_URL)
+    database["CONN_HEALTH_CHECKS"] = True
+    database["OPTIONS"] = {
+        "connect_timeout": 5,
+        "pool": {"min_size": 2, "max_size": env.int("GROUPDESK_DB_POOL_SIZE", 16), "timeout": 10},
+        **database.get("OPTIONS", {}),
+    }
+else:
+    database = {
+        "ENGINE": "config.sqlite",
+        "NAME": DATA_DIR / "groupdesk.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "timeout": 20,
+            "transaction_mode": "IMMEDIATE",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+    # Celery would otherwise reopen the file for every task. Its namespace and this key's own prefix add up.
+    CELERY_CELERY_DB_REUSE_MAX = 100_000
+DATABASES = {"default": database}
+
+if EMBEDDED:
+    CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"polling_interval": 0.005}
+else:
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 1}], "prefix": "groupdesk"},
+        }
+    }
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+
+# A task is only a wake-up call, so none is retried, stored or held back.
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("default", "network", "models")}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # every periodic task is safe to miss or repeat
+
+# Threads of one worker process that may drain each queue's lanes at once.
+LANE_THREADS = {
+    "default": 4 if DATABASE_URL else 2,
+    "network": 32,
+    "models": env.int("GROUPDESK_MODEL_THREADS", 200),
+}
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = sum(LANE_THREADS.values()) + 32

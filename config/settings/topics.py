@@ -1,0 +1,1 @@
+"""Settings and plug-ins of the `topics` app."""
