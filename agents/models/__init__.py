@@ -1,0 +1,5 @@
+from .agents import Agent, Document, McpServer
+from .providers import DailyUsage, Provider
+from .runs import Event, Exit, Run, Summary
+
+__all__ = ["Agent", "DailyUsage", "Document", "Event", "Exit", "McpServer", "Provider", "Run", "Summary"]
