@@ -1,0 +1,79 @@
+"""A place as people give it: parts that can be completed, corrected and compared one by one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """What a part of a place names, from the widest to the narrowest."""
+
+    AREA = "area"  # 东区, phase 2
+    BUILDING = "building"
+    UNIT = "unit"  # a stair of a building: 二单元
+    FLOOR = "floor"
+    ROOM = "room"  # the number of a flat or a room
+    LANDMARK = "landmark"  # shared, and found by its name alone: the gym
+    SPOT = "spot"  # shared, and every building has one: the lift
+    INNER = "inner"  # a room that every home has: the kitchen
+
+
+class Source(StrEnum):
+    SAID = "said"
+    NICKNAME = "nickname"
+    EARLIER_TICKET = "earlier_ticket"
+    DEFAULT_BUILDING = "default_building"
+    REGISTER = "register"
+    STAFF = "staff"
+
+
+@dataclass(frozen=True)
+class Part:
+    role: Role
+    value: str  # the same however it was written: "3" for 三栋 and for 3号楼
+    text: str
+
+
+@dataclass(frozen=True)
+class Place:
+    parts: tuple[Part, ...]
+    text: str
+    source: Source = Source.SAID
+    bare: bool = False  # only a number, which is a place only where one is expected
+
+    @classmethod
+    def of(cls, parts: Iterable[Part], source: Source = Source.SAID) -> Place:
+        parts = tuple(parts)
+        text = ""
+        for part in parts:
+            touching = text[-1:].isascii() and text[-1:].isalnum() and part.text[0].isascii()
+            text += f" {part.text}" if touching else part.text
+        return cls(parts, text, source)
+
+    def value(self, role: Role) -> str:
+        return next((part.value for part in self.parts if part.role is role), "")
+
+    def has(self, *roles: Role) -> bool:
+        return any(part.role in roles for part in self.parts)
+
+    def only(self, *roles: Role) -> Place | None:
+        parts = [part for part in self.parts if part.role in roles]
+        return Place.of(parts, self.source) if parts else None
+
+    def sourced(self, source: Source) -> Place:
+        return replace(self, source=source)
+
+    @property
+    def building(self) -> str:
+        return self.value(Role.BUILDING)
+
+    @property
+    def is_home(self) -> bool:
+        """A flat or a private room, whose reports are never merged with a neighbour's."""
+        return self.has(Role.ROOM) and not self.has(Role.LANDMARK, Role.SPOT)
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.source not in (Source.SAID, Source.STAFF)

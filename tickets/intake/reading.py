@@ -1,0 +1,110 @@
+"""What a reader makes of messages. It only interprets: `rules.decide` says what follows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from tickets.intake.place import Place
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    sender: str
+    at: datetime
+    text: str = ""
+    name: str = ""  # the sender's nickname
+    photos: tuple[str, ...] = ()
+    photo_digests: tuple[str, ...] = ()  # of their content, where equal photos have different ids
+
+    def repeats(self, other: Message) -> bool:
+        return (
+            self.sender == other.sender
+            and self.text.split() == other.text.split()
+            and (self.photo_digests or self.photos) == (other.photo_digests or other.photos)
+        )
+
+
+class Intent(StrEnum):
+    REPAIR = "repair"
+    COMPLAINT = "complaint"
+    REQUEST = "request"
+    INQUIRY = "inquiry"
+    NOISE = "noise"
+
+
+class Scope(StrEnum):
+    """Where a fault must be, going by what it is."""
+
+    HOME = "home"  # "my boiler": only a flat's number locates it
+    SHARED = "shared"  # a street lamp: never in the sender's flat
+    ANY = "any"
+    NOWHERE = "nowhere"  # the VPN, a fee: it needs no place
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One matter for the desk, of any intent. A ticket holds exactly one."""
+
+    intent: Intent
+    description: str
+    category: str = "other"
+    place: Place | None = None
+    emergency: bool = False
+    scope: Scope = Scope.ANY
+    things: tuple[str, ...] = ()  # what is faulty, by vocabulary name: ("tap",)
+    related: tuple[str, ...] = ()  # things whose trouble would be this same fault: ("sink", "water")
+    separate: bool = False  # the sender set it apart from what came before: "also", 另外
+
+
+class Act(StrEnum):
+    """What messages do besides reporting."""
+
+    NONE = "none"
+    CORRECT = "correct"
+    CANCEL = "cancel"
+    ASK_STATUS = "ask_status"
+    STILL_BROKEN = "still_broken"
+    AGREE = "agree"  # "+1"
+    SAME_AT_HOME = "same_at_home"  # "mine too"
+    CALL = "call"  # asks for a repair without saying of what
+    DISMISS = "dismiss"  # a notice or an advert: nothing in it is held, not even its photos
+
+
+@dataclass(frozen=True)
+class Reading:
+    messages: tuple[Message, ...]  # one or more, of one sender, oldest first
+    language: str = ""  # "zh" or "en"; empty when the messages have no words
+    faults: tuple[Fault, ...] = ()
+    act: Act = Act.NONE
+    place: Place | None = None  # named apart from any fault: an answer, a fragment or a correction
+    detail: str = ""  # words that add to the sender's report, if there is one
+    things: tuple[str, ...] = ()  # what the act or the detail is about
+    wrong_place: Place | None = None  # the 604 of "not 604, 704"
+    wrong_things: tuple[str, ...] = ()  # the tap of "not the tap, the shower"
+    ticket_number: int | None = None  # the 12 of "cancel #12"
+    nickname_place: Place | None = None
+    unreadable: bool = False  # it may be a report, so staff must see it
+    reader: str = "builtin"
+
+    @property
+    def sender(self) -> str:
+        return self.messages[-1].sender
+
+    @property
+    def at(self) -> datetime:
+        return self.messages[-1].at
+
+    @property
+    def message_ids(self) -> tuple[str, ...]:
+        return tuple(message.id for message in self.messages)
+
+    @property
+    def photos(self) -> tuple[str, ...]:
+        return tuple(photo for message in self.messages for photo in message.photos)
+
+    @property
+    def intent(self) -> Intent:
+        return self.faults[0].intent if self.faults else Intent.NOISE

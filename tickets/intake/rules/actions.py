@@ -1,0 +1,76 @@
+"""What the rules ask for. Actions are whole values, so applying them takes no judgement."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tickets.intake.reading import Intent
+from tickets.intake.rules.state import Context, Ticket
+
+
+@dataclass(frozen=True)
+class Save:
+    """Create the ticket with this key, or make it equal to this value, status and reporters included."""
+
+    ticket: Ticket
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Make this the sender's context. None closes it."""
+
+    context: Context | None
+
+
+class Reply(StrEnum):
+    ASK_PLACE = "ask_place"
+    ASK_FAULT = "ask_fault"
+    SAVED = "saved"
+    UPDATED = "updated"
+    JOINED = "joined"  # added as a reporter to a neighbour's ticket
+    CANCELLED = "cancelled"  # with no ticket, the context was dropped
+    DETACHED = "detached"  # taken off a ticket that stays open for its other reporters
+    ASK_WHICH = "ask_which"  # a cancellation that could mean any of these tickets
+    STATUS = "status"  # with no ticket, the sender has none
+    REOPENED = "reopened"
+    SAFETY = "safety"  # never waits
+
+
+@dataclass(frozen=True)
+class Say:
+    """Reply to the sender. It follows the `Save` of its tickets, whose numbers are found by key."""
+
+    reply: Reply
+    language: str
+    tickets: tuple[Ticket, ...] = ()
+    ask_place: bool = False  # the ticket is saved, and the reply should still ask where
+
+
+Action = Save | Keep | Say
+
+
+class Outcome(StrEnum):
+    """A message's status in the REST API."""
+
+    IGNORED = "IGNORED"  # not intake's: chat may have it
+    DUPLICATE = "DUPLICATE"
+    HELD = "HELD"
+    NEED_MORE_INFO = "NEED_MORE_INFO"
+    SAVED = "SAVED"
+    UPDATED = "UPDATED"
+    CANCELLED = "CANCELLED"
+    REPLIED = "REPLIED"
+
+
+@dataclass(frozen=True)
+class Decision:
+    outcome: Outcome
+    actions: tuple[Action, ...] = ()  # to apply in this order
+    intent: Intent = Intent.NOISE
+    missing: tuple[str, ...] = ()  # "location", "description"
+    ticket: str | None = None  # the key of the first ticket touched
+
+    @property
+    def actionable(self) -> bool:
+        return self.outcome in (Outcome.SAVED, Outcome.UPDATED)

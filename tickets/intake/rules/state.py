@@ -1,0 +1,137 @@
+"""All that the rules know when they decide. Every value is immutable, and `to_json` can store it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from tickets.intake.place import Place, Source
+from tickets.intake.reading import Fault, Intent, Message
+
+AGREEMENT_WINDOW = timedelta(minutes=10)
+
+Value = TypeVar("Value")
+
+
+class TicketStatus(StrEnum):
+    INCOMPLETE = "incomplete"
+    DRAFT = "draft"
+    APPROVED = "approved"
+    DISPATCHED = "dispatched"
+    RESOLVED = "resolved"
+    REJECTED = "rejected"
+    CANCELLED = "cancelled"
+    MERGED = "merged"
+
+
+OPEN = (TicketStatus.DRAFT, TicketStatus.APPROVED, TicketStatus.DISPATCHED)
+
+
+@dataclass(frozen=True)
+class Report:
+    """One reporter's share of a ticket, which leaves with them if they withdraw."""
+
+    sender: str
+    at: datetime  # when they last added to it
+    language: str = ""
+    messages: tuple[str, ...] = ()
+    photos: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Ticket:
+    key: str  # unique for good; the rules make it from a message's id, before there is a number
+    fault: Fault
+    reports: tuple[Report, ...]
+    opened_at: datetime
+    status: TicketStatus = TicketStatus.DRAFT
+    number: int | None = None
+    reader: str = "builtin"
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+    @property
+    def reporters(self) -> tuple[str, ...]:
+        return tuple(report.sender for report in self.reports)
+
+    @property
+    def photos(self) -> tuple[str, ...]:
+        return tuple(photo for report in self.reports for photo in report.photos)
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return tuple(message for report in self.reports for message in report.messages)
+
+    @property
+    def place_for_group(self) -> str:
+        """The place as a group may be told it: the desk accuses and exposes nobody."""
+        place = self.fault.place
+        if not place or self.fault.intent is Intent.COMPLAINT or place.source is Source.EARLIER_TICKET:
+            return ""
+        return place.text
+
+    def report_of(self, sender: str) -> Report | None:
+        return next((report for report in self.reports if report.sender == sender), None)
+
+
+@dataclass(frozen=True)
+class Context:
+    """One sender's fragments that make no ticket yet."""
+
+    sender: str
+    at: datetime  # of the last fragment
+    language: str = ""
+    faults: tuple[Fault, ...] = ()  # each waits for its place
+    place: Place | None = None
+    messages: tuple[str, ...] = ()
+    photos: tuple[str, ...] = ()
+    questions: int = 0  # how often the desk has asked
+    called: bool = False  # they asked for a repair, and have not said of what
+
+
+@dataclass(frozen=True)
+class Settings:
+    lifetime: timedelta = timedelta(minutes=30)
+    dedup: timedelta = timedelta(seconds=60)
+    language: str = "en"  # for a sender whose own is not known yet
+    default_building: Place | None = None
+    sole_places: Mapping[str, Place] = field(default_factory=dict)  # by spot: {"lift": the only lift}
+
+
+@dataclass(frozen=True)
+class State:
+    """One conversation, as one sender's next message finds it."""
+
+    context: Context | None = None
+    # The conversation's open tickets and the sender's last few of any status, in any order.
+    tickets: tuple[Ticket, ...] = ()
+    # The other senders' contexts. Only an agreement looks at them.
+    neighbours: tuple[Context, ...] = ()
+    # Everybody's earlier messages within AGREEMENT_WINDOW, oldest first; the last fifty are plenty.
+    recent: tuple[Message, ...] = ()
+    # The sender's flat, if known from beyond `tickets`.
+    home: Place | None = None
+    settings: Settings = Settings()
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def to_json(value: Context | Fault | Place | Report | Ticket) -> dict[str, Any]:
+    data: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json")
+    return data
+
+
+def from_json(kind: type[Value], data: Mapping[str, Any]) -> Value:
+    value: Value = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
+    return value
