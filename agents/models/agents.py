@@ -51,6 +51,10 @@ class McpServer(models.Model):
         if bool(self.url) == bool(self.command):
             raise ValidationError(_("Give either an address or, in the site file, a command."))
 
+    @property
+    def secrets(self) -> list[str]:
+        return [*(self.headers or {}).values(), *(self.env or {}).values()]
+
 
 class Agent(models.Model):
     class Protocol(models.TextChoices):

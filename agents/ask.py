@@ -1,0 +1,53 @@
+"""One traced model call, with no agent and no tools."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from agents.client import ModelError, Request, complete
+from agents.messages import Message
+from agents.models import Event, Exit, Provider
+from agents.text import strip_code_fence
+from agents.trace import Result, Trace
+from agents.waiting import Deadline
+
+
+def ask_model(
+    *,
+    provider: Provider,
+    messages: Sequence[Message],
+    json_object: bool = False,
+    parse_answer: Callable[[str], Any] = str,
+    seconds: float | None = None,
+    purpose: str,
+    scope: str = "",
+    labels: Iterable[str] = (),
+) -> Result:
+    """A failing model gives a named exit, never an exception. There is no corrective turn.
+
+    `json_object` asks the server for JSON (the messages must say "JSON" too) and drops a code fence.
+    `parse_answer` makes `Result.value`, or raises ValueError. `seconds` bounds the call with its pictures
+    and fallbacks; by default it leaves room for one fallback.
+    """
+    deadline = Deadline(2 * provider.timeout_seconds if seconds is None else seconds)
+    trace = Trace(provider=provider, purpose=purpose, question=messages[-1].text, scope=scope, labels=labels)
+    trace.run.steps = 1
+    request = Request(messages, json_object=json_object)
+    with trace.recording_a_crash():
+        trace.add(
+            Event.Kind.CONTEXT_BUILD,
+            message_count=len(messages),
+            estimated_tokens=request.tokens,
+            messages=[message.for_trace() for message in messages],
+        )
+        try:
+            completion = complete(provider, request, deadline=deadline, trace=trace)
+        except ModelError as error:
+            return trace.finish(Exit.TIME_LIMIT if deadline.passed else error.exit, detail=str(error))
+        answer = strip_code_fence(completion.text) if json_object else completion.text
+        if completion.cut_off or not answer:
+            return trace.finish(Exit.MALFORMED, detail="The answer is empty or was cut off.")
+        try:
+            value = parse_answer(answer)
+        except (ValueError, RecursionError) as problem:
+            return trace.finish(Exit.MALFORMED, detail=str(problem))
+        return trace.finish(Exit.FINISHED, answer=answer, value=value)

@@ -1,0 +1,23 @@
+"""A token estimate that needs no tokenizer and errs on the high side."""
+
+import math
+import re
+from bisect import bisect_right
+
+TOKENS_A_MESSAGE = 5
+TOKENS_A_PICTURE = 1000
+
+_DIGITS_AND_SIGNS = re.compile(r"[!-@\[-`{-~]")
+
+
+def estimate_tokens(text: str) -> int:
+    """Four letters make a token, but each digit, sign or Chinese character is about one by itself."""
+    plain = text.encode("ascii", errors="ignore").decode()
+    letters = len(_DIGITS_AND_SIGNS.sub("", plain))
+    return math.ceil(letters / 4) + len(text) - letters
+
+
+def cut_to_tokens(text: str, tokens: int) -> str:
+    text = text[: tokens * 4]
+    length = bisect_right(range(1, len(text) + 1), tokens, key=lambda end: estimate_tokens(text[:end]))
+    return text[:length]

@@ -1,0 +1,1 @@
+from tests.fakes.model import agent, model, provider  # noqa: F401
