@@ -1,1 +1,14 @@
 """Settings and plug-ins of the `bots` app."""
+
+from .environment import env
+
+PLATFORMS = {
+    "api": "bots.platforms.api.ApiPlatform",
+}
+
+# Private hosts that photo links may point to.
+FETCH_ALLOW: list[str] = env.list("GROUPDESK_FETCH_ALLOW", default=[])
+
+# Messages a minute that one web process takes by REST and web chat.
+SENDER_RATE_LIMIT = env.int("GROUPDESK_SENDER_RATE_LIMIT", 600)
+CONVERSATION_RATE_LIMIT = env.int("GROUPDESK_CONVERSATION_RATE_LIMIT", 12_000)

@@ -28,8 +28,8 @@ else:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         },
     }
-    # Celery would otherwise reopen the file for every task. Its namespace and this key's own prefix add up.
-    CELERY_CELERY_DB_REUSE_MAX = 100_000
+    # Celery would otherwise reopen the file for every task.
+    CELERY_DB_REUSE_MAX = 100_000
 DATABASES = {"default": database}
 
 if EMBEDDED:
@@ -65,3 +65,10 @@ LANE_THREADS = {
 }
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = sum(LANE_THREADS.values()) + 32
+
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}

@@ -1,6 +1,8 @@
 """SQLite whose writers queue on a lock. Its own busy-wait sleeps, and lets a thread starve."""
 
 import threading
+from collections.abc import Callable
+from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
@@ -11,10 +13,21 @@ _write_lock = threading.Lock()
 class DatabaseWrapper(base.DatabaseWrapper):
     _holds_write_lock = False
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(self._queue_lone_write)
+
+    def _queue_lone_write(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        if self._holds_write_lock or not sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            return execute(sql, *rest)
+        self._take_write_lock()
+        try:
+            return execute(sql, *rest)
+        finally:
+            self._release_write_lock()
+
     def _start_transaction_under_autocommit(self) -> None:
-        if not _write_lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
-            raise OperationalError("database is locked")
-        self._holds_write_lock = True
+        self._take_write_lock()
         try:
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
@@ -36,6 +49,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             super()._close()  # type: ignore[misc]
         finally:
             self._release_write_lock()
+
+    def _take_write_lock(self) -> None:
+        if not _write_lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+            raise OperationalError("database is locked")
+        self._holds_write_lock = True
 
     def _release_write_lock(self) -> None:
         if self._holds_write_lock:

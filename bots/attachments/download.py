@@ -1,0 +1,2 @@
+def download(url: str) -> bytes:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+from bots.models import Message
+
+
+def store_pending(messages: list[Message]) -> None:
+    pass

@@ -1,0 +1,19 @@
+from django.db.models import QuerySet
+
+from bots.models import Conversation, Topic
+
+
+def locked_conversations() -> QuerySet[Conversation]:
+    """Whoever changes a conversation's state takes this lock first. Rows that point at it are not held up."""
+    return Conversation.objects.select_for_update(no_key=True, of=["self"])
+
+
+def lock_conversation(conversation: Conversation) -> None:
+    """Lock it and read its own fields again. What it has loaded of its bot is kept."""
+    fresh = locked_conversations().get(pk=conversation.pk)
+    for field in Conversation._meta.concrete_fields:
+        setattr(conversation, field.attname, getattr(fresh, field.attname))
+
+
+def open_topic(*, conversation: Conversation) -> Topic:
+    return Topic.objects.create(conversation=conversation, opened_by_bot=True)

@@ -1,0 +1,140 @@
+"""The way in: one transaction stores a message, and only then is the platform answered."""
+
+import logging
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Model, Q
+from django.utils import timezone
+
+from bots import live
+from bots.conversations import locked_conversations
+from bots.inbox import routing
+from bots.inbox.handlers import Batch, Handler
+from bots.inbox.incoming import Incoming
+from bots.models import Attachment, Bot, Conversation, Member, Message, Reply, Topic
+from bots.models.conversations import NAME_LENGTH
+from bots.text import language_of, storable
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def accept(*, bot: Bot, incoming: Incoming) -> Message:
+    """Store the message and queue it. A redelivery changes nothing, and gives the first one back."""
+    conversation = _locked_conversation(bot, incoming)
+    if incoming.delivery_key:
+        first = conversation.messages.filter(delivery_key=incoming.delivery_key).first()
+        if first:
+            return first
+
+    message = _build_message(conversation, incoming, now=timezone.now())
+    message.lane = routing.sender_lane(message)
+    handler = routing.handler_for(message)
+    routing.line_up(message, handler, downloads=bool(incoming.files))
+    message.save()
+    Attachment.objects.bulk_create(
+        Attachment(message=message, kind=file.kind, source=storable(file.source), upload=file.data)
+        for file in incoming.files
+    )
+    _update(
+        conversation,
+        last_message_at=message.received_at,
+        title=conversation.title or incoming.conversation_title[:NAME_LENGTH],
+        language=language_of(message.text, so_far=conversation.language),
+    )
+    if handler:
+        _glance(handler, Batch(conversation, [message]))
+    live.conversation_changed(conversation.pk)
+    return message
+
+
+def _locked_conversation(bot: Bot, incoming: Incoming) -> Conversation:
+    conversation, _ = locked_conversations().get_or_create(
+        bot=bot,
+        external_id=incoming.conversation,
+        defaults={"mode": bot.new_conversations, "is_direct": incoming.is_direct},
+    )
+    conversation.bot = bot
+    return conversation
+
+
+def _build_message(conversation: Conversation, incoming: Incoming, *, now: datetime) -> Message:
+    message = Message(
+        conversation=conversation,
+        kind=incoming.kind,
+        text=incoming.text,
+        mentioned=incoming.mentioned or conversation.is_direct,
+        external_id=incoming.message_id,
+        delivery_key=incoming.delivery_key or None,
+        sent_at=min(incoming.sent_at or now, now),
+        received_at=now,
+        topic=_topic(conversation, incoming.topic),
+    )
+    if incoming.kind != Message.Kind.MESSAGE:
+        message.revises = _earlier_message(conversation, incoming.message_id)
+    if message.revises:
+        # A moderator may recall another's message. It belongs in its author's lane, behind the original.
+        message.member = conversation.members.get(pk=message.revises.member_id)
+    else:
+        message.member = _member(conversation, incoming)
+    if incoming.quoted_id:
+        _link_quote(message, incoming.quoted_id)
+    return message
+
+
+def _member(conversation: Conversation, incoming: Incoming) -> Member:
+    name = incoming.sender_name[:NAME_LENGTH]
+    member = conversation.members.filter(external_id=incoming.sender).first()
+    if member is None:
+        return conversation.members.create(
+            external_id=incoming.sender,
+            name=name,
+            is_bot=incoming.sender_is_bot,
+            language=language_of(incoming.text),
+        )
+    _update(member, name=name or member.name, language=language_of(incoming.text, so_far=member.language))
+    return member
+
+
+def _topic(conversation: Conversation, topic_id: str) -> Topic | None:
+    if not topic_id:
+        return None
+    known = conversation.topics.filter(Q(key=topic_id) | Q(external_id=topic_id)).first()
+    return known or conversation.topics.create(key=topic_id, external_id=topic_id)
+
+
+def _earlier_message(conversation: Conversation, external_id: str) -> Message | None:
+    if not external_id:
+        return None
+    return conversation.messages.filter(external_id=external_id, kind=Message.Kind.MESSAGE).last()
+
+
+def _link_quote(message: Message, quoted_id: str) -> None:
+    """Replying to the bot addresses it. Where there are no threads, a chain of replies is the topic."""
+    conversation = message.conversation
+    message.quoted_reply = conversation.replies.filter(external_id=quoted_id, state=Reply.State.SENT).last()
+    if message.quoted_reply:
+        message.mentioned = True
+    else:
+        message.quoted_message = _earlier_message(conversation, quoted_id)
+    if message.topic is None and (quoted := message.quoted_reply or message.quoted_message):
+        message.topic = quoted.topic
+
+
+def _glance(handler: Handler[Any], batch: Batch) -> None:
+    try:
+        with transaction.atomic():
+            if outcome := handler.glance(batch):
+                routing.note_outcome(batch, outcome)
+                batch.last.save(update_fields=["outcome"])
+    except Exception:
+        logger.exception("message %s is stored, but the first look at it failed", batch.last.pk)
+
+
+def _update(instance: Model, **values: Any) -> None:
+    changed = [name for name, value in values.items() if getattr(instance, name) != value]
+    for name in changed:
+        setattr(instance, name, values[name])
+    instance.save(update_fields=changed)

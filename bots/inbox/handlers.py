@@ -1,0 +1,93 @@
+"""The plug-in point for everything that reacts to messages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from django.db import transaction
+
+from bots.conversations import lock_conversation
+from bots.lanes.leases import Lease
+from bots.models import Conversation, Message, Reply, Status
+from bots.outbox.replies import say
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status = Status.IGNORED
+    details: dict[str, Any] = field(default_factory=dict)  # JSON, shown with the message's result
+    passes_on: bool = False  # from the sender's lane: the conversation's handlers get the messages too
+
+
+class NotYet(Exception):
+    """Raised by a handler that has to wait for something. The turn is taken again later, and is no failure."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+@dataclass
+class Batch:
+    """Messages of one lane that are handled together, oldest first. They share one outcome."""
+
+    conversation: Conversation
+    messages: list[Message]
+    lease: Lease | None = None  # none in `glance`
+    replies: list[Reply] = field(default_factory=list)
+
+    @property
+    def last(self) -> Message:
+        return self.messages[-1]
+
+    def say(self, text: str, **options: Any) -> Reply:
+        """Answer the last message, in its topic. The options are those of `outbox.replies.say`."""
+        options = {"message": self.last, "topic": self.last.topic, **options}
+        self.replies.append(say(conversation=self.conversation, text=text, **options))
+        return self.replies[-1]
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction on the conversation, freshly read, that only the lane's rightful holder can enter."""
+        assert self.lease is not None
+        with transaction.atomic():
+            lock_conversation(self.conversation)
+            self.lease.confirm()
+            yield
+
+
+class Handler(Generic[R]):
+    """Reads without a transaction, then commits in a short one.
+
+    `settings.SENDER_HANDLERS` work in the sender's lane; what they leave goes to
+    `settings.CONVERSATION_HANDLERS`, in the lane of the topic or the conversation.
+    In each list, the first handler that takes a message gets it.
+    """
+
+    kinds: ClassVar[frozenset[str]] = frozenset({Message.Kind.MESSAGE})
+
+    def takes(self, message: Message) -> bool:
+        """Asked when the message enters a lane and again at its turn, so it is cheap and writes nothing."""
+        return True
+
+    def waits_on_model(self, message: Message) -> bool:
+        """If so, `read` runs on the models' threads and gets all that has piled up for it in one batch."""
+        return False
+
+    def glance(self, batch: Batch) -> Outcome | None:
+        """For a sender's handler: act in the transaction that accepts the message, without the network.
+
+        The message still takes its turn afterwards, with this outcome already on it.
+        """
+        return None
+
+    def read(self, batch: Batch) -> R | None:
+        """The slow part. It may run again after a crash, and writes only inside `batch.locked()`."""
+        return None
+
+    def commit(self, batch: Batch, reading: R) -> Outcome:
+        """Decide and write. The conversation is locked, and this takes effect exactly once."""
+        raise NotImplementedError

@@ -1,0 +1,46 @@
+"""What every platform turns its payload into."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+
+from bots.models import Attachment, Message
+from bots.text import storable
+
+# Where the sender can be told (REST, web chat), more is refused. From a platform it is kept.
+MAX_TEXT_LENGTH = 8000
+MAX_PHOTOS = 20
+
+
+@dataclass(frozen=True)
+class IncomingFile:
+    """Either the bytes, or a `source` that the platform's `download` understands."""
+
+    source: str = field(default="", repr=False)
+    data: bytes | None = field(default=None, repr=False)
+    kind: str = Attachment.Kind.PHOTO
+
+
+@dataclass(kw_only=True)
+class Incoming:
+    conversation: str
+    sender: str
+    text: str = ""
+    files: list[IncomingFile] = field(default_factory=list)
+    kind: str = Message.Kind.MESSAGE
+    message_id: str = ""  # the platform's; of an edit or a recall, that of the message which it changes
+    delivery_key: str = ""  # the same on a redelivery; for a plain message, `message_id` will do
+    sent_at: datetime | None = None
+    sender_name: str = ""
+    sender_is_bot: bool = False
+    conversation_title: str = ""
+    is_direct: bool = False
+    mentioned: bool = False
+    topic: str = ""
+    quoted_id: str = ""
+
+    def __post_init__(self) -> None:
+        for name in (each.name for each in fields(self)):
+            if isinstance(value := getattr(self, name), str):
+                setattr(self, name, storable(value))
+        if self.kind == Message.Kind.MESSAGE:
+            self.delivery_key = self.delivery_key or self.message_id

@@ -1,0 +1,62 @@
+"""Which handler gets a message, and in which lane it waits for that."""
+
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from bots import plugins
+from bots.inbox.handlers import Batch, Handler, Outcome
+from bots.lanes.leases import Due, lane_key, schedule
+from bots.models import Message, Queue, Status
+
+
+def sender_lane(message: Message) -> str:
+    return lane_key("sender", message.member_id)
+
+
+def in_sender_lane(message: Message) -> bool:
+    return message.lane == sender_lane(message)
+
+
+def handler_for(message: Message) -> Handler[Any] | None:
+    if message.member.is_bot:
+        return None
+    paths = settings.SENDER_HANDLERS if in_sender_lane(message) else settings.CONVERSATION_HANDLERS
+    handlers = (plugins.load(path)() for path in paths)
+    return next((each for each in handlers if message.kind in each.kinds and each.takes(message)), None)
+
+
+def line_up(message: Message, handler: Handler[Any] | None, *, downloads: bool = False) -> None:
+    """Make the message's lane due. The caller saves the message in the same transaction."""
+    if handler and handler.waits_on_model(message):
+        message.queue = Queue.MODELS
+    else:
+        message.queue = Queue.NETWORK if downloads else Queue.DEFAULT
+    message.state = Message.State.QUEUED
+    schedule(message.lane, Due(message.queue, timezone.now()))
+
+
+def pass_on(message: Message) -> bool:
+    """Move it from its sender's lane to that of its topic or conversation, if a handler there takes it."""
+    if message.topic_id:
+        message.lane = lane_key("topic", message.topic_id)
+    else:
+        message.lane = lane_key("conversation", message.conversation_id)
+    handler = handler_for(message)
+    if handler:
+        line_up(message, handler)
+    return handler is not None
+
+
+def note_outcome(batch: Batch, outcome: Outcome) -> None:
+    """Add to what earlier stages made of the messages. The first status that says something stands."""
+    for message in batch.messages:
+        earlier = message.outcome
+        status = earlier.get("status", Status.IGNORED)
+        message.outcome = {
+            **earlier,
+            **outcome.details,
+            "status": outcome.status if status == Status.IGNORED else status,
+            "replies": [*earlier.get("replies", []), *(reply.pk for reply in batch.replies)],
+        }

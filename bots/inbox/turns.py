@@ -1,0 +1,102 @@
+"""One turn on a lane of messages: read without a lock, then commit under the lease."""
+
+import logging
+from datetime import timedelta
+from itertools import takewhile
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, close_old_connections, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bots import live
+from bots.attachments.storing import store_pending
+from bots.inbox import routing
+from bots.inbox.failures import count_failure
+from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
+from bots.lanes.leases import Due, LeaseLost
+from bots.lanes.workers import Worker
+from bots.models import Message, Queue
+
+logger = logging.getLogger(__name__)
+
+LARGEST_BATCH = 100
+RETRY_SECONDS = 1
+
+
+class InboxWorker(Worker):
+    def run(self) -> None:
+        messages = list(self._waiting_in_full()[:1])
+        try:
+            if not messages or messages[0].queue != self.lease.queue:
+                raise NotYet(0)
+            handler = routing.handler_for(messages[0])
+            messages += self._read_along(messages[0], handler)
+            self._handle(Batch(messages[0].conversation, messages, self.lease), handler)
+        except LeaseLost:
+            raise
+        except NotYet as wait:
+            self._end_turn(pause=wait.seconds)
+        except (OperationalError, InterfaceError):
+            logger.exception(
+                "the database failed on lane %s; that is not the message's fault", self.lease.key
+            )
+            close_old_connections()
+            self._end_turn(pause=RETRY_SECONDS)
+        except Exception as error:
+            logger.exception("messages %s failed", [message.pk for message in messages])
+            self._end_turn(pause=RETRY_SECONDS, failed=messages, error=type(error).__name__)
+
+    def recover(self) -> None:
+        # It counts, or a message that kills its worker would do so for ever.
+        self._end_turn(failed=list(self._waiting()[:1]), error="the worker stopped while reading it")
+
+    def _read_along(self, first: Message, handler: Handler[Any] | None) -> list[Message]:
+        """What has piled up for the same model call. A message that has failed goes alone."""
+        if handler is None or first.queue != Queue.MODELS or first.failures:
+            return []
+        later = list(self._waiting_in_full().filter(pk__gt=first.pk)[: LARGEST_BATCH - 1])
+        for message in later:
+            message.conversation = message.member.conversation = first.conversation
+        return list(
+            takewhile(
+                lambda each: not each.failures and type(routing.handler_for(each)) is type(handler), later
+            )
+        )
+
+    def _handle(self, batch: Batch, handler: Handler[Any] | None) -> None:
+        batch.messages[0].member.conversation = batch.conversation
+        from_sender = routing.in_sender_lane(batch.last)
+        if self.lease.queue != Queue.DEFAULT:
+            if from_sender:
+                store_pending(batch.messages)
+            close_old_connections()
+        reading = handler.read(batch) if handler else None
+
+        with batch.locked():
+            outcome = handler.commit(batch, reading) if handler else Outcome(passes_on=True)
+            routing.note_outcome(batch, outcome)
+            for message in batch.messages:
+                if not (from_sender and outcome.passes_on and routing.pass_on(message)):
+                    message.state, message.lane, message.queue = Message.State.HANDLED, "", ""
+                message.failures, message.error = 0, ""
+                message.save(update_fields=["state", "lane", "queue", "outcome", "failures", "error"])
+            self._release()
+            live.conversation_changed(batch.conversation.pk, messages=[each.pk for each in batch.messages])
+
+    @transaction.atomic
+    def _end_turn(self, *, pause: float = 0, failed: list[Message] | None = None, error: str = "") -> None:
+        self.lease.confirm()
+        for message in failed or []:
+            count_failure(message_id=message.pk, error=error)
+        self._release(pause)
+
+    def _release(self, pause: float = 0) -> None:
+        queue = self._waiting().values_list("queue", flat=True).first()
+        self.lease.release(Due(queue, timezone.now() + timedelta(seconds=pause)) if queue else None)
+
+    def _waiting(self) -> QuerySet[Message]:
+        return Message.objects.filter(state=Message.State.QUEUED, lane=self.lease.key).order_by("id")
+
+    def _waiting_in_full(self) -> QuerySet[Message]:
+        return self._waiting().select_related("conversation__bot", "member", "topic")

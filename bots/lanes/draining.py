@@ -1,0 +1,75 @@
+import logging
+import threading
+from collections import Counter
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from bots.lanes import leases
+from bots.lanes.leases import Due, Lease, LeaseLost
+from bots.lanes.renewal import renewed
+from bots.lanes.waking import take_next_myself
+from bots.lanes.workers import worker_for
+
+logger = logging.getLogger(__name__)
+
+BROKEN_LANE_PAUSE = timedelta(seconds=30)
+
+stopping = threading.Event()
+
+_lock = threading.Lock()
+_draining: Counter[str] = Counter()
+_turned_away: set[str] = set()
+
+
+def drain(queue: str) -> None:
+    """Take turns until no lane of the queue is due. If its threads are all at work, leave it to them."""
+    with _lock:
+        if _draining[queue] >= settings.LANE_THREADS.get(queue, 1):
+            _turned_away.add(queue)
+            return
+        _draining[queue] += 1
+    try:
+        while not stopping.is_set() and take_turn(queue):
+            pass
+    finally:
+        with _lock:
+            _draining[queue] -= 1
+            missed_a_call = queue in _turned_away
+            _turned_away.discard(queue)
+    if missed_a_call:
+        drain(queue)
+
+
+def take_turn(queue: str) -> bool:
+    """One turn on the lane that has waited longest, so that a busy lane delays no other. False if none."""
+    with transaction.atomic():
+        lease = leases.claim(queue)
+        if lease is None:
+            return False
+        try:
+            with transaction.atomic():
+                worker = worker_for(lease)
+                if not worker.begin():
+                    return True
+        except Exception:
+            set_aside(lease)
+            return True
+
+    take_next_myself(queue)
+    try:
+        with renewed(lease):
+            worker.run()
+    except LeaseLost:
+        logger.warning("lane %s passed to another worker; this turn is dropped", lease.key)
+    finally:
+        take_next_myself(None)
+    return True
+
+
+def set_aside(lease: Lease) -> None:
+    """A lane whose worker cannot even start must not stand in front of the others."""
+    logger.exception("lane %s cannot be worked on", lease.key)
+    lease.release(Due(lease.queue, timezone.now() + BROKEN_LANE_PAUSE))

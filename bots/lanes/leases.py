@@ -1,0 +1,103 @@
+"""Scheduling, claiming and releasing lanes. These run for every message, hence the SQL.
+
+Locks are taken in one order: the conversation, then the lane, then the lane's items.
+"""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from bots.lanes.waking import wake_on_commit
+
+
+class LeaseLost(Exception):
+    """The lane has passed to another worker, so this one may write nothing."""
+
+
+class Due(NamedTuple):
+    queue: str
+    at: datetime
+
+
+def lane_key(kind: str, number: int) -> str:
+    return f"{kind}:{number}"
+
+
+def lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LANE_LEASE_SECONDS)
+
+
+def schedule(key: str, due: Due) -> None:
+    """Make a lane due by then at the latest. Call it in the transaction that adds the work, and first."""
+    _execute(
+        "INSERT INTO bots_lane (key, queue, due_at, lease) VALUES (%s, %s, %s, '')"
+        " ON CONFLICT (key) DO UPDATE SET due_at = excluded.due_at WHERE excluded.due_at < bots_lane.due_at",
+        key,
+        due.queue,
+        due.at,
+    )
+    wake_on_commit(*due)
+
+
+def claim(queue: str) -> "Lease | None":
+    """Lease the free lane that has been due the longest."""
+    token = secrets.token_hex(16)
+    skip_locked = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE bots_lane SET lease = %s, leased_until = %s WHERE key = ("
+            "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
+            f" ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key",
+            _adapted(token, lease_end(), queue, timezone.now()),
+        )
+        rows = cursor.fetchall()
+    return Lease(key=rows[0][0], queue=queue, token=token) if rows else None
+
+
+@dataclass(frozen=True)
+class Lease:
+    key: str
+    queue: str
+    token: str
+
+    @property
+    def kind(self) -> str:
+        return self.key.partition(":")[0]
+
+    @property
+    def number(self) -> int:
+        return int(self.key.partition(":")[2])
+
+    def confirm(self) -> None:
+        """Check that the lane is still ours, and keep it so until the transaction ends."""
+        self._on_own_row("UPDATE bots_lane SET leased_until = %s", lease_end())
+
+    def release(self, next_work: Due | None) -> None:
+        """Let go. Look for the next work after `confirm`: from then on nobody can add any unseen."""
+        if next_work is None:
+            self._on_own_row("DELETE FROM bots_lane")
+        else:
+            self._on_own_row(
+                "UPDATE bots_lane SET lease = '', leased_until = NULL, queue = %s, due_at = %s", *next_work
+            )
+            wake_on_commit(*next_work)
+
+    def _on_own_row(self, statement: str, *values: str | datetime) -> None:
+        if not _execute(f"{statement} WHERE key = %s AND lease = %s", *values, self.key, self.token):
+            raise LeaseLost(self.key)
+
+
+def _execute(statement: str, *values: str | datetime) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, _adapted(*values))
+        return int(cursor.rowcount)
+
+
+def _adapted(*values: str | datetime) -> list[str | None]:
+    adapt = connection.ops.adapt_datetimefield_value
+    return [adapt(value) if isinstance(value, datetime) else str(value) for value in values]

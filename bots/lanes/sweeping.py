@@ -1,0 +1,38 @@
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+
+from bots.lanes.draining import set_aside
+from bots.lanes.leases import Lease
+from bots.lanes.waking import wake
+from bots.lanes.workers import worker_for
+from bots.models import Lane
+
+
+def sweep() -> None:
+    """Take lanes back from dead workers, and wake whatever is due. Only lanes with work have a row."""
+    now = timezone.now()
+    recover_leases(ended_before=now)
+    due = Lane.objects.filter(lease="", due_at__lte=now).values_list("queue").annotate(Count("key"))
+    for queue, lanes in due:
+        for _ in range(min(lanes, settings.LANE_THREADS.get(queue, 1))):
+            wake(queue)
+
+
+def recover_leases(*, ended_before: datetime) -> None:
+    ended = Lane.objects.filter(leased_until__lt=ended_before)
+    for key in ended.values_list("key", flat=True):
+        with transaction.atomic():
+            if lane := ended.filter(key=key).select_for_update(skip_locked=True).first():
+                _recover(Lease(key=key, queue=lane.queue, token=lane.lease))
+
+
+def _recover(lease: Lease) -> None:
+    try:
+        with transaction.atomic():
+            worker_for(lease).recover()
+    except Exception:
+        set_aside(lease)

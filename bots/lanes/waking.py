@@ -1,0 +1,47 @@
+"""Wake-up calls. The database holds the work, so a call that is lost only leaves it to the sweep."""
+
+import logging
+import threading
+import time
+from datetime import datetime
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+
+logger = logging.getLogger(__name__)
+
+LONGEST_COUNTDOWN = 10  # seconds; what is due later is left to the sweep
+BROKER_PAUSE = 2  # seconds without calls after one failed, so that a dead broker slows no message
+
+_paused_until = 0.0
+_this_thread = threading.local()
+
+
+def wake_on_commit(queue: str, at: datetime) -> None:
+    transaction.on_commit(lambda: wake(queue, in_seconds=(at - timezone.now()).total_seconds()))
+
+
+def wake(queue: str, *, in_seconds: float = 0) -> None:
+    global _paused_until
+    if in_seconds <= 0 and getattr(_this_thread, "takes_next", None) == queue:
+        _this_thread.takes_next = None
+        return
+    if in_seconds > LONGEST_COUNTDOWN or time.monotonic() < _paused_until:
+        return
+    try:
+        current_app.send_task(
+            "bots.tasks.drain",
+            args=[str(queue)],
+            queue=str(queue),
+            countdown=in_seconds if in_seconds > 0 else None,
+            ignore_result=True,
+        )
+    except Exception as error:
+        _paused_until = time.monotonic() + BROKER_PAUSE
+        logger.warning("the broker cannot be reached (%s); work waits in the database", type(error).__name__)
+
+
+def take_next_myself(queue: str | None) -> None:
+    """This thread will look at the queue again, so its next call for it need not pass the broker."""
+    _this_thread.takes_next = queue

@@ -1,0 +1,92 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .bots import Bot, Mode
+
+ID_LENGTH = 255
+NAME_LENGTH = 255
+
+
+class Conversation(models.Model):
+    """One bot's view of a group or a direct chat."""
+
+    Mode = Mode
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="conversations", verbose_name=_("bot"))
+    external_id = models.CharField(_("group id"), max_length=ID_LENGTH)
+    title = models.CharField(_("title"), max_length=NAME_LENGTH, blank=True)
+    is_direct = models.BooleanField(_("direct chat"), default=False)
+    mode = models.CharField(_("mode"), max_length=10, choices=Mode, default=Mode.LIVE)
+    language = models.CharField(max_length=10, blank=True, editable=False)
+    room_key = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+    last_message_at = models.DateTimeField(_("last message"), default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("conversation")
+        verbose_name_plural = _("conversations")
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "external_id"], name="one_conversation_a_group")
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.external_id
+
+    @property
+    def reply_language(self) -> str:
+        return self.language or self.bot.language
+
+
+class Member(models.Model):
+    """A sender in one conversation: nicknames differ from group to group."""
+
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, related_name="members", verbose_name=_("conversation")
+    )
+    external_id = models.CharField(_("sender id"), max_length=ID_LENGTH, db_index=True)
+    name = models.CharField(_("nickname"), max_length=NAME_LENGTH, blank=True)
+    is_bot = models.BooleanField(_("is a bot"), default=False)
+    language = models.CharField(max_length=10, blank=True, editable=False)
+
+    class Meta:
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "external_id"], name="one_member_a_sender")
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.external_id
+
+    @property
+    def is_staff(self) -> bool:
+        return self.external_id in self.conversation.bot.staff
+
+    @property
+    def reply_language(self) -> str:
+        return self.language or self.conversation.reply_language
+
+
+def new_topic_key() -> str:
+    return f"t-{secrets.token_hex(8)}"
+
+
+class Topic(models.Model):
+    """A thread. One that the bot opens has only our key until delivery learns the platform's id."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="topics")
+    key = models.CharField(max_length=ID_LENGTH, default=new_topic_key)
+    external_id = models.CharField(max_length=ID_LENGTH, blank=True)
+    opened_by_bot = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = _("topic")
+        verbose_name_plural = _("topics")
+        constraints = [models.UniqueConstraint(fields=["conversation", "key"], name="one_topic_a_key")]
+        indexes = [models.Index(fields=["conversation", "external_id"], name="topic_by_platform_id")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,27 @@
+from enum import StrEnum
+
+from django.db import models
+
+
+class Queue(StrEnum):
+    """What a turn waits on. Each has its own threads, so that one kind of waiting starves no other."""
+
+    DEFAULT = "default"
+    NETWORK = "network"
+    MODELS = "models"
+
+
+class Lane(models.Model):
+    """An ordered queue of messages or deliveries. Its row exists only while it has work."""
+
+    key = models.CharField(max_length=50, primary_key=True)  # "kind:id", such as "sender:17"
+    queue = models.CharField(max_length=50)
+    due_at = models.DateTimeField()
+    lease = models.CharField(max_length=32, default="")
+    leased_until = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["queue", "lease", "due_at"], name="lane_by_due")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,21 @@
+"""What works on messages, and in which order."""
+
+from .environment import env
+
+SENDER_HANDLERS: list[str] = []
+CONVERSATION_HANDLERS: list[str] = []
+
+LANE_WORKERS = {
+    "sender": "bots.inbox.turns.InboxWorker",
+    "conversation": "bots.inbox.turns.InboxWorker",
+    "topic": "bots.inbox.turns.InboxWorker",
+    "replies": "bots.outbox.replies.ReplyOutbox",
+}
+LANE_LEASE_SECONDS = env.float("GROUPDESK_LEASE_SECONDS", 15)
+
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 2}}
+    for task, seconds in {
+        "bots.tasks.sweep": 2,
+    }.items()
+}
