@@ -1,3 +1,12 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from bots.platforms import urls as platform_urls
+from bots.platforms.web import urls as web_urls
+
+urlpatterns = [
+    path("", include("bots.attachments.urls")),
+    path("", include(platform_urls)),
+    path("", include(web_urls)),
+]
+
+websocket_urlpatterns = [*platform_urls.websocket_urlpatterns, *web_urls.websocket_urlpatterns]

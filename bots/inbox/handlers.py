@@ -23,7 +23,7 @@ class Outcome:
 
 
 class NotYet(Exception):
-    """Raised by a handler that has to wait for something. The turn is taken again later, and is no failure."""
+    """Raised by a handler that has to wait. The turn is taken again later, and is no failure."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__(seconds)

@@ -54,8 +54,8 @@ def take_turn(queue: str) -> bool:
                 worker = worker_for(lease)
                 if not worker.begin():
                     return True
-        except Exception:
-            set_aside(lease)
+        except Exception as error:
+            set_aside(lease, error)
             return True
 
     take_next_myself(queue)
@@ -69,7 +69,7 @@ def take_turn(queue: str) -> bool:
     return True
 
 
-def set_aside(lease: Lease) -> None:
+def set_aside(lease: Lease, error: Exception) -> None:
     """A lane whose worker cannot even start must not stand in front of the others."""
-    logger.exception("lane %s cannot be worked on", lease.key)
+    logger.error("lane %s cannot be worked on", lease.key, exc_info=error)
     lease.release(Due(lease.queue, timezone.now() + BROKEN_LANE_PAUSE))

@@ -34,5 +34,5 @@ def _recover(lease: Lease) -> None:
     try:
         with transaction.atomic():
             worker_for(lease).recover()
-    except Exception:
-        set_aside(lease)
+    except Exception as error:
+        set_aside(lease, error)

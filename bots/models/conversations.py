@@ -21,7 +21,7 @@ class Conversation(models.Model):
     is_direct = models.BooleanField(_("direct chat"), default=False)
     mode = models.CharField(_("mode"), max_length=10, choices=Mode, default=Mode.LIVE)
     language = models.CharField(max_length=10, blank=True, editable=False)
-    room_key = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    room_key = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     last_message_at = models.DateTimeField(_("last message"), default=timezone.now, editable=False)
 

@@ -22,6 +22,7 @@ class Platform(ABC):
     """Translates between one chat platform and groupdesk. `settings.PLATFORMS` names them."""
 
     label: ClassVar[StrOrPromise]
+    sees_all_messages: ClassVar[bool] = True  # in a group, also those that do not @ the bot
     deduplicates: ClassVar[bool] = False  # sending again under the same `reply.key` is harmless
 
     def __init__(self, bot: Bot) -> None:

@@ -4,6 +4,7 @@ from .environment import env
 
 PLATFORMS = {
     "api": "bots.platforms.api.ApiPlatform",
+    "web": "bots.platforms.web.platform.WebPlatform",
 }
 
 # Private hosts that photo links may point to.
