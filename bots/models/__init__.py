@@ -1,6 +1,7 @@
-from .bots import Bot
+from .bots import Bot, ReplyMode, Strategy
 from .conversations import Conversation, Member, Topic
 from .deliveries import Delivery, Reply
+from .energy import EnergyChange
 from .lanes import Lane, Queue
 from .messages import Attachment, Message, Status
 from .tokens import ApiToken
@@ -11,11 +12,14 @@ __all__ = [
     "Bot",
     "Conversation",
     "Delivery",
+    "EnergyChange",
     "Lane",
     "Member",
     "Message",
     "Queue",
     "Reply",
+    "ReplyMode",
     "Status",
+    "Strategy",
     "Topic",
 ]

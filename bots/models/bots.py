@@ -8,10 +8,23 @@ from encrypted_fields.fields import EncryptedJSONField
 
 from bots import plugins
 
+MOST_ENERGY = 1_000_000
+DAY_SECONDS = 86_400
+
 
 class Mode(models.TextChoices):
     LIVE = "live", _("Live")
     SHADOW = "shadow", _("Shadow: tickets, but no replies")
+
+
+class Strategy(models.TextChoices):
+    ACTIVE = "active", _("Active: joins in when it can help, within its energy")
+    PASSIVE = "passive", _("Passive: answers only when addressed")
+
+
+class ReplyMode(models.TextChoices):
+    DEFAULT = "DEFAULT", _("In the chat")
+    TOPIC = "TOPIC", _("In a thread")
 
 
 def platform_choices() -> list[tuple[str, StrOrPromise]]:
@@ -51,6 +64,65 @@ class Bot(models.Model):
         default=3,
         validators=[MinValueValidator(0), MaxValueValidator(600)],
         help_text=_("People report in pieces. The bot answers once they have been quiet for this long."),
+    )
+    agent = models.ForeignKey(
+        "agents.Agent",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="bots",
+        verbose_name=_("agent"),
+        help_text=_("Without one the bot does not chat. Tickets and commands still work."),
+    )
+    message_handler_type = models.CharField(
+        _("when it talks"), max_length=10, choices=Strategy, default=Strategy.ACTIVE
+    )
+    max_replies = models.PositiveSmallIntegerField(
+        _("most messages in one answer"), default=5, validators=[MinValueValidator(1), MaxValueValidator(20)]
+    )
+    staff_quiet_seconds = models.FloatField(
+        _("seconds to stay out after staff speak"),
+        default=300,
+        validators=[MinValueValidator(0), MaxValueValidator(DAY_SECONDS)],
+        help_text=_("It still answers whoever addresses it."),
+    )
+    stale_seconds = models.FloatField(
+        _("seconds until a message is too old to answer"),
+        default=600,
+        validators=[MinValueValidator(1), MaxValueValidator(DAY_SECONDS)],
+        help_text=_("After downtime the bot reads older messages, but does not chat about them."),
+    )
+    energy_max = models.PositiveIntegerField(
+        _("most energy"),
+        default=100,
+        validators=[MaxValueValidator(MOST_ENERGY)],
+        help_text=_("Each conversation starts with this much. Only an active bot's chat uses energy."),
+    )
+    energy_cost = models.PositiveIntegerField(
+        _("energy for one answer"),
+        default=1,
+        validators=[MaxValueValidator(MOST_ENERGY)],
+        help_text=_("It is given back if the bot stays silent."),
+    )
+    energy_recovery_rate = models.PositiveIntegerField(
+        _("energy recovered each time"), default=5, validators=[MaxValueValidator(MOST_ENERGY)]
+    )
+    energy_recovery_interval = models.FloatField(
+        _("seconds between recoveries"),
+        default=60,
+        validators=[MinValueValidator(0.1), MaxValueValidator(365 * DAY_SECONDS)],
+    )
+    reply_mode = models.CharField(
+        _("where it answers commands and reports"),
+        max_length=10,
+        choices=ReplyMode,
+        default=ReplyMode.DEFAULT,
+    )
+    topic_idle_minutes = models.FloatField(
+        _("minutes until an idle thread closes"),
+        default=1440,
+        validators=[MinValueValidator(0.01), MaxValueValidator(365 * 1440)],
+        help_text=_("Until then, what is written in a command's thread goes to that command."),
     )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 

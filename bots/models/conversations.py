@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -20,6 +21,12 @@ class Conversation(models.Model):
     title = models.CharField(_("title"), max_length=NAME_LENGTH, blank=True)
     is_direct = models.BooleanField(_("direct chat"), default=False)
     mode = models.CharField(_("mode"), max_length=10, choices=Mode, default=Mode.LIVE)
+    muted = models.BooleanField(
+        _("muted"), default=False, help_text=_("The bot does not chat. Reports and commands still work.")
+    )
+    # Only `bots.energy` writes these two. They are empty, which means full, until energy is first spent.
+    stored_energy = models.PositiveIntegerField(null=True, editable=False)
+    recovering_since = models.DateTimeField(null=True, editable=False)
     language = models.CharField(max_length=10, blank=True, editable=False)
     room_key = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
@@ -38,6 +45,23 @@ class Conversation(models.Model):
     @property
     def reply_language(self) -> str:
         return self.language or self.bot.language
+
+    @property
+    def energy(self) -> int:
+        """As of now, whether or not the recovery task has run."""
+        return self.energy_at(timezone.now())[0]
+
+    def energy_at(self, now: datetime) -> tuple[int, datetime]:
+        """The level, and when the interval under way began. A full conversation saves up no time."""
+        bot = self.bot
+        if self.stored_energy is None or self.recovering_since is None:
+            return bot.energy_max, now
+        interval = timedelta(seconds=bot.energy_recovery_interval)
+        intervals = max(0, (now - self.recovering_since) // interval)
+        level = self.stored_energy + intervals * bot.energy_recovery_rate
+        if level >= bot.energy_max:
+            return bot.energy_max, now
+        return level, self.recovering_since + intervals * interval
 
 
 class Member(models.Model):

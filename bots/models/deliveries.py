@@ -45,6 +45,9 @@ class Reply(Delivery):
         Message, models.SET_NULL, null=True, blank=True, related_name="replies", verbose_name=_("answers")
     )
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, blank=True, related_name="replies")
+    run = models.ForeignKey(
+        "agents.Run", models.SET_NULL, null=True, blank=True, related_name="replies", verbose_name=_("run")
+    )
     text = models.TextField(_("text"))
     # A newer reply on the same subject replaces an unsent one.
     subject = models.CharField(max_length=100, blank=True, editable=False)
