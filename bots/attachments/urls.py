@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from bots.attachments.views import attachment_file
+
+urlpatterns = [path("files/<int:pk>/", attachment_file, name="attachment")]

@@ -1,0 +1,63 @@
+import re
+from pathlib import PurePath
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from agents.waiting import release_connection
+from bots.attachments import links
+from bots.attachments.formats import THUMBNAIL_PIXELS, UNPLAYABLE, Content, as_picture
+from bots.models import Attachment
+
+RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})")
+
+
+@require_safe
+def attachment_file(request: HttpRequest, pk: int) -> HttpResponse:
+    expires, signature = request.GET.get("expires", ""), request.GET.get("signature", "")
+    if not (links.is_valid(attachment_id=pk, expires=expires, signature=signature) or _may_view(request)):
+        raise PermissionDenied
+    attachment = get_object_or_404(Attachment, pk=pk, state=Attachment.State.STORED)
+    release_connection()
+    content = _content(attachment, small=request.GET.get("size") == "thumbnail")
+
+    response = _ranged(content, request.headers.get("Range", ""))
+    disposition = content_disposition_header(
+        content.content_type in UNPLAYABLE, f"{attachment.kind}-{pk}.{content.extension}"
+    )
+    response["Content-Disposition"] = disposition or "inline"
+    response["X-Content-Type-Options"] = "nosniff"
+    response["Content-Security-Policy"] = "default-src 'none'; img-src 'self'; media-src 'self'"
+    response["Cache-Control"] = f"private, max-age={links.LINK_SECONDS}"
+    return response
+
+
+def _may_view(request: HttpRequest) -> bool:
+    return request.user.is_staff and request.user.has_perm("bots.view_attachment")
+
+
+def _content(attachment: Attachment, *, small: bool) -> Content:
+    try:
+        with attachment.file.open("rb") as file:
+            data = file.read()
+    except FileNotFoundError:
+        raise Http404 from None
+    if small and attachment.kind == Attachment.Kind.PHOTO:
+        # Made each time, so that an attachment stays one file to back up and to erase.
+        return as_picture(data, pixels=THUMBNAIL_PIXELS)
+    return Content(data, attachment.content_type, PurePath(attachment.file.name or "").suffix[1:])
+
+
+def _ranged(content: Content, header: str) -> HttpResponse:
+    """Safari plays sound only from a server that answers ranges."""
+    response = HttpResponse(content.data, content.content_type, headers={"Accept-Ranges": "bytes"})
+    if asked := RANGE.fullmatch(header):
+        size = len(content.data)
+        first, last = int(asked[1]), min(int(asked[2] or size), size - 1)
+        if first <= last:
+            response.status_code, response.content = 206, content.data[first : last + 1]
+            response["Content-Range"] = f"bytes {first}-{last}/{size}"
+    return response

@@ -1,0 +1,1 @@
+from tests.fakes.photos import photo_host  # noqa: F401
