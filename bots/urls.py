@@ -4,6 +4,7 @@ from bots.platforms import urls as platform_urls
 from bots.platforms.web import urls as web_urls
 
 urlpatterns = [
+    path("api/v1/", include("bots.api.urls")),
     path("", include("bots.attachments.urls")),
     path("", include(platform_urls)),
     path("", include(web_urls)),

@@ -1,9 +1,20 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+
+from config import views
 
 urlpatterns = [
-    path("admin/", admin.site.urls),
-    path("", include("agents.urls")),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("healthz", views.health),
     path("", include("bots.urls")),
     path("", include("tickets.urls")),
+    path("", include("agents.urls")),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", SpectacularSwaggerView.as_view(), name="api-docs"),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/", admin.site.urls),
 ]
+
+handler404 = views.not_found

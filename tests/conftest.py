@@ -3,7 +3,12 @@ import sys
 
 from hypothesis import settings
 
-pytest_plugins = ["tests.fakes.model", "tests.support.browser", "tests.support.pipeline"]
+pytest_plugins = [
+    "tests.fakes.model",
+    "tests.support.browser",
+    "tests.support.pipeline",
+    "tests.support.site",
+]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")

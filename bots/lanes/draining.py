@@ -1,5 +1,6 @@
 import logging
 import threading
+import time
 from collections import Counter
 from datetime import timedelta
 
@@ -9,13 +10,14 @@ from django.utils import timezone
 
 from bots.lanes import leases
 from bots.lanes.leases import Due, Lease, LeaseLost
-from bots.lanes.renewal import renewed
+from bots.lanes.renewal import holds_any, renew_held, renewed
 from bots.lanes.waking import take_next_myself
 from bots.lanes.workers import worker_for
 
 logger = logging.getLogger(__name__)
 
 BROKEN_LANE_PAUSE = timedelta(seconds=30)
+GRACE_SECONDS = 5
 
 stopping = threading.Event()
 
@@ -41,6 +43,15 @@ def drain(queue: str) -> None:
             _turned_away.discard(queue)
     if missed_a_call:
         drain(queue)
+
+
+def stop_draining() -> None:
+    """Give running turns a moment to finish, then end their leases so that the next sweep takes over."""
+    stopping.set()
+    deadline = time.monotonic() + GRACE_SECONDS
+    while holds_any() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    renew_held(until=timezone.now())
 
 
 def take_turn(queue: str) -> bool:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.conf import settings
 from django.db import close_old_connections, transaction
@@ -34,7 +35,11 @@ def renewed(lease: Lease) -> Iterator[None]:
             _held.discard(lease)
 
 
-def renew_held() -> None:
+def holds_any() -> bool:
+    return bool(_held)
+
+
+def renew_held(*, until: datetime | None = None) -> None:
     with _lock:
         tokens = [lease.token for lease in _held]
     if tokens:
@@ -42,7 +47,7 @@ def renew_held() -> None:
             # A locked lane is being committed, and waiting for it could deadlock.
             free = Lane.objects.filter(lease__in=tokens).select_for_update(skip_locked=True)
             Lane.objects.filter(key__in=list(free.values_list("key", flat=True))).update(
-                leased_until=lease_end()
+                leased_until=until or lease_end()
             )
 
 
@@ -51,7 +56,6 @@ def _keep_renewing() -> None:
         time.sleep(settings.LANE_LEASE_SECONDS / 3)
         try:
             renew_held()
-            close_old_connections()
         except Exception:
             logger.exception("leases could not be renewed")
-            close_old_connections()
+        close_old_connections()

@@ -12,9 +12,10 @@ SECRET_KEY = env.str("GROUPDESK_SECRET_KEY", "") or generated_secret_key()
 SALT_KEY = "groupdesk"  # with SECRET_KEY, derives the key of the encrypted fields
 
 # Where people and other systems reach this site. Without one, `serve` fills in its own address.
-PUBLIC_URL: str = env.str("GROUPDESK_URL", "").rstrip("/")
+PUBLIC_URL_IS_GIVEN = bool(env.str("GROUPDESK_URL", ""))
+PUBLIC_URL: str = env.str("GROUPDESK_URL", "").rstrip("/") or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("GROUPDESK_ALLOWED_HOSTS", default=[])]
-if PUBLIC_URL:
+if PUBLIC_URL_IS_GIVEN:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
@@ -107,6 +108,6 @@ LOGGING = {
         name: {"level": "WARNING"}
         for name in ("httpx", "httpcore", "httpx2", "httpcore2", "websockets", "uvicorn")
     }
-    # These would log every 4xx answer, with its path.
-    | {name: {"level": "ERROR"} for name in ("django.request",)},
+    # This one would log every 4xx answer, with its path.
+    | {"django.request": {"level": "ERROR"}},
 }

@@ -1,0 +1,64 @@
+"""Receives a request's body before a thread is given to it, so that a slow upload holds none."""
+
+import asyncio
+import json
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from django.conf import settings
+
+from bots.api.waiting import App, Event, Receive, Send
+
+CHUNK = 1024 * 1024
+PATIENCE_SECONDS = 60  # for each piece of the body
+
+
+class Refused(Exception):
+    pass
+
+
+class BufferBodies:
+    def __init__(self, app: App) -> None:
+        self.app = app
+        self.limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+    async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
+        with SpooledTemporaryFile(CHUNK) as body:
+            try:
+                self._check_size(int(dict(scope["headers"]).get(b"content-length", 0)))
+                await self._receive(receive, body)
+            except Refused as refusal:
+                return await _answer(send, *refusal.args)
+            size = body.tell()
+            body.seek(0)
+
+            async def replay() -> Event:
+                return {"type": "http.request", "body": body.read(CHUNK), "more_body": body.tell() < size}
+
+            # WSGI reads no further than the length, which a chunked request does not give.
+            headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+            await self.app({**scope, "headers": [*headers, (b"content-length", b"%d" % size)]}, replay, send)
+
+    async def _receive(self, receive: Receive, body: IO[bytes]) -> None:
+        while True:
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    event = await receive()
+            except TimeoutError:
+                raise Refused(408, "The request's body stopped arriving.") from None
+            if event["type"] == "http.disconnect":
+                raise Refused(400, "The request's body was cut off.")
+            body.write(event.get("body", b""))
+            self._check_size(body.tell())
+            if not event.get("more_body"):
+                return
+
+    def _check_size(self, size: int) -> None:
+        if size > self.limit:
+            raise Refused(413, f"A request's body may have {self.limit // 2**20} MiB.")
+
+
+async def _answer(send: Send, status: int, detail: str) -> None:
+    headers = [(b"content-type", b"application/json")]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": json.dumps({"detail": detail}).encode()})

@@ -1,0 +1,52 @@
+from typing import Any
+
+import pydantic
+from django.db import transaction
+
+from .agents import (
+    AgentSection,
+    McpServerSection,
+    ProviderSection,
+    apply_agent,
+    apply_mcp_server,
+    apply_providers,
+)
+from .bots import BotSection, apply_bot
+from .section import Section, SiteFileError
+
+PLAINER = {
+    "extra_forbidden": "unknown key",
+    "model_type": "must be a mapping of keys to values",
+    "dict_type": "must be a mapping of keys to values",
+}
+
+
+class SiteFile(Section):
+    providers: dict[str, ProviderSection] = {}
+    mcp_servers: dict[str, McpServerSection] = {}
+    agents: dict[str, AgentSection] = {}
+    bots: dict[str, BotSection] = {}
+
+
+@transaction.atomic
+def apply_site(data: dict[str, Any]) -> SiteFile:
+    """Create or update all that the file names, or nothing."""
+    site = _parse(data)
+    apply_providers(site.providers)
+    for name, server in site.mcp_servers.items():
+        apply_mcp_server(name, server)
+    for name, agent in site.agents.items():
+        apply_agent(name, agent)
+    for slug, bot in site.bots.items():
+        apply_bot(slug, bot)
+    return site
+
+
+def _parse(data: dict[str, Any]) -> SiteFile:
+    try:
+        return SiteFile.model_validate(data)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        raise SiteFileError(
+            ".".join(map(str, first["loc"])), PLAINER.get(first["type"], first["msg"])
+        ) from None
