@@ -34,7 +34,7 @@ class Session:
 
     def __init__(self, server: McpServer) -> None:
         self.server = server
-        self.started_at = time.monotonic()
+        self.address = _address(server)
         self.ended_at: float | None = None
         self.tools: list[types.Tool] = []
         self.listed_at = 0.0
@@ -164,7 +164,7 @@ def _wait(work: Coroutine[Any, Any, T], server: McpServer, seconds: float) -> T:
 
 def _session(server: McpServer) -> Session:
     session = _sessions.get(server.pk)
-    if session is None or session.worth_replacing or _address(session.server) != _address(server):
+    if session is None or session.worth_replacing or session.address != _address(server):
         return _start(server)
     return session
 

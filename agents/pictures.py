@@ -2,10 +2,15 @@
 
 import base64
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from agents.waiting import Deadline, release_connection
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 READ_SECONDS = 15
 LONGEST_SIDE = 1024
@@ -56,22 +61,37 @@ def read_picture(picture: Picture, deadline: Deadline) -> bytes:
         raise PictureError("its file cannot be read") from error
 
 
-def scaled_jpeg(content: bytes) -> bytes:
-    """Upright, at most LONGEST_SIDE across, and without the camera's metadata."""
-    from PIL import Image, ImageOps
+@contextmanager
+def _opened(content: bytes) -> Iterator["Image.Image"]:
+    from PIL import Image
 
+    formats = ["JPEG", "PNG", "GIF", "WEBP", "BMP"]
     if content[4:8] == b"ftyp":
         import pillow_heif
 
         pillow_heif.register_heif_opener()
+        formats = ["HEIF", "AVIF"]
     try:
-        with Image.open(io.BytesIO(content)) as original:
-            if original.width * original.height > MAX_PIXELS:
+        with Image.open(io.BytesIO(content), formats=formats) as image:
+            if image.width * image.height > MAX_PIXELS:
                 raise PictureError("it is too large")
-            original.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(original).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+            yield image
+    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
         raise PictureError("it is not a readable picture") from error
+
+
+def content_type_of(content: bytes) -> str:
+    with _opened(content) as image:
+        return f"image/{image.format}".lower().replace("mpo", "jpeg")
+
+
+def scaled_jpeg(content: bytes) -> bytes:
+    """Upright, at most LONGEST_SIDE across, and without the camera's metadata."""
+    from PIL import Image, ImageOps
+
+    with _opened(content) as original:
+        original.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        upright = ImageOps.exif_transpose(original).convert("RGBA")
     flat = Image.new("RGB", upright.size, "white")
     flat.paste(upright, mask=upright)
     output = io.BytesIO()

@@ -79,9 +79,17 @@ def strip_code_fence(text: str) -> str:
 
 def split_reasoning(content: str) -> tuple[str, str]:
     """The answer and the thinking. Either <think> tag may be missing."""
-    thinking, _, rest = content.rpartition("</think>")
-    answer, _, cut_off = rest.partition("<think>")
-    before, opened, inside = thinking.partition("<think>")
-    if opened:
-        answer, thinking = before + answer, inside
-    return answer.strip(), (thinking + cut_off).strip()
+    answer: list[str] = []
+    thinking: list[str] = []
+    target = answer
+    for piece in re.split(r"(</?think>)", content):
+        if piece == "<think>":
+            target = thinking
+        elif piece != "</think>":
+            target.append(piece)
+        elif target is thinking:
+            target = answer
+        else:  # the chat template opened the tag, so everything so far was thought
+            thinking += answer
+            answer.clear()
+    return "".join(answer).strip(), "".join(thinking).strip()

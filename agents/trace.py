@@ -15,6 +15,7 @@ from agents.text import scrub, scrub_text, to_json
 from agents.usage import Usage, add_daily_usage
 from agents.waiting import milliseconds_since
 
+JSON_LINES = "application/x-ndjson; charset=utf-8"
 PROGRESS = ("exit", "answer", "steps", "prompt_tokens", "completion_tokens", "cost", "duration_ms", "labels")
 
 

@@ -1,3 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from agents import api, playground
+
+urlpatterns = [
+    path("api/v1/runs/", api.RunList.as_view(), name="run-list"),
+    path("api/v1/runs/<int:pk>/", api.RunDetail.as_view(), name="run-detail"),
+    path("api/v1/runs/<int:pk>/trace/", api.RunTrace.as_view(), name="run-trace"),
+    path("playground/pictures/<str:token>/", playground.serve_picture, name="playground-picture"),
+]

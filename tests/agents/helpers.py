@@ -1,5 +1,6 @@
 import io
 import random
+import socket
 from dataclasses import dataclass
 
 from PIL import Image
@@ -7,6 +8,7 @@ from PIL import Image
 from agents.loop import run_agent
 from agents.messages import Turn
 from agents.pictures import PictureError
+from agents.trace import json_lines
 
 
 def ask(agent, text="Hello", *, attached=(), **options):
@@ -47,3 +49,24 @@ class Photo:
 
     def signed_url(self):
         return f"http://testserver/photos/{self.name}/?signature=abc"
+
+
+def use(agent, model, *tool_calls, **options):
+    """Let the model make these calls in turn, and return the run's result with each envelope."""
+    before = len(model.requests)
+    model.script(*tool_calls, "Done")
+    result = ask(agent, **options)
+    assert result.ok, result
+    return result, [request.last_result for request in model.requests[before + 1 :]]
+
+
+def everything_written(result, model):
+    """All text of the prompts and the trace."""
+    calls = [message.get("tool_calls") for request in model.requests for message in request.messages]
+    return "\n".join([*(request.text for request in model.requests), str(calls), json_lines(result.run)])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

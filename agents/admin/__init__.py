@@ -1,0 +1,3 @@
+from . import agents, connections, documents, runs
+
+__all__ = ["agents", "connections", "documents", "runs"]

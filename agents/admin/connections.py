@@ -1,0 +1,169 @@
+"""Providers and MCP servers: the things with secrets and a connection to test."""
+
+import shlex
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import escape
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+
+from agents.client import ModelError, check_provider
+from agents.models import DailyUsage, McpServer, Provider
+from agents.secret_forms import HidesSecrets, SecretField, SecretJSONField, SecretsForm
+from agents.waiting import release_connection
+
+from .display import JsonField, money
+
+
+class ConnectionForm(SecretsForm):
+    address_field: str
+    secret_field: str
+
+    def clean(self) -> None:
+        """Else whoever may edit the address could read the secret at a server of their own."""
+        super().clean()
+        kept = self[self.secret_field].field.stored and self.secret_field not in self.changed_data  # type: ignore[attr-defined]
+        old, new = self.initial.get(self.address_field), self.cleaned_data.get(self.address_field)
+        if kept and new and _host(old or "") != _host(new):
+            self.add_error(self.secret_field, _("The address names another host, so enter this again."))
+
+
+def _host(address: str) -> str | None:
+    try:
+        return urlsplit(address).hostname
+    except ValueError:
+        return None
+
+
+class ProviderForm(ConnectionForm):
+    address_field, secret_field = "base_url", "api_key"
+    api_key = SecretField(label=_("API key"), help_text=_("Stored encrypted, and never shown again."))
+
+    class Meta:
+        field_classes = {"extra_body": JsonField}
+
+
+class McpServerForm(ConnectionForm):
+    address_field, secret_field = "url", "headers"
+    headers = SecretJSONField(
+        label=_("Headers"),
+        help_text=_('Such as {"Authorization": "Bearer abc"}. Stored encrypted, and never shown again.'),
+    )
+
+    class Meta:
+        field_classes = {"allowed_tools": JsonField}
+
+
+class StdioServerForm(SecretsForm):
+    class Meta:
+        field_classes = {"allowed_tools": JsonField}
+
+
+class ConnectionAdmin(HidesSecrets, ModelAdmin):
+    search_fields = ["name"]
+    actions = ["test_connection"]
+    actions_submit_line = ["save_and_test"]
+
+    def probe(self, instance: Any) -> tuple[bool, str]:
+        """Whether it works, and what it said."""
+        raise NotImplementedError
+
+    def report(self, request: HttpRequest, instance: Any) -> None:
+        works, detail = self.probe(instance)
+        text = _("%(name)s works. %(detail)s") if works else _("%(name)s does not work. %(detail)s")
+        level = messages.SUCCESS if works else messages.ERROR
+        self.message_user(request, escape(text % {"name": instance, "detail": detail}), level)
+
+    @admin.action(description=_("Test connection"), permissions=["change"])
+    def test_connection(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for instance in queryset:
+            self.report(request, instance)
+
+    @action(description=_("Save and test connection"), permissions=["change"])
+    def save_and_test(self, request: HttpRequest, instance: Any) -> None:
+        transaction.on_commit(lambda: self.report(request, instance))
+
+
+@admin.register(Provider)
+class ProviderAdmin(ConnectionAdmin):
+    form = ProviderForm
+    list_display = ["name", "model", "vision", "fallback", "tokens_today", "cost_today"]
+    list_select_related = ["fallback"]
+    fieldsets = [
+        (None, {"fields": ["name", "base_url", "model", "api_key", "vision", "context_tokens"]}),
+        (_("When it fails"), {"fields": ["timeout_seconds", "retries", "fallback"]}),
+        (
+            _("Prices and caps"),
+            {
+                "fields": [
+                    ("input_price", "cached_input_price", "output_price"),
+                    ("daily_token_cap", "daily_cost_cap"),
+                ]
+            },
+        ),
+        (_("Requests"), {"fields": [("max_output_tokens", "output_cap_name"), "extra_body"]}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        today = DailyUsage.objects.filter(provider=OuterRef("pk"), day=timezone.localdate())
+        spent = {name: Subquery(today.values(name)) for name in ("tokens", "cost")}
+        return super().get_queryset(request).annotate(**spent)
+
+    @admin.display(description=_("tokens today"))
+    def tokens_today(self, provider: Any) -> str:
+        cap = "" if provider.daily_token_cap is None else f" / {provider.daily_token_cap:,}"
+        return f"{provider.tokens or 0:,}{cap}"
+
+    @admin.display(description=_("cost today"))
+    def cost_today(self, provider: Any) -> str:
+        cap = "" if provider.daily_cost_cap is None else f" / {money(provider.daily_cost_cap)}"
+        return f"{money(provider.cost or 0)}{cap}"
+
+    def probe(self, instance: Provider) -> tuple[bool, str]:
+        try:
+            answer = check_provider(instance).text
+        except ModelError as error:
+            return False, str(error)
+        return True, _("It answered: %(answer)s") % {"answer": answer[:100]} if answer else ""
+
+
+@admin.register(McpServer)
+class McpServerAdmin(ConnectionAdmin):
+    form = McpServerForm
+    list_display = ["name", "reached_by", "enabled"]
+    readonly_fields = ["program"]
+
+    def get_fields(self, request: HttpRequest, obj: McpServer | None = None) -> list[str]:
+        transport = ["program"] if obj and obj.command else ["url", "headers"]
+        return ["name", "enabled", *transport, "allowed_tools", "timeout_seconds"]
+
+    def get_form(self, request: HttpRequest, obj: McpServer | None = None, **options: Any) -> Any:
+        if obj and obj.command:
+            options["form"] = StdioServerForm
+        return super().get_form(request, obj, **options)
+
+    @admin.display(description=_("command (set in the site file)"))
+    def program(self, server: McpServer) -> str:
+        """Without its arguments, which may hold a secret."""
+        return shlex.quote(server.command[0]) + (" …" if server.command[1:] else "")
+
+    @admin.display(description=_("address or command"))
+    def reached_by(self, server: McpServer) -> str:
+        return self.program(server) if server.command else server.url.partition("?")[0]
+
+    def probe(self, instance: McpServer) -> tuple[bool, str]:
+        from agents.mcp_connections import McpFailure, check_server
+
+        release_connection()
+        try:
+            names = check_server(instance)
+        except McpFailure as error:
+            return False, str(error)
+        return True, _("Its tools: %(names)s") % {"names": ", ".join(names)}
