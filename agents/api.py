@@ -68,7 +68,7 @@ class AcceptAnything(BaseContentNegotiation):
 class RunTrace(RunView):
     """A run's events as JSON Lines, oldest first."""
 
-    content_negotiation_class = AcceptAnything  # type: ignore[assignment]
+    content_negotiation_class = AcceptAnything
 
     @extend_schema(responses={(200, "application/x-ndjson"): OpenApiTypes.STR})
     def get(self, request: Request, pk: int) -> HttpResponse:

@@ -1,1 +1,0 @@
-from tests.fakes.model import agent, model, provider  # noqa: F401
