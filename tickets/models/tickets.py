@@ -1,0 +1,185 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from agents.models import Run
+from bots.models import Attachment, Conversation, Member, Message
+from tickets.categories import category_label
+from tickets.intake.place import Source
+from tickets.intake.reading import Fault, Intent
+from tickets.intake.rules.state import OPEN, from_json, to_json
+
+from .incidents import Incident
+
+LOCATION_LENGTH = 255
+FAULT_COLUMNS = ("intent", "description", "category", "emergency")
+
+
+class TicketQuerySet(models.QuerySet["Ticket"]):
+    def open(self) -> Self:
+        return self.filter(status__in=OPEN)
+
+    def in_full(self) -> Self:
+        """With all that `senders`, `photos` and the API need."""
+        reporters = Reporter.objects.select_related("member")
+        photos = Attachment.objects.defer("source", "upload")
+        joined = self.select_related("conversation__bot", "incident").defer("conversation__bot__credentials")
+        return joined.prefetch_related(
+            models.Prefetch("reporters", reporters), models.Prefetch("reporters__photos", photos)
+        )
+
+
+class Ticket(models.Model):
+    """One matter for the desk. Every write goes through `tickets.changes`."""
+
+    class Status(models.TextChoices):
+        INCOMPLETE = "incomplete", _("Incomplete")
+        DRAFT = "draft", _("Draft")
+        APPROVED = "approved", _("Approved")
+        DISPATCHED = "dispatched", _("Dispatched")
+        RESOLVED = "resolved", _("Resolved")
+        REJECTED = "rejected", _("Rejected")
+        CANCELLED = "cancelled", _("Cancelled")
+        MERGED = "merged", _("Merged")
+
+    class Kind(models.TextChoices):
+        REPAIR = Intent.REPAIR.value, _("Repair")
+        COMPLAINT = Intent.COMPLAINT.value, _("Complaint")
+        REQUEST = Intent.REQUEST.value, _("Request")
+        INQUIRY = Intent.INQUIRY.value, _("Inquiry")
+
+    class LocationSource(models.TextChoices):
+        SAID = Source.SAID.value, _("The reporter's words")
+        NICKNAME = Source.NICKNAME.value, _("Assumed from the nickname")
+        EARLIER_TICKET = Source.EARLIER_TICKET.value, _("Assumed from an earlier ticket")
+        DEFAULT_BUILDING = Source.DEFAULT_BUILDING.value, _("Assumed from the group's building")
+        REGISTER = Source.REGISTER.value, _("The site's register")
+        STAFF = Source.STAFF.value, _("Staff")
+
+    class Reader(models.TextChoices):
+        BUILTIN = "builtin", _("The built-in reader")
+        MODEL = "model", _("The model")
+        FALLBACK = "fallback", _("The built-in reader, as the model failed")
+        AGENT = "agent", _("The agent")
+        UNREAD = "unread", _("Nobody yet: the message could not be read")
+
+    class Flag(models.TextChoices):
+        EDITED = "edited", _("A message was edited")
+        RECALLED = "recalled", _("A message was recalled")
+
+    conversation = models.ForeignKey(
+        Conversation, models.PROTECT, related_name="tickets", db_index=False, verbose_name=_("conversation")
+    )
+    key = models.CharField(max_length=64, unique=True, editable=False)
+    status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.DRAFT)
+    intent = models.CharField(_("kind"), max_length=12, choices=Kind, default=Kind.REPAIR)
+    category = models.CharField(_("category"), max_length=50, default="other")
+    description = models.TextField(_("description"), blank=True)
+    emergency = models.BooleanField(_("emergency"), default=False)
+    location = models.CharField(
+        _("location"),
+        max_length=LOCATION_LENGTH,
+        blank=True,
+        help_text=_("Enough for a worker to walk there."),
+    )
+    location_source = models.CharField(_("location from"), max_length=20, choices=LocationSource, blank=True)
+    building = models.CharField(_("building"), max_length=LOCATION_LENGTH, blank=True, editable=False)
+    at_home = models.BooleanField(default=False, editable=False)
+    # What intake knows of the fault beyond the columns: its things, and the parts of its place.
+    details = models.JSONField(default=dict, editable=False)
+    reader = models.CharField(_("read by"), max_length=12, choices=Reader, default=Reader.BUILTIN)
+    flag = models.CharField(_("needs a look"), max_length=10, choices=Flag, blank=True)
+    answer = models.TextField(_("the agent's answer"), blank=True)
+    incident = models.ForeignKey(
+        Incident, models.SET_NULL, null=True, blank=True, related_name="tickets", verbose_name=_("incident")
+    )
+    stands_alone = models.BooleanField(default=False, editable=False)  # staff took it out of an incident
+    opened_at = models.DateTimeField(_("reported"), default=timezone.now, db_index=True)
+    last_report_at = models.DateTimeField(default=timezone.now, editable=False)
+    updated_at = models.DateTimeField(_("updated"), auto_now=True)
+
+    objects = TicketQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("ticket")
+        verbose_name_plural = _("tickets")
+        indexes = [
+            models.Index(fields=["conversation", "last_report_at"], name="ticket_by_last_report"),
+            models.Index(fields=["conversation", "at_home", "status"], name="ticket_by_conversation"),
+            models.Index(fields=["building", "category", "opened_at"], name="ticket_by_building"),
+            models.Index(fields=["status", "id"], name="ticket_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return _("Ticket #%(number)s") % {"number": self.pk}
+
+    @property
+    def fault(self) -> Fault:
+        return from_json(Fault, self.details | {name: getattr(self, name) for name in FAULT_COLUMNS})
+
+    def set_fault(self, fault: Fault) -> None:
+        self.details = to_json(fault)
+        for name in FAULT_COLUMNS:
+            setattr(self, name, self.details.pop(name))
+        place = fault.place
+        self.location = place.text[:LOCATION_LENGTH] if place else ""
+        self.location_source = place.source.value if place else ""
+        self.building = place.building[:LOCATION_LENGTH] if place else ""
+        self.at_home = bool(place and place.is_home)
+
+    @property
+    def category_label(self) -> str:
+        return category_label(self.category)
+
+    @property
+    def location_assumed(self) -> bool:
+        return self.location_source not in ("", Source.SAID, Source.STAFF)
+
+    @property
+    def is_planned(self) -> bool:
+        """A planned outage explains it, so it calls for no order."""
+        return bool(self.incident and self.incident.planned)
+
+    @property
+    def senders(self) -> list[str]:
+        return [reporter.member.external_id for reporter in self.reporters.all()]
+
+    @property
+    def photos(self) -> list[Attachment]:
+        photos = {photo.pk: photo for reporter in self.reporters.all() for photo in reporter.photos.all()}
+        return [photos[number] for number in sorted(photos)]
+
+    def messages(self) -> models.QuerySet[Message]:
+        return Message.objects.filter(reports__ticket=self).order_by("id")
+
+    def runs(self) -> models.QuerySet[Run]:
+        """The model calls that read its messages."""
+        outcomes = self.messages().values_list("outcome", flat=True)
+        return Run.objects.filter(pk__in={each.get("reader_run") for each in outcomes} - {None}).order_by(
+            "id"
+        )
+
+
+class Reporter(models.Model):
+    """One person's share of a ticket."""
+
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="reporters", db_index=False)
+    member = models.ForeignKey(
+        Member, models.CASCADE, related_name="reports", db_index=False, verbose_name=_("sender")
+    )
+    messages = models.ManyToManyField(Message, related_name="reports", blank=True)
+    photos = models.ManyToManyField(Attachment, related_name="reports", blank=True)
+    language = models.CharField(max_length=10, blank=True, editable=False)
+    last_report_at = models.DateTimeField(_("last heard from"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("reporter")
+        verbose_name_plural = _("reporters")
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["ticket", "member"], name="one_reporter_a_member")]
+        indexes = [models.Index(fields=["member", "last_report_at"], name="reporter_by_member")]
+
+    def __str__(self) -> str:
+        return str(self.member)
