@@ -24,9 +24,9 @@ class Conversation(models.Model):
     muted = models.BooleanField(
         _("muted"), default=False, help_text=_("The bot does not chat. Reports and commands still work.")
     )
-    # Only `bots.energy` writes these two. They are empty, which means full, until energy is first spent.
+    # Only `bots.energy` writes these two. They are empty while the conversation is full.
     stored_energy = models.PositiveIntegerField(null=True, editable=False)
-    recovering_since = models.DateTimeField(null=True, editable=False)
+    recovering_since = models.DateTimeField(null=True, editable=False, db_index=True)
     language = models.CharField(max_length=10, blank=True, editable=False)
     room_key = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
@@ -105,6 +105,9 @@ class Topic(models.Model):
     key = models.CharField(max_length=ID_LENGTH, default=new_topic_key)
     external_id = models.CharField(max_length=ID_LENGTH, blank=True)
     opened_by_bot = models.BooleanField(default=False)
+    # The command that the thread belongs to, or did until it closed; and whether people were told of that.
+    command = models.CharField(max_length=50, blank=True)
+    told_closed = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("topic")

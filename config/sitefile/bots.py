@@ -4,17 +4,11 @@ from pydantic import Field
 
 from bots.models import Bot
 
-from .section import Section, save
-
-# The model's fields that the file keeps under another key.
-KEYS = {"settle_seconds": "behavior.settle_seconds"}
+from .chat import ChatSections, apply_chat
+from .section import save
 
 
-class BehaviorSection(Section):
-    settle_seconds: float | None = None
-
-
-class BotSection(Section):
+class BotSection(ChatSections):
     platform: str | None = None
     name: str | None = None
     enabled: bool | None = None
@@ -22,13 +16,14 @@ class BotSection(Section):
     staff: list[str] | None = None
     language: str | None = None
     new_conversations: str | None = None
-    behavior: BehaviorSection = BehaviorSection()
 
 
 def apply_bot(slug: str, section: BotSection) -> Bot:
     path = f"bots.{slug}"
     bot = Bot.objects.filter(slug=slug).first() or Bot(slug=slug)
-    values = section.given(without={"behavior"}) | section.behavior.given()
+    values = section.given(without=set(ChatSections.model_fields))
     if section.credentials is not None and section.platform in (None, bot.platform):
         values["credentials"] = bot.credentials | section.credentials
-    return save(bot, values, path=path, keys=KEYS)
+    save(bot, values, path=path)
+    apply_chat(bot, section, path=path)
+    return bot

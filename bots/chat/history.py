@@ -1,0 +1,155 @@
+"""What the agent reads: the end of one conversation or topic, taken from the stored messages and replies."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Q
+
+from agents.messages import Turn
+from agents.pictures import Picture
+from agents.text import to_json
+from bots.attachments.pictures import AttachmentPicture
+from bots.chat.labels import person_label
+from bots.chat.manners import is_addressed
+from bots.models import Attachment, Bot, Conversation, Message, Reply
+
+MESSAGES_SEARCHED_FOR_PICTURES = 100
+MOST_PICTURES = 20
+LONGEST_NAME = 60
+
+_NOT_IN_A_NAME = re.compile(r"[\s\[\]［］【】:：]+")
+
+
+@dataclass(frozen=True)
+class History:
+    turns: list[Turn]
+    pictures: list[Picture]  # the default first
+    labels: set[str]
+
+
+class _Said(NamedTuple):
+    id: int
+    at: datetime
+    text: str
+    addressed: bool
+    sender_id: str
+    name: str
+    is_bot: bool
+
+
+def load_history(*, new: Sequence[Message], asker: Message) -> History:
+    """`new` are the messages to answer. They come last, also where a reply was sent after they arrived."""
+    conversation, limit = asker.conversation, settings.CHAT_HISTORY_LENGTH
+    replies = _replies(conversation, new, limit)
+    said, recalled = _messages(conversation, new, {message_id for *_, message_id in replies}, limit)
+    photos = _photos(conversation)
+    sent_by = _senders_of(photos)
+    photos = [photo for photo in photos if photo.message_id in sent_by]
+    pictures: dict[int, list[Picture]] = defaultdict(list)
+    for photo in reversed(photos):
+        pictures[photo.message_id].append(AttachmentPicture(photo))
+
+    def turn(each: _Said, *, new: bool = False) -> Turn:
+        return Turn(f"m{each.id}", "user", _line(each, conversation.bot), pictures.get(each.id, ()), new)
+
+    senders = {each.sender_id for each in said.values()} | {each.member.external_id for each in new}
+    senders.update(sent_by.values())
+    to_answer = [_as_new(each, said.pop(each.pk, None)) for each in new if each.pk not in recalled]
+    earlier = [(each.at, turn(each)) for each in reversed(said.values())]
+    # In the form of an answer, which a model then keeps to.
+    earlier += [(at, Turn(f"r{pk}", "assistant", to_json([text]))) for pk, at, text, _ in reversed(replies)]
+    earlier.sort(key=lambda dated: dated[0])
+    photos.sort(key=lambda photo: sent_by[photo.message_id] != asker.member.external_id)
+    return History(
+        turns=[*(each for _, each in earlier[-limit:]), *(turn(each, new=True) for each in to_answer)],
+        pictures=[AttachmentPicture(photo) for photo in photos[:MOST_PICTURES]],
+        labels={person_label(bot_id=conversation.bot_id, sender_id=sender) for sender in senders},
+    )
+
+
+def _replies(
+    conversation: Conversation, new: Sequence[Message], limit: int
+) -> list[tuple[int, datetime, str, int | None]]:
+    """Newest first. A confirmation that still waits for this very run has not been said."""
+    unsaid = [Reply.State.REPLACED, Reply.State.FAILED]
+    if conversation.mode != Conversation.Mode.SHADOW:
+        unsaid.append(Reply.State.WITHHELD)
+    rows = conversation.replies.filter(topic=new[-1].topic_id).exclude(state__in=unsaid).order_by("-id")
+    new_ids = {each.pk for each in new}
+    return [
+        row
+        for row in rows.values_list("id", "created_at", "text", "message")[:limit]
+        if row[3] not in new_ids
+    ]
+
+
+def _messages(
+    conversation: Conversation, new: Sequence[Message], answered: set[int | None], limit: int
+) -> tuple[dict[int, _Said], set[int]]:
+    """Newest first, as last edited; and the ids of those that were recalled."""
+    last = new[-1]
+    here = Q(topic=last.topic_id)
+    if last.topic:  # the message that a thread hangs from is outside it
+        root = conversation.messages.filter(external_id=last.topic.external_id or last.topic.key)
+        here |= Q(pk__in=[*root.values_list("pk", flat=True), *filter(None, answered)])
+    # What a later run will answer is kept from this one, or it would be answered twice.
+    for_a_later_run = Q(state=Message.State.QUEUED) & (
+        Q(pk__gt=last.pk) | (Q(mentioned=True) & ~Q(lane=last.lane))
+    )
+    rows = (
+        conversation.messages.filter(here, ~for_a_later_run, kind=Message.Kind.MESSAGE)
+        .order_by("-id", "revisions__id")
+        .values_list(
+            *("id", "received_at", "text", "mentioned"),
+            *("member__external_id", "member__name", "member__is_bot"),
+            *("revisions__kind", "revisions__text"),
+        )
+    )
+    said, recalled = {}, set()
+    for *fields, revision, revised_text in rows[: limit + len(new)]:
+        each = _Said(*fields)
+        said[each.id] = each._replace(text=revised_text) if revision else each
+        if revision == Message.Kind.RECALL:
+            recalled.add(each.id)
+    return {pk: each for pk, each in said.items() if pk not in recalled}, recalled
+
+
+def _photos(conversation: Conversation) -> list[Attachment]:
+    """Those of the latest messages, in any topic and whoever took them. Newest first."""
+    latest = conversation.messages.order_by("-id").values("id")[:MESSAGES_SEARCHED_FOR_PICTURES]
+    return list(
+        Attachment.objects.filter(message__in=latest, kind=Attachment.Kind.PHOTO)
+        .exclude(state=Attachment.State.UNAVAILABLE)
+        .defer("upload")
+        .order_by("-id")
+    )
+
+
+def _senders_of(photos: list[Attachment]) -> dict[int, str]:
+    """By message. A recalled message is left out."""
+    if not photos:
+        return {}
+    messages = Message.objects.filter(pk__in={photo.message_id for photo in photos})
+    return dict(
+        messages.exclude(revisions__kind=Message.Kind.RECALL).values_list("id", "member__external_id")
+    )
+
+
+def _as_new(message: Message, stored: _Said | None) -> _Said:
+    member, text = message.member, stored.text if stored else message.text
+    return _Said(
+        message.pk, message.received_at, text, is_addressed(message), member.external_id, member.name, False
+    )
+
+
+def _line(said: _Said, bot: Bot) -> str:
+    """Neither a nickname nor a line break can pass for another speaker, or for one of the marks."""
+    name = _NOT_IN_A_NAME.sub(" ", said.name or said.sender_id).strip()[:LONGEST_NAME]
+    marks = {"staff": said.sender_id in bot.staff, "bot": said.is_bot, "to you": said.addressed}
+    speaker = " ".join([name, *(f"[{mark}]" for mark, holds in marks.items() if holds)])
+    return f"{speaker}: " + "\n  ".join(said.text.splitlines())

@@ -1,0 +1,70 @@
+"""What an app is. `settings.CHAT_APPS` names them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import ClassVar, TypeAlias
+
+from django_stubs_ext import StrOrPromise
+
+from bots.models import Bot, Conversation, Member, Message, ReplyMode
+
+
+class Runs(Enum):
+    """When `App.handle` is called."""
+
+    # In the sender's order, in a transaction that holds the conversation's lock: once, and no network.
+    IN_TURN = auto()
+    # The same, but as the command is accepted, so that it waits for nothing. Its photos are not stored yet.
+    AT_ONCE = auto()
+    # Outside any transaction, so it may use the network. After a crash it may be called again.
+    SLOWLY = auto()
+
+
+class ToAgent:
+    """Returned in place of a text by an app that is not slow: the bot's agent answers the message."""
+
+
+Answer: TypeAlias = StrOrPromise | list[StrOrPromise] | ToAgent | None
+
+
+@dataclass(frozen=True)
+class Request:
+    message: Message
+    text: str  # what follows the command; of a later message in the app's topic, all of it
+
+    @property
+    def sender(self) -> Member:
+        return self.message.member
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.message.conversation
+
+    @property
+    def bot(self) -> Bot:
+        return self.conversation.bot
+
+    def history(self, limit: int = 50) -> list[Message]:
+        """What people wrote earlier in this topic, oldest first. Empty outside a topic."""
+        if self.message.topic is None:
+            return []
+        earlier = self.message.topic.messages.filter(pk__lt=self.message.pk, kind=Message.Kind.MESSAGE)
+        return list(earlier.select_related("member").order_by("-id")[:limit])[::-1]
+
+
+class App(ABC):
+    id: ClassVar[str]
+    command: ClassVar[str]  # such as "/time"
+    description: ClassVar[StrOrPromise] = ""  # its line in /help
+    reply_mode: ClassVar[ReplyMode | None] = None
+    staff_only: ClassVar[bool] = False
+    runs: ClassVar[Runs] = Runs.IN_TURN
+
+    def available(self, bot: Bot) -> bool:
+        """Whether the bot has what the app needs."""
+        return True
+
+    @abstractmethod
+    def handle(self, request: Request) -> Answer:
+        """The message or messages to send. The sender's language is active."""

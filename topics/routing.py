@@ -1,0 +1,133 @@
+"""The handlers that bring commands, and what is written in an app's topic, to their app."""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from bots import plugins
+from bots.chat.manners import ASKED
+from bots.inbox import routing
+from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
+from bots.models import Message, ReplyMode, Status
+from topics import mappings
+from topics.base import Answer, App, Request, Runs, ToAgent
+from topics.commands import command_in
+from topics.registry import app_with_id, reply_mode_if_usable
+
+logger = logging.getLogger(__name__)
+
+UNAVAILABLE = _("This app is unavailable.")
+STAFF_ONLY = _("Only staff can use this command.")
+ORDER_PAUSE_SECONDS = 0.1
+
+
+class AppHandler(Handler[None]):
+    """In the sender's lane, before intake."""
+
+    def takes(self, message: Message) -> bool:
+        if message.outcome:  # somebody acted on it as it was accepted
+            return "app" in message.outcome
+        return bool(command_in(message) or mappings.live_mapping(message))
+
+    def glance(self, batch: Batch) -> Outcome | None:
+        if urgent := self._let_others_glance(batch):
+            return urgent
+        command = command_in(batch.last)
+        return self._dispatch(batch) if command and command.app.runs is Runs.AT_ONCE else None
+
+    def read(self, batch: Batch) -> None:
+        """People's lanes move independently, but a topic's app gets its messages in order."""
+        message = batch.last
+        if message.topic and not command_in(message):
+            earlier = message.topic.messages.filter(pk__lt=message.pk, state=Message.State.QUEUED)
+            if earlier.filter(lane__startswith="sender:").exists():
+                raise NotYet(ORDER_PAUSE_SECONDS)
+
+    def commit(self, batch: Batch, reading: None) -> Outcome:
+        return Outcome() if "app" in batch.last.outcome else self._dispatch(batch)
+
+    def _let_others_glance(self, batch: Batch) -> Outcome | None:
+        """A fire is a fire in an app's topic too. The message, and that topic, then belong to intake."""
+        message = batch.last
+        others = (plugins.load(path)() for path in settings.SENDER_HANDLERS)
+        behind: Handler[Any] | None = next(
+            (each for each in others if not isinstance(each, AppHandler) and each.takes(message)), None
+        )
+        topic, outcome = message.topic, behind.glance(batch) if behind else None
+        if outcome:
+            routing.line_up(message, behind, downloads=message.attachments.exists())
+            message.save(update_fields=["queue"])
+            if topic:
+                mappings.release_topic(topic=topic)
+        return outcome
+
+    def _dispatch(self, batch: Batch) -> Outcome:
+        message, bot = batch.last, batch.conversation.bot
+        command, mapping = command_in(message), mappings.live_mapping(message)
+        app: App | None
+        if command:
+            app_id, app = command.app.id, command.app
+        elif mapping:
+            app_id, app = mapping.app, app_with_id(mapping.app)
+        else:  # its topic closed this instant
+            return Outcome(passes_on=True)
+
+        mode = reply_mode_if_usable(bot, app) if app else None
+        if app is None or mode is None:
+            return _answer(batch, message, app_id, _unavailable(app_id, message))
+        if app.staff_only and not message.member.is_staff:
+            return _answer(batch, message, app_id, STAFF_ONLY)
+        if mapping:
+            mappings.refresh(mapping=mapping)
+        if command and mode == ReplyMode.TOPIC:
+            mappings.give_topic(message=message, app=app, title=f"{app.command} {command.text}")
+        if app.runs is Runs.SLOWLY:
+            return Outcome(details={"app": app_id}, passes_on=True)
+        answer = _call(app, message)
+        if isinstance(answer, ToAgent):
+            return Outcome(details={"app": app_id, ASKED: True}, passes_on=True)
+        return _answer(batch, message, app_id, answer)
+
+
+class SlowAppHandler(Handler[list[Answer]]):
+    """In the lane of the topic or conversation, so that the sender's reports do not wait for it."""
+
+    def takes(self, message: Message) -> bool:
+        return "app" in message.outcome and ASKED not in message.outcome
+
+    def waits_on_model(self, message: Message) -> bool:
+        return True
+
+    def read(self, batch: Batch) -> list[Answer]:
+        apps = [(app_with_id(message.outcome["app"]), message) for message in batch.messages]
+        return [_call(app, each) if app else _unavailable(each.outcome["app"], each) for app, each in apps]
+
+    def commit(self, batch: Batch, reading: list[Answer]) -> Outcome:
+        for message, answer in zip(batch.messages, reading, strict=True):
+            _answer(batch, message, message.outcome["app"], answer)
+        return Outcome(Status.REPLIED if batch.replies else Status.IGNORED)
+
+
+def _call(app: App, message: Message) -> Answer:
+    command = command_in(message)
+    with translation.override(message.member.reply_language):
+        return app.handle(Request(message, command.text if command else message.text))
+
+
+def _answer(batch: Batch, message: Message, app_id: str, answer: Answer) -> Outcome:
+    if isinstance(answer, ToAgent):
+        raise TypeError(f"the app {app_id} is slow, so it cannot hand a message to the agent")
+    with translation.override(message.member.reply_language):
+        texts = [str(each) for each in (answer if isinstance(answer, list) else [answer]) if each]
+    for text in texts:
+        batch.say(text, message=message)
+    return Outcome(Status.REPLIED if texts else Status.IGNORED, {"app": app_id})
+
+
+def _unavailable(app_id: str, message: Message) -> Answer:
+    bot = message.conversation.bot
+    logger.warning("bot %s: message %s is for the app %s, which is unavailable", bot.slug, message.pk, app_id)
+    return UNAVAILABLE
