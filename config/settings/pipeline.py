@@ -2,8 +2,14 @@
 
 from .environment import env
 
-SENDER_HANDLERS: list[str] = []
-CONVERSATION_HANDLERS: list[str] = []
+SENDER_HANDLERS = [
+    "topics.routing.AppHandler",
+]
+CONVERSATION_HANDLERS = [
+    "topics.routing.SlowAppHandler",
+    "topics.closed.ClosedTopicHandler",
+    "bots.chat.handler.ChatHandler",
+]
 
 LANE_WORKERS = {
     "sender": "bots.inbox.turns.InboxWorker",
@@ -17,5 +23,6 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 2}}
     for task, seconds in {
         "bots.tasks.sweep": 2,
+        "topics.tasks.delete_expired_mappings": 60,
     }.items()
 }

@@ -5,6 +5,7 @@ from pydantic import Field
 from bots.models import Bot
 
 from .chat import ChatSections, apply_chat
+from .intake import IntakeSection, apply_intake
 from .section import save
 
 
@@ -16,14 +17,16 @@ class BotSection(ChatSections):
     staff: list[str] | None = None
     language: str | None = None
     new_conversations: str | None = None
+    intake: IntakeSection = IntakeSection()
 
 
 def apply_bot(slug: str, section: BotSection) -> Bot:
     path = f"bots.{slug}"
     bot = Bot.objects.filter(slug=slug).first() or Bot(slug=slug)
-    values = section.given(without=set(ChatSections.model_fields))
+    values = section.given(without={"intake", *ChatSections.model_fields})
     if section.credentials is not None and section.platform in (None, bot.platform):
         values["credentials"] = bot.credentials | section.credentials
     save(bot, values, path=path)
     apply_chat(bot, section, path=path)
+    apply_intake(bot, section.intake, f"{path}.intake")
     return bot
