@@ -1,4 +1,4 @@
-"""A token estimate that needs no tokenizer and errs on the high side."""
+"""A token estimate that needs no tokenizer. Where it is too low, the server's overflow error corrects it."""
 
 import math
 import re

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
@@ -90,7 +89,7 @@ class Trace:
     def finish(self, exit: Exit, *, answer: str = "", value: Any = None, detail: str = "") -> Result:
         run = self.run
         run.exit, run.answer = exit, scrub_text(answer)
-        total = Usage(run.prompt_tokens, run.completion_tokens, cost=Decimal(run.cost)).as_json()
+        total = Usage(run.prompt_tokens, run.completion_tokens, cost=run.cost).as_json()
         del total["cached_tokens"]
         self.add(
             Event.Kind.FINISH,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Self
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -32,14 +33,16 @@ class Usage:
         return vars(self) | {"cost": float(self.cost)}
 
 
+@transaction.atomic(savepoint=False)
 def add_daily_usage(*, provider: Provider, usage: Usage) -> None:
     day = timezone.localdate()
     today = DailyUsage.objects.filter(provider=provider, day=day)
-    more = {
-        "calls": F("calls") + 1,
-        "tokens": F("tokens") + usage.prompt_tokens + usage.completion_tokens,
-        "cost": F("cost") + usage.cost,
+    amounts: dict[str, Any] = {
+        "calls": 1,
+        "tokens": usage.prompt_tokens + usage.completion_tokens,
+        "cost": usage.cost,
     }
+    more = {name: F(name) + amount for name, amount in amounts.items() if amount}
     if not today.update(**more):
         DailyUsage.objects.bulk_create([DailyUsage(provider=provider, day=day)], ignore_conflicts=True)
         today.update(**more)

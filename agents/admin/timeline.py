@@ -61,12 +61,12 @@ def _describe(entry: Entry, data: dict[str, Any]) -> None:
         case Event.Kind.FINISH:
             entry.subject, entry.text = (
                 str(Exit(data["exit"]).label),
-                readable_answer(data["answer"]) or data["detail"],
+                _readable_answer(data["answer"]) or data["detail"],
             )
             entry.tone = "good" if data["exit"] == Exit.FINISHED else "bad"
 
 
-def readable_answer(answer: str) -> str:
+def _readable_answer(answer: str) -> str:
     """A list of texts reads better as lines."""
     with suppress(ValueError, RecursionError):
         value = json.loads(answer)

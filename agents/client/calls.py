@@ -22,6 +22,7 @@ from .wire import Completion, Request, read_completion, request_body
 
 FIRST_RETRY_SECONDS = 0.25
 CHECK_SECONDS = 20
+FAIR_SECONDS = 10  # a provider that got less, because the run was nearly over, has not failed
 USABLE_ENDINGS = {"stop", "length", "tool_calls", "function_call", "eos", "eos_token", "end_turn"}
 
 
@@ -68,9 +69,10 @@ def _ask(provider: Provider, request: Request, deadline: Deadline, trace: Trace)
     try:
         completion = _send_with_retries(provider, request, deadline.within(provider.timeout_seconds), trace)
     except ModelError as error:
+        hurried = deadline.passed and time.monotonic() - started < min(provider.timeout_seconds, FAIR_SECONDS)
         if not error.outage:
             health.answered()
-        elif trouble := health.failed(retry_after=error.retry_after):
+        elif not hurried and (trouble := health.failed(retry_after=error.retry_after)):
             _report(provider, trouble, str(error), trace)
         raise
     health.answered()

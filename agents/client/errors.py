@@ -45,6 +45,8 @@ def refusal(*, status: int, headers: httpx.Headers, body: bytes, api_key: str | 
     if status == 413 or (status != 429 and OVERFLOW.search(text)):
         stated = STATED_CONTEXT.search(text)
         return ContextOverflow(message, context_tokens=int(stated[1]) if stated else None)
+    if "image input is not supported" in text:  # llama.cpp says so with a 500, and still reads text
+        return ModelError(message, outage=False)
     return ModelError(
         message,
         temporary=(status in (408, 409, 429) or status >= 500) and "insufficient_quota" not in text,

@@ -26,7 +26,7 @@ def _tls() -> ssl.SSLContext:
 
 @contextmanager
 def _borrowed_client() -> Iterator[httpx.Client]:
-    """One client a call in flight: a single pool walks all of its connections, twice, for each request."""
+    """One kept client a call in flight. Under many threads one pool is slow, and closes sockets in use."""
     try:
         client = _idle_clients.pop()
     except IndexError:

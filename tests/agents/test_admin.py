@@ -124,7 +124,7 @@ def test_the_playground_refuses_nothing_to_say_and_files_that_are_not_pictures(a
 
 
 def test_the_playground_runs_with_a_picture_and_shows_markup_as_text(
-    live_server, settings, admin_client, page, agent, model
+    live_server, settings, admin_client, agent, model, page
 ):
     settings.PUBLIC_URL = live_server.url
     fetched = []

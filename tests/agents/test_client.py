@@ -134,12 +134,24 @@ def test_a_dead_provider_is_paused_reported_and_tried_again_later(agent, provide
 
 
 @pytest.mark.parametrize(
-    "reply", [fails(400, "Inappropriate content"), Reply("", finish_reason="content_filter")]
+    "reply",
+    [
+        fails(400, "Inappropriate content"),
+        fails(500, "image input is not supported - hint: provide the mmproj"),
+        Reply("", finish_reason="content_filter"),
+    ],
 )
 def test_refusals_of_one_conversation_pause_nobody(agent, model, troubles, reply):
     model.script(*[reply] * 4, "Fine")
     assert [ask(agent).ok for _ in range(5)][-1]
     assert troubles == []
+
+
+def test_a_run_that_is_out_of_time_does_not_blame_the_provider(agent, provider, model):
+    change(agent, max_seconds=0.2)
+    with model.held():
+        assert ask(agent).exit == Exit.TIME_LIMIT
+    assert health_of(provider).failures == 0
 
 
 def test_the_fallback_answers_and_gets_only_what_it_can_read(agent, provider, model, spare):

@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import random
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -218,3 +219,12 @@ def test_base64_is_recognised_in_its_usual_forms(text):
 )
 def test_other_long_text_is_left_alone(text):
     assert scrub_text(text) == text
+
+
+def test_the_example_tool_in_the_manual_works(agent, model, settings, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
+    (tmp_path / "bins.py").write_text(manual.split("```python\n")[1].split("```")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    settings.AGENT_TOOLS = ["bins.BinDay"]
+    _, (day, refused) = use(agent, model, calls("bin_day", building=3), calls("bin_day", building=9))
+    assert (day["result"], refused["error"]["message"]) == ("Monday", "There are eight buildings.")
