@@ -13,13 +13,9 @@ LINK_SECONDS = 600
 
 def signed_url(attachment: Attachment, *, seconds: float = LINK_SECONDS) -> str:
     """Add `&size=thumbnail` for a small copy."""
-    return f"{settings.PUBLIC_URL}{signed_path(attachment, seconds=seconds)}"
-
-
-def signed_path(attachment: Attachment, *, seconds: float = LINK_SECONDS) -> str:
     expires = str(int(time.time() + seconds))
     path = reverse("attachment", args=[attachment.pk])
-    return f"{path}?expires={expires}&signature={_signature(attachment.pk, expires)}"
+    return f"{settings.PUBLIC_URL}{path}?expires={expires}&signature={_signature(attachment.pk, expires)}"
 
 
 def is_valid(*, attachment_id: int, expires: str, signature: str) -> bool:

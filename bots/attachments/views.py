@@ -20,13 +20,17 @@ def attachment_file(request: HttpRequest, pk: int) -> HttpResponse:
     expires, signature = request.GET.get("expires", ""), request.GET.get("signature", "")
     if not (links.is_valid(attachment_id=pk, expires=expires, signature=signature) or _may_view(request)):
         raise PermissionDenied
-    attachment = get_object_or_404(Attachment, pk=pk, state=Attachment.State.STORED)
+    return file_response(request, get_object_or_404(Attachment, pk=pk, state=Attachment.State.STORED))
+
+
+def file_response(request: HttpRequest, attachment: Attachment) -> HttpResponse:
+    """For a view that has checked who asks."""
     release_connection()
     content = _content(attachment, small=request.GET.get("size") == "thumbnail")
 
     response = _ranged(content, request.headers.get("Range", ""))
     disposition = content_disposition_header(
-        content.content_type in UNPLAYABLE, f"{attachment.kind}-{pk}.{content.extension}"
+        content.content_type in UNPLAYABLE, f"{attachment.kind}-{attachment.pk}.{content.extension}"
     )
     response["Content-Disposition"] = disposition or "inline"
     response["X-Content-Type-Options"] = "nosniff"

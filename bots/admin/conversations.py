@@ -1,0 +1,117 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from unfold.decorators import display
+
+from bots import timeline
+from bots.admin.buttons import ButtonAdmin, Refused, button, copyable
+from bots.models import Bot, Conversation
+from bots.platforms.web import rooms
+from bots.templatetags.transcripts import lines_of, transcript_messages, transcript_replies
+
+
+class NewRoomForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["title"].required = True
+        self.fields["title"].help_text = _("Visitors see it at the top of the page.")
+        self.fields["bot"].help_text = _("A bot whose platform is the web chat.")
+
+
+@admin.register(Conversation)
+class ConversationAdmin(ButtonAdmin):
+    list_display = ["__str__", "bot", "mode_label", "muted", "last_message_at"]
+    list_filter = ["bot", "mode", "is_direct", "muted"]
+    search_fields = ["title", "external_id"]
+    ordering = ["-last_message_at"]
+    readonly_fields = ["link", "bot", "external_id", "people", "created_at"]
+    fields = ["link", "title", "mode", "muted", "bot", "external_id", "people", "created_at"]
+    guarded = {"link": "bots.change_conversation"}  # whoever has the link can write
+    compressed_fields = False
+    change_form_outer_before_template = "bots/admin/conversation.html"
+    add_fieldsets = [
+        (
+            _("New web chat room"),
+            {
+                "fields": ["bot", "title"],
+                "description": _("Groups on other platforms appear by themselves with their first message."),
+            },
+        )
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
+        conversations: QuerySet[Conversation] = super().get_queryset(request)
+        return conversations.select_related("bot")
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        is_room = obj and obj.bot.platform == rooms.PLATFORM
+        return [name for name in super().get_fields(request, obj) if is_room or name != "link"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Conversation | None = None) -> list[str]:
+        return self.readonly_fields if obj else []
+
+    def get_form(self, request: HttpRequest, obj: Conversation | None = None, **options: Any) -> Any:
+        return super().get_form(request, obj, **options, **({} if obj else {"form": NewRoomForm}))
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        options["queryset"] = Bot.objects.filter(platform=rooms.PLATFORM)
+        return super().formfield_for_foreignkey(db_field, request, **options)
+
+    def save_model(self, request: HttpRequest, obj: Conversation, form: Any, change: bool) -> None:
+        if change:
+            obj.save(update_fields=form.changed_data)  # the pipeline writes the other fields meanwhile
+        else:
+            obj.pk = rooms.open_room(bot=obj.bot, title=obj.title).pk
+
+    def response_add(self, request: HttpRequest, obj: Conversation, *args: Any) -> HttpResponse:
+        """On to the new room's page, which shows its link."""
+        response: HttpResponse = super().response_add(request, obj, *args)
+        if "_save" in request.POST and response.status_code == 302:
+            response["Location"] = reverse("admin:bots_conversation_change", args=[obj.pk])
+        return response
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> Any:
+        if conversation := options.get("obj"):
+            page = timeline.page_of(
+                transcript_messages().filter(conversation=conversation),
+                transcript_replies().filter(conversation=conversation),
+                before=request.GET.get("before", ""),
+            )
+            context.update(lines=lines_of(page.entries), earlier=page.earlier)
+        return super().render_change_form(request, context, **options)
+
+    @display(description=_("mode"), ordering="mode", label={"live": "success", "shadow": "warning"})
+    def mode_label(self, conversation: Conversation) -> tuple[str, str]:
+        return conversation.mode, conversation.get_mode_display()
+
+    @display(description=_("members"))
+    def people(self, conversation: Conversation) -> str:
+        url = reverse("admin:bots_member_changelist", query={"conversation": conversation.pk})
+        return format_html('<a class="gd-link" href="{}">{}</a>', url, conversation.members.count())
+
+    @display(description=_("link to the room"))
+    def link(self, conversation: Conversation) -> str:
+        renew = self.show_button("renew_link", conversation)
+        if not conversation.room_key:
+            return renew
+        url = rooms.room_url(conversation)
+        visit = format_html('<a class="gd-button" href="{}" target="_blank">{}</a>', url, _("Open the room"))
+        return copyable(url, visit, renew)
+
+    @button(
+        _("New link"),
+        permission="bots.change_conversation",
+        confirm=_("The present link will stop working for everybody. Go on?"),
+    )
+    def renew_link(self, conversation: Conversation) -> str:
+        if conversation.bot.platform != rooms.PLATFORM:
+            raise Refused(gettext("Only a web chat room has a link."))
+        rooms.renew_link(conversation=conversation)
+        return gettext("The room has a new link. The old one no longer works.")

@@ -1,0 +1,107 @@
+"""What a visitor sees of a room. No sender id leaves here."""
+
+from typing import Any
+
+from django.db.models import Max, Q, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from bots import timeline
+from bots.models import Attachment, Conversation, Message, Reply
+
+Json = dict[str, Any]
+UNDER_WAY = [Reply.State.PENDING, Reply.State.SENDING]
+
+
+def history(room: Conversation, visitor: str, *, before: str = "", size: int = timeline.PAGE_SIZE) -> Json:
+    replies = _replies(room).filter(state=Reply.State.SENT)
+    page = timeline.page_of(_messages(room), replies, before=before, size=size)
+    return {"entries": [describe(entry, room, visitor) for entry in page.entries], "earlier": page.earlier}
+
+
+class Feed:
+    """Follows a room for one page.
+
+    New rows commit in the order of their ids. Those that may still change are looked at again: a reply
+    that is held back, and a queued message, whose photos get stored and which may move into a thread.
+    """
+
+    def __init__(self, visitor: str) -> None:
+        self.visitor = visitor
+
+    def start(self, room: Conversation, *, size: int) -> Json:
+        # The marks come first: what arrives meanwhile is then sent twice, and the page keeps it once.
+        self.last_message = room.messages.aggregate(last=Max("id"))["last"] or 0
+        self.last_reply = room.replies.aggregate(last=Max("id"))["last"] or 0
+        self.open_replies = set(room.replies.filter(state__in=UNDER_WAY).values_list("id", flat=True))
+        queued = room.messages.filter(state=Message.State.QUEUED)
+        self.open_messages = set(queued.values_list("id", flat=True))
+        return history(room, self.visitor, size=size)
+
+    def news(self, room: Conversation) -> list[Json]:
+        # Replies first, so that none is seen before the message that it answers.
+        replies = list(_replies(room).filter(Q(pk__gt=self.last_reply) | Q(pk__in=self.open_replies)))
+        messages = list(_messages(room).filter(Q(pk__gt=self.last_message) | Q(pk__in=self.open_messages)))
+        self.last_reply = max([self.last_reply, *(each.pk for each in replies)])
+        self.last_message = max([self.last_message, *(each.pk for each in messages)])
+        self.open_replies = {each.pk for each in replies if each.state in UNDER_WAY}
+        self.open_messages = {each.pk for each in messages if each.state == Message.State.QUEUED}
+        entries: list[timeline.Entry] = [
+            *messages,
+            *(each for each in replies if each.state == Reply.State.SENT),
+        ]
+        return [describe(entry, room, self.visitor) for entry in entries]
+
+
+def _messages(room: Conversation) -> QuerySet[Message]:
+    return timeline.in_full(room.messages.filter(kind=Message.Kind.MESSAGE))
+
+
+def _replies(room: Conversation) -> QuerySet[Reply]:
+    return room.replies.select_related("topic", "message__member")
+
+
+def describe(entry: timeline.Entry, room: Conversation, visitor: str) -> Json:
+    common = {
+        "id": _id(entry),
+        "at": timeline.time_of(entry).timestamp() * 1000,
+        "text": entry.text,
+        "topic": entry.topic.key if entry.topic else "",
+    }
+    if isinstance(entry, Reply):
+        return {**common, "desk": True, "name": str(room.bot), "answers": _quote(entry.message, room)}
+    mine = entry.member.external_id == visitor
+    return {
+        **common,
+        "name": _name(entry, room),
+        "number": entry.member_id,  # tells equal nicknames apart, and cannot be chosen
+        "mine": mine,
+        "client_id": entry.external_id.partition(":")[2] if mine else "",
+        "staff": entry.member.external_id in room.bot.staff,
+        "mentioned": entry.mentioned and not room.is_direct,
+        "quote": _quote(entry.quoted_reply or entry.quoted_message, room),
+        "photos": [
+            _photo(each, room) for each in entry.attachments.all() if each.kind == Attachment.Kind.PHOTO
+        ],
+    }
+
+
+def _id(entry: timeline.Entry) -> str:
+    return f"{'r' if isinstance(entry, Reply) else 'm'}{entry.pk}"
+
+
+def _name(entry: timeline.Entry, room: Conversation) -> str:
+    return str(room.bot) if isinstance(entry, Reply) else entry.member.name or gettext("Visitor")
+
+
+def _quote(entry: timeline.Entry | None, room: Conversation) -> Json | None:
+    if entry is None:
+        return None
+    number = entry.member_id if isinstance(entry, Message) else None
+    return {"id": _id(entry), "name": _name(entry, room), "number": number, "text": entry.text[:80]}
+
+
+def _photo(photo: Attachment, room: Conversation) -> Json:
+    if photo.state == Attachment.State.STORED:
+        return {"url": reverse("room-file", args=[room.room_key, photo.pk])}
+    return {"error": photo.error and gettext(photo.error)}

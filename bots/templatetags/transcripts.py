@@ -1,0 +1,58 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.db.models import Prefetch, QuerySet
+
+from bots import timeline
+from bots.attachments.formats import UNPLAYABLE
+from bots.models import Attachment, Message, Reply
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Line:
+    at: datetime
+    message: Message | None
+    reply: Reply | None
+
+
+def transcript_messages() -> QuerySet[Message]:
+    revisions = Prefetch("revisions", timeline.in_full(Message.objects.order_by("id")))
+    messages = Message.objects.select_related("member__conversation__bot")
+    return timeline.in_full(messages).prefetch_related(revisions)
+
+
+def transcript_replies() -> QuerySet[Reply]:
+    return Reply.objects.exclude(state=Reply.State.REPLACED).select_related("conversation__bot", "topic")
+
+
+@register.inclusion_tag("bots/transcript.html")
+def transcript(messages: Iterable[Message]) -> dict[str, Any]:
+    """Any messages, with their files, their edits and the replies that they caused."""
+    ids = [message.pk for message in messages]
+    entries: list[timeline.Entry] = [
+        *transcript_messages().filter(pk__in=ids).order_by("id"),
+        *transcript_replies().filter(message__in=ids).order_by("id"),
+    ]
+    return {"lines": lines_of(sorted(entries, key=timeline.time_of))}
+
+
+def lines_of(entries: list[timeline.Entry]) -> list[Line]:
+    """An edit or a recall shows under its original, and by itself only where that is not shown."""
+    shown = {entry.pk for entry in entries if isinstance(entry, Message)}
+    return [
+        Line(entry.sent_at, entry, None)
+        if isinstance(entry, Message)
+        else Line(timeline.time_of(entry), None, entry)
+        for entry in entries
+        if isinstance(entry, Reply) or entry.revises_id not in shown
+    ]
+
+
+@register.inclusion_tag("bots/attachments.html")
+def attachments(files: Iterable[Attachment]) -> dict[str, Any]:
+    return {"files": files, "unplayable": UNPLAYABLE}
