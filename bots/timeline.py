@@ -42,7 +42,7 @@ def page_of(
         list(messages.order_by("-id")[: size + 1]),
         list(replies.order_by("-id")[: size + 1]),
     ]
-    entries = list(islice(heapq.merge(*sources, key=time_of, reverse=True), size))
+    entries = list(islice(heapq.merge(*sources, key=time_of, reverse=True), size))[::-1]
     shown = set(entries)
     resume_at = [next((each.pk + 1 for each in source if each not in shown), 0) for source in sources]
-    return Page(sorted(entries[::-1], key=time_of), "{}-{}".format(*resume_at) if any(resume_at) else "")
+    return Page(sorted(entries, key=time_of), "{}-{}".format(*resume_at) if any(resume_at) else "")
