@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
@@ -45,6 +46,11 @@ def button(label: StrOrPromise, *, permission: str, confirm: StrOrPromise = "") 
         return method
 
     return mark
+
+
+def badge(text: StrOrPromise, colour: str | None) -> SafeString:
+    """Unlike unfold's `display(label=...)`, it also works as a read-only field."""
+    return render_to_string("unfold/helpers/label.html", {"text": text, "type": colour})
 
 
 def copyable(text: str, *more: SafeString) -> SafeString:
@@ -112,7 +118,6 @@ class ButtonAdmin(ModelAdmin):
 class RecordAdmin(ButtonAdmin):
     """For rows that the pipeline writes: staff read them and press their buttons."""
 
-    show_full_result_count = False
     list_per_page = 50
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from bots.admin.buttons import RecordAdmin, Refused, button
+from bots.admin.buttons import RecordAdmin, Refused, badge, button
 from bots.inbox.failures import retry_parked
 from bots.models import Message, Status
 
@@ -43,9 +43,9 @@ class MessageAdmin(RecordAdmin):
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> Any:
         return super().render_change_form(request, {**context, "messages_shown": [options["obj"]]}, **options)
 
-    @display(description=_("status"), label=COLOURS)
-    def status_label(self, message: Message) -> tuple[str, str]:
-        return message.status, str(message.status.label)
+    @display(description=_("status"))
+    def status_label(self, message: Message) -> str:
+        return badge(message.status.label, COLOURS.get(message.status))
 
     @display(description=_("action"))
     def again(self, message: Message) -> str:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from bots.admin.buttons import RecordAdmin, Refused, button
+from bots.admin.buttons import RecordAdmin, Refused, badge, button
 from bots.models import Reply
 from bots.outbox.replies import send_reply_again
 
@@ -40,9 +40,9 @@ class ReplyAdmin(RecordAdmin):
     guarded = {"again": "bots.change_reply"}
     actions = ["send_selected_again"]
 
-    @display(description=_("state"), ordering="state", label=COLOURS)
-    def state_label(self, reply: Reply) -> tuple[str, str]:
-        return reply.state, reply.get_state_display()
+    @display(description=_("state"), ordering="state")
+    def state_label(self, reply: Reply) -> str:
+        return badge(reply.get_state_display(), COLOURS.get(reply.state))
 
     @display(description=_("action"))
     def again(self, reply: Reply) -> str:

@@ -5,9 +5,12 @@ import logging
 import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import Any
 
 from django.core.files.base import ContentFile
-from django.db import connections
+from django.db import connections, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from agents.waiting import Deadline, release_connection
@@ -102,3 +105,9 @@ def _record(attachment: Attachment) -> None:
     )
     if not ours:  # another worker was faster, or the message was erased meanwhile
         attachment.file.delete(save=False)
+
+
+@receiver(post_delete, sender=Attachment)
+def _delete_file(instance: Attachment, **_: Any) -> None:
+    if instance.file:
+        transaction.on_commit(lambda: instance.file.delete(save=False), robust=True)

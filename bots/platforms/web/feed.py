@@ -40,8 +40,8 @@ class Feed:
 
     def news(self, room: Conversation) -> list[Json]:
         # Replies first, so that none is seen before the message that it answers.
-        replies = list(_replies(room).filter(Q(pk__gt=self.last_reply) | Q(pk__in=self.open_replies)))
-        messages = list(_messages(room).filter(Q(pk__gt=self.last_message) | Q(pk__in=self.open_messages)))
+        replies = list(_replies(room).filter(_new_or_open(self.last_reply, self.open_replies)))
+        messages = list(_messages(room).filter(_new_or_open(self.last_message, self.open_messages)))
         self.last_reply = max([self.last_reply, *(each.pk for each in replies)])
         self.last_message = max([self.last_message, *(each.pk for each in messages)])
         self.open_replies = {each.pk for each in replies if each.state in UNDER_WAY}
@@ -51,6 +51,11 @@ class Feed:
             *(each for each in replies if each.state == Reply.State.SENT),
         ]
         return [describe(entry, room, self.visitor) for entry in entries]
+
+
+def _new_or_open(last: int, still_open: set[int]) -> Q:
+    # The lower bound lets the index skip the history, which it would not do for the OR alone.
+    return Q(pk__gte=min(still_open, default=last)) & (Q(pk__gt=last) | Q(pk__in=still_open))
 
 
 def _messages(room: Conversation) -> QuerySet[Message]:

@@ -79,6 +79,13 @@ def test_a_transcript_tells_what_became_of_everything(bot, admin_client):
         assert words in page
 
 
+def test_a_status_is_shown_in_the_readers_words(bot, admin_client):
+    for url in ["/admin/bots/message/", page_of(send(bot, "hello"))]:
+        page = admin_client.get(url, headers={"accept-language": "zh-CN"}).text
+        assert "无需处理" in page
+        assert "IGNORED" not in page
+
+
 def test_paging_back_shows_everything_once(bot, admin_client):
     for number in range(40):
         conversation = receive(bot, f"line-{2 * number}").conversation
@@ -176,6 +183,7 @@ def test_buttons_need_a_post_and_the_permission(bot, admin_client, viewer):
     assert press(admin_client, message, "delete_model").status_code == 404
 
 
-@pytest.mark.parametrize("path", ["user/", "user/add/", "group/add/"])
-def test_accounts_have_the_admins_look(admin_client, path):
-    assert "rounded-default" in admin_client.get(f"/admin/auth/{path}").text
+@pytest.mark.parametrize(("model", "field"), [("user", "password1"), ("group", "name")])
+def test_account_forms_have_the_admins_look(admin_client, model, field):
+    form = admin_client.get(f"/admin/auth/{model}/add/").context["adminform"].form
+    assert "rounded-default" in str(form[field])

@@ -84,6 +84,13 @@ def test_twenty_links_are_waited_for_together(bot, photo_host):
     assert message.attachments.filter(state="stored").count() == 20
 
 
+def test_a_file_goes_with_its_message(bot):
+    photo = stored(bot, data=picture())
+    assert photo.file.storage.exists(photo.file.name)
+    photo.message.delete()
+    assert not photo.file.storage.exists(photo.file.name)
+
+
 def test_storing_again_changes_nothing(bot):
     photo = stored(bot, data=picture())
     store_pending([photo.message])
