@@ -1,6 +1,7 @@
 """The way in: one transaction stores a message, and only then is the platform answered."""
 
 import logging
+import re
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,8 @@ from bots.models.conversations import NAME_LENGTH
 from bots.text import language_of, storable
 
 logger = logging.getLogger(__name__)
+
+QUOTES_REACH_BACK = 100  # replies or messages
 
 
 @transaction.atomic
@@ -50,6 +53,18 @@ def accept(*, bot: Bot, incoming: Incoming) -> Message:
     return message
 
 
+def changes_nothing(*, bot: Bot, incoming: Incoming) -> bool:
+    """An edit or recall of something never stored, or an "edit" that leaves the text as it is."""
+    if incoming.kind == Message.Kind.MESSAGE:
+        return False
+    conversation = Conversation.objects.filter(bot=bot, external_id=incoming.conversation).first()
+    original = _earlier_message(conversation, incoming.message_id) if conversation else None
+    if original is None:
+        return True
+    latest = original.revisions.filter(kind=Message.Kind.EDIT).last() or original
+    return incoming.kind == Message.Kind.EDIT and latest.text == incoming.text
+
+
 def _locked_conversation(bot: Bot, incoming: Incoming) -> Conversation:
     conversation, _ = locked_conversations().get_or_create(
         bot=bot,
@@ -68,6 +83,7 @@ def _build_message(conversation: Conversation, incoming: Incoming, *, now: datet
         mentioned=incoming.mentioned or conversation.is_direct,
         external_id=incoming.message_id,
         delivery_key=incoming.delivery_key or None,
+        return_address=incoming.return_address or None,
         sent_at=min(incoming.sent_at or now, now),
         received_at=now,
         topic=_topic(conversation, incoming.topic),
@@ -81,6 +97,13 @@ def _build_message(conversation: Conversation, incoming: Incoming, *, now: datet
         message.member = _member(conversation, incoming)
     if incoming.quoted_id:
         _link_quote(message, incoming.quoted_id)
+    elif incoming.quoted_text:
+        _link_quoted_words(message, incoming.quoted_text)
+    if message.quoted_reply:
+        message.mentioned = True
+    # Where there are no threads, a chain of replies is the topic.
+    if message.topic is None and (quoted := message.quoted_reply or message.quoted_message):
+        message.topic = quoted.topic
     return message
 
 
@@ -112,15 +135,27 @@ def _earlier_message(conversation: Conversation, external_id: str) -> Message | 
 
 
 def _link_quote(message: Message, quoted_id: str) -> None:
-    """Replying to the bot addresses it. Where there are no threads, a chain of replies is the topic."""
     conversation = message.conversation
     message.quoted_reply = conversation.replies.filter(external_id=quoted_id, state=Reply.State.SENT).last()
-    if message.quoted_reply:
-        message.mentioned = True
-    else:
+    if message.quoted_reply is None:
         message.quoted_message = _earlier_message(conversation, quoted_id)
-    if message.topic is None and (quoted := message.quoted_reply or message.quoted_message):
-        message.topic = quoted.topic
+
+
+def _link_quoted_words(message: Message, quoted_text: str) -> None:
+    """Find what was quoted by its words. If the bot never saw them, they join the message that quotes."""
+    conversation, words = message.conversation, _bare(quoted_text)
+    replies = conversation.replies.filter(state=Reply.State.SENT).order_by("-id")[:QUOTES_REACH_BACK]
+    message.quoted_reply = next((each for each in replies if _bare(each.text) == words), None)
+    if message.quoted_reply is None:
+        messages = conversation.messages.order_by("-id")[:QUOTES_REACH_BACK]
+        message.quoted_message = next((each for each in messages if _bare(each.text) == words), None)
+        if message.quoted_message is None:
+            message.text = f"{message.text}\n{quoted_text}".strip()
+
+
+def _bare(text: str) -> str:
+    """Without the mentions, spacing and signs that a platform changes."""
+    return re.sub(r"@\S+|[\W_]", "", text) or text
 
 
 def _glance(handler: Handler[Any], batch: Batch) -> None:

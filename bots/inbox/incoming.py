@@ -20,6 +20,10 @@ class IncomingFile:
     kind: str = Attachment.Kind.PHOTO
 
 
+# Stands for a sticker, a video, or a kind that is not known, so that its message is kept.
+OTHER_FILE = IncomingFile(kind=Attachment.Kind.OTHER)
+
+
 @dataclass(kw_only=True)
 class Incoming:
     conversation: str
@@ -37,6 +41,8 @@ class Incoming:
     mentioned: bool = False
     topic: str = ""
     quoted_id: str = ""
+    quoted_text: str = ""  # where the platform gives a quote's words in place of its id
+    return_address: str = field(default="", repr=False)  # what the platform wants an answer sent to
 
     def __post_init__(self) -> None:
         for name in (each.name for each in fields(self)):

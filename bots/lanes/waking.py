@@ -3,17 +3,25 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from datetime import datetime
 
 from celery import current_app
 from django.db import transaction
 from django.utils import timezone
 
+from bots import live
+from bots.models import Queue
+
 logger = logging.getLogger(__name__)
 
 LONGEST_COUNTDOWN = 10  # seconds; what is due later is left to the sweep
 BROKER_PAUSE = 2  # seconds without calls after one failed, so that a dead broker slows no message
 
+# A queue that is not Celery's is drained by whichever process holds it. These are held here.
+held_queues: dict[str, Callable[[float], None]] = {}
+
+_CELERY_QUEUES = frozenset(Queue)
 _paused_until = 0.0
 _this_thread = threading.local()
 
@@ -26,6 +34,9 @@ def wake(queue: str, *, in_seconds: float = 0) -> None:
     global _paused_until
     if in_seconds <= 0 and getattr(_this_thread, "takes_next", None) == queue:
         _this_thread.takes_next = None
+        return
+    if queue not in _CELERY_QUEUES:
+        _wake_holder(queue, in_seconds)
         return
     if in_seconds > LONGEST_COUNTDOWN or time.monotonic() < _paused_until:
         return
@@ -40,6 +51,13 @@ def wake(queue: str, *, in_seconds: float = 0) -> None:
     except Exception as error:
         _paused_until = time.monotonic() + BROKER_PAUSE
         logger.warning("the broker cannot be reached (%s); work waits in the database", type(error).__name__)
+
+
+def _wake_holder(queue: str, in_seconds: float) -> None:
+    if wake_here := held_queues.get(queue):
+        wake_here(in_seconds)
+    else:
+        live.publish(queue, {"type": "queue.due", "in_seconds": in_seconds})
 
 
 def take_next_myself(queue: str | None) -> None:

@@ -49,6 +49,7 @@ class Message(models.Model):
     revises = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="revisions")
     external_id = models.CharField(max_length=ID_LENGTH, blank=True)
     delivery_key = models.CharField(max_length=ID_LENGTH, null=True, blank=True)  # noqa: DJ001
+    return_address = EncryptedTextField(null=True, blank=True, editable=False)  # it can hold a token
     sent_at = models.DateTimeField(_("sent"), default=timezone.now)
     received_at = models.DateTimeField(_("received"), default=timezone.now)
 

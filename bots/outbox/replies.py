@@ -3,15 +3,19 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.text import format_lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bots import live
 from bots.alerts import raise_alert
 from bots.lanes.leases import Due, lane_key, schedule
 from bots.models import Conversation, Message, Reply, Topic
-from bots.outbox.delivery import Outbox, send_again
+from bots.models.conversations import ID_LENGTH
+from bots.outbox.delivery import LONGEST_PAUSE_SECONDS, Outbox, send_again
+from bots.outbox.errors import DeliveryError, PermanentError
+from bots.outbox.splitting import split_text
 from bots.platforms.base import platform_of
 from bots.text import storable
 
@@ -34,30 +38,36 @@ def say(
 
     One that `settles` waits until the sender of `message` has been quiet for a while.
     It takes the place of an unsent one with the same `subject`.
+    A text too long for the platform becomes several replies, of which the first is returned.
     """
-    reply = Reply(
-        conversation=conversation,
-        lane=lane_key("replies", conversation.pk),
-        text=storable(text),
-        message=message,
-        topic=topic,
-        subject=subject,
-        settles=settles and conversation.bot.settle_seconds > 0,
-        **fields,
-    )
-    if held_until:
-        reply.held_until = held_until
-    elif reply.settles and message:
-        reply.held_until = message.received_at + timedelta(seconds=conversation.bot.settle_seconds)
+    platform, lane = platform_of(conversation.bot), lane_key("replies", conversation.pk)
+    settles = settles and conversation.bot.settle_seconds > 0
+    if held_until is None and settles and message:
+        held_until = message.received_at + timedelta(seconds=conversation.bot.settle_seconds)
+    held_until = held_until or timezone.now()
 
     if conversation.mode == Conversation.Mode.SHADOW:
-        reply.state = Reply.State.WITHHELD
+        fields["state"] = Reply.State.WITHHELD
     else:
-        schedule(reply.lane, Due(platform_of(conversation.bot).queue, reply.held_until))
+        schedule(lane, Due(platform.queue, held_until))
     if subject:
         withdraw(conversation=conversation, subject=subject)
-    reply.save()
-    return reply
+    parts = split_text(storable(text), platform.longest_text)
+    replies = [
+        Reply.objects.create(
+            conversation=conversation,
+            lane=lane,
+            text=part,
+            message=message,
+            topic=topic,
+            subject=subject,
+            settles=settles and len(parts) == 1,  # parts that were held one by one could pass each other
+            held_until=held_until,
+            **fields,
+        )
+        for part in parts
+    ]
+    return replies[0]
 
 
 def withdraw(*, conversation: Conversation, subject: str) -> int:
@@ -79,9 +89,28 @@ class ReplyOutbox(Outbox[Reply]):
         return platform_of(row.conversation.bot).queue
 
     def deduplicates(self, row: Reply) -> bool:
-        return platform_of(row.conversation.bot).deduplicates
+        platform = platform_of(row.conversation.bot)
+        if platform.deduplicates_for is None:
+            return platform.deduplicates
+        latest_retry = timezone.now() + timedelta(seconds=LONGEST_PAUSE_SECONDS)
+        return platform.deduplicates and latest_retry < row.created_at + platform.deduplicates_for
 
     def hold(self, row: Reply) -> datetime | None:
+        return self._until_settled(row) or self._until_within_rates(row)
+
+    def _until_within_rates(self, row: Reply) -> datetime | None:
+        sent = Reply.objects.filter(state=Reply.State.SENT, lane=row.lane).order_by("-id")
+        for rate in platform_of(row.conversation.bot).rates:
+            times = [at for at in sent.values_list("sent_at", flat=True)[: rate.messages] if at]
+            until = min(times) + timedelta(seconds=rate.seconds) if len(times) == rate.messages else None
+            if until and until > timezone.now():
+                # Those behind it are held as long, or they would pass it.
+                waiting = Reply.objects.filter(state=Reply.State.PENDING, lane=row.lane)
+                waiting.filter(held_until__lt=until).update(held_until=until)
+                return until
+        return None
+
+    def _until_settled(self, row: Reply) -> datetime | None:
         if not (row.settles and row.message) or row.attempts:
             return None
         now = timezone.now()
@@ -92,10 +121,18 @@ class ReplyOutbox(Outbox[Reply]):
         return quiet_at if quiet_at > now else None
 
     def send(self, row: Reply) -> None:
-        sent = platform_of(row.conversation.bot).send(row)
-        row.external_id = sent.message_id
+        platform = platform_of(row.conversation.bot)
+        with translation.override(platform.bot.language):
+            if row.message is None and not platform.sends_unprompted:
+                raise PermanentError(gettext("This platform lets a bot speak only when it is spoken to."))
+            try:
+                sent = platform.send(row)
+            except DeliveryError as error:
+                error.args = (platform.without_secrets(str(error)),)
+                raise
+        row.external_id = storable(sent.message_id)[:ID_LENGTH]
         if row.topic and sent.topic_id:
-            row.topic.external_id = sent.topic_id
+            row.topic.external_id = storable(sent.topic_id)[:ID_LENGTH]
 
     def finished(self, row: Reply) -> None:
         if row.state != Reply.State.SENT:

@@ -5,7 +5,11 @@ from .environment import env
 PLATFORMS = {
     "api": "bots.platforms.api.ApiPlatform",
     "web": "bots.platforms.web.platform.WebPlatform",
+    "onebot": "bots.platforms.onebot.platform.OneBot",
 }
+
+# Staff are alerted when a bot has been without its connection for this long.
+CONNECTION_ALERT_SECONDS = env.float("GROUPDESK_CONNECTION_ALERT_SECONDS", 300)
 
 # Private hosts that photo links may point to.
 FETCH_ALLOW: list[str] = env.list("GROUPDESK_FETCH_ALLOW", default=[])

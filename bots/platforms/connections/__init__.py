@@ -1,0 +1,1 @@
+"""Long connections: exactly one a bot, kept up, and watched."""

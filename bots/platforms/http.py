@@ -1,0 +1,112 @@
+"""Calls to a platform's API. An address may hold a token, so no error here names one."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from bots.attachments.download import DOWNLOAD_SECONDS, Unavailable, download
+from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
+from bots.platforms.payloads import Payload
+
+CALL_SECONDS = 15
+CONNECT_SECONDS = 5
+LARGEST_ANSWER = 25 * 1024 * 1024
+
+_NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: httpx.Headers
+    content: bytes
+
+    @property
+    def body(self) -> Payload:
+        return Payload.parse(self.content)
+
+    def failure(self, reason: str = "") -> DeliveryError:
+        """What the status means, where the platform's own codes say no more."""
+        reason = reason or _("The platform answered with HTTP %d.") % self.status
+        if self.status in (401, 408, 429, 503):
+            return TemporaryError(reason, retry_after=self.seconds("retry-after"))
+        if self.status >= 500 or (self.status < 300 and not self.body):
+            return UnknownOutcome(reason)
+        return PermanentError(reason)
+
+    def seconds(self, header: str) -> int | None:
+        return max(Payload(self.headers.get(header)).number or 0, 0) or None
+
+
+@cache
+def _client() -> httpx.Client:
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # every bot shares this client
+    return httpx.Client(cookies=no_cookies, limits=httpx.Limits(max_connections=None))
+
+
+def request(method: str, url: str, *, seconds: float = CALL_SECONDS, **options: Any) -> Answer:
+    """Any answer at all, or a `DeliveryError` that says whether the request may have arrived."""
+    deadline, content = time.monotonic() + seconds, bytearray()
+    timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+    try:
+        with _client().stream(method, url, timeout=timeout, **options) as response:
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > LARGEST_ANSWER or time.monotonic() > deadline:
+                    raise UnknownOutcome(_("The platform's answer was too large or too slow."))
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+        raise PermanentError(_("The platform's address is not valid.")) from None
+    except _NEVER_LEFT as error:
+        raise TemporaryError(_("The platform cannot be reached (%s).") % type(error).__name__) from None
+    except httpx.HTTPError as error:
+        raise UnknownOutcome(_("The platform did not answer (%s).") % type(error).__name__) from None
+    return Answer(response.status_code, response.headers, bytes(content))
+
+
+def same_server(url: str, other: str) -> bool:
+    """Host and port are the same, and both use TLS or neither does."""
+    try:
+        first, second = urlsplit(url), urlsplit(other)
+    except ValueError:
+        return False
+    secure = ("https", "wss")
+    same_security = (first.scheme in secure) == (second.scheme in secure)
+    return bool(first.netloc) and first.netloc.lower() == second.netloc.lower() and same_security
+
+
+def is_under(url: str, domain: str) -> bool:
+    """Whether it is an HTTPS address of the domain or one below it, and so may be shown a token."""
+    try:
+        address = httpx.URL(url)
+    except httpx.InvalidURL:
+        return False
+    return address.scheme == "https" and f".{address.host}".endswith(f".{domain}")
+
+
+def fetch(url: str, *, trusted: str, headers: Mapping[str, str] | None = None) -> bytes:
+    """A file. Only the `trusted` server, which the bot's owner chose, may be a private one."""
+    if not same_server(url, trusted):
+        return download(url, headers)
+    with fetching():
+        answer = request("GET", url, headers=headers, seconds=DOWNLOAD_SECONDS)
+        if answer.status != 200:
+            raise answer.failure()
+    return answer.content
+
+
+@contextmanager
+def fetching() -> Iterator[None]:
+    """Around the calls that lead to a file."""
+    try:
+        yield
+    except DeliveryError:
+        raise Unavailable(gettext_noop("the platform did not hand it over")) from None

@@ -1,0 +1,154 @@
+"""What one OneBot socket asks of the database, in order and on one thread."""
+
+import base64
+import binascii
+import logging
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import close_old_connections
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from bots.inbox.incoming import Incoming
+from bots.models import Attachment, Message
+from bots.outbox.errors import DeliveryError, PermanentError
+from bots.platforms.connections.calls import Calls
+from bots.platforms.connections.health import alert_of_outage, note_error
+from bots.platforms.connections.link import Link, LinkClosed
+from bots.platforms.onebot.events import read_event, read_message, segments_of
+from bots.platforms.onebot.platform import QUESTION_SECONDS, OneBot, Unsupported
+from bots.platforms.payloads import Payload
+
+logger = logging.getLogger(__name__)
+
+HISTORY_MESSAGES = 100
+HISTORY_AGE = timedelta(days=1)
+
+
+class Session:
+    def __init__(self, link: Link, calls: Calls, *, self_id: str) -> None:
+        self._link, self._calls, self._self_id = link, calls, self_id
+        self._platform = OneBot(link.bot)
+        self._behind: dict[str, datetime] = {}  # groups whose gap is not filled yet, and when it began
+        self._thread = ThreadPoolExecutor(1, "onebot", translation.activate, (link.bot.language,))
+
+    def start(self) -> Future[None]:
+        return self._submit(self._start)
+
+    def handle(self, event: Payload) -> Future[None]:
+        return self._submit(self._handle, event)
+
+    def finish(self) -> Future[None]:
+        """After what has been handed in."""
+        finished = self._submit(self._link.release)
+        self._thread.shutdown(wait=False)
+        return finished
+
+    def _submit(self, job: Any, *arguments: Any) -> Future[None]:
+        def run() -> None:
+            try:
+                job(*arguments)
+            except LinkClosed:
+                logger.warning("bot %s dropped a message: its connection is closing", self._link.bot.slug)
+            except Exception:
+                logger.exception("bot %s could not handle an event", self._link.bot.slug)
+            finally:
+                close_old_connections()
+
+        return self._thread.submit(run)
+
+    def _start(self) -> None:
+        try:
+            self._link.claim(by_force=True)
+            self._come_online()
+        except Exception:
+            self._link.close()
+            raise
+
+    def _handle(self, event: Payload) -> None:
+        online = event["status"]["online"].value
+        if online is False or event["notice_type"].text == "bot_offline":
+            self._go_offline()
+        elif incoming := read_event(event):
+            self._come_online()
+            self._catch_up(incoming.conversation)
+            self._receive(incoming, event)
+        elif online:
+            self._come_online()
+
+    def _go_offline(self) -> None:
+        if self._link.is_up:
+            error = _("The QQ account is logged out. Sign in again in the QQ client.")
+            self._link.down(error)
+            alert_of_outage(bot=self._link.bot, error=error)
+
+    def _come_online(self) -> None:
+        if self._link.is_up or self._link.closed.is_set():
+            return
+        self._link.up(self._calls)
+        latest = Message.objects.filter(conversation=OuterRef("pk")).order_by("-id").values("sent_at")[:1]
+        groups = self._link.bot.conversations.filter(is_direct=False).annotate(latest=Subquery(latest))
+        earliest = timezone.now() - HISTORY_AGE
+        self._behind = {
+            group: max(heard_at or last_message_at, earliest)
+            for group, heard_at, last_message_at in groups.values_list(
+                "external_id", "latest", "last_message_at"
+            )
+        }
+        self._catch_up_later()
+
+    def _catch_up_later(self) -> None:
+        """One group at a time, so that live messages get their turn in between."""
+
+        def next_group() -> None:
+            try:
+                self._catch_up(next(iter(self._behind), ""))
+            finally:
+                self._catch_up_later()
+
+        if self._behind:
+            with suppress(RuntimeError):  # the socket has closed
+                self._submit(next_group)
+
+    def _catch_up(self, group: str) -> None:
+        """Events during a disconnect are lost, so read the group's history before anything newer."""
+        since = self._behind.pop(group, None)
+        if since is None or not group.isdecimal():
+            return
+        try:
+            history = self._platform.call(
+                "get_group_msg_history", seconds=QUESTION_SECONDS, group_id=int(group), count=HISTORY_MESSAGES
+            )
+        except DeliveryError as error:
+            if isinstance(error, Unsupported) or not isinstance(error, PermanentError):
+                self._behind.clear()
+                note = _("Messages from while it was away could not be fetched. %s") % error
+                note_error(platform=self._platform, error=note)
+            return
+        for event in sorted(history["messages"].items, key=lambda each: each["time"].number or 0):
+            incoming = read_message(event, self_id=self._self_id or event["self_id"].text)
+            if incoming and incoming.sent_at and incoming.sent_at >= since.replace(microsecond=0):
+                incoming.conversation = group
+                self._receive(incoming, event)
+
+    def _receive(self, incoming: Incoming, event: Payload) -> None:
+        for index, file in enumerate(incoming.files):
+            if file.kind == Attachment.Kind.VOICE and (audio := self._playable_voice(event)):
+                incoming.files[index] = replace(file, source="", data=audio)
+        self._link.receive(incoming)
+
+    def _playable_voice(self, event: Payload) -> bytes:
+        """QQ's own format plays nowhere else. Only the client can convert it, so this cannot wait."""
+        record = next(each for each in segments_of(event["message"]) if each["type"].text == "record")
+        try:
+            result = self._platform.call(
+                "get_record", seconds=QUESTION_SECONDS, file=record["data"]["file"].text, out_format="mp3"
+            )
+            return base64.b64decode(result["base64"].text)
+        except (DeliveryError, binascii.Error):
+            return b""

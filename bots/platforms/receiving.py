@@ -1,0 +1,74 @@
+"""From a platform's message to the inbox, for callbacks and long connections alike."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from django.core.cache import cache
+from django.db import DataError, close_old_connections
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from bots.inbox.accepting import accept, changes_nothing
+from bots.inbox.incoming import Incoming
+from bots.models import Conversation, Member, Message
+from bots.models.conversations import ID_LENGTH, NAME_LENGTH
+from bots.outbox.errors import DeliveryError
+from bots.platforms.base import Platform
+from bots.platforms.connections.health import note_error
+from bots.text import storable
+
+logger = logging.getLogger(__name__)
+
+ASK_AGAIN_SECONDS = 3600
+
+_naming = ThreadPoolExecutor(4, thread_name_prefix="names")
+
+
+def receive(*, platform: Platform, incoming: Incoming | None) -> None:
+    """Once this returns, the platform may be acknowledged. None stands for an event of no interest."""
+    if incoming is None:
+        return
+    try:
+        _check_ids(incoming)
+        if changes_nothing(bot=platform.bot, incoming=incoming):
+            return
+        message = accept(bot=platform.bot, incoming=incoming)
+    except DataError:
+        # Delivering it again would not help, and would hold up what comes after it.
+        note_error(platform=platform, error=_("A message was dropped because its ids were not usable."))
+        return
+    if message.kind == Message.Kind.MESSAGE:
+        _look_up_names(platform, message, incoming)
+
+
+def _check_ids(incoming: Incoming) -> None:
+    ids = [incoming.conversation, incoming.sender, incoming.message_id, incoming.delivery_key, incoming.topic]
+    anonymous = incoming.kind == Message.Kind.MESSAGE and not incoming.sender
+    if not incoming.conversation or anonymous or max(map(len, ids)) > ID_LENGTH:
+        raise DataError
+
+
+def _look_up_names(platform: Platform, message: Message, incoming: Incoming) -> None:
+    """In the background, because the platform is waiting for its acknowledgement."""
+    member, conversation = message.member, message.conversation
+    if not incoming.sender_name and cache.add(f"name:{member.pk}", True, ASK_AGAIN_SECONDS):
+        members = Member.objects.filter(pk=member.pk)
+        _naming.submit(_name, members, "name", lambda: platform.member_name(member))
+    untitled = not (conversation.title or conversation.is_direct)
+    if untitled and cache.add(f"title:{conversation.pk}", True, ASK_AGAIN_SECONDS):
+        conversations = Conversation.objects.filter(pk=conversation.pk, title="")
+        _naming.submit(_name, conversations, "title", lambda: platform.conversation_title(conversation))
+
+
+def _name(row: QuerySet[Any], field: str, ask: Callable[[], str]) -> None:
+    try:
+        if name := storable(ask())[:NAME_LENGTH]:
+            row.update(**{field: name})
+    except DeliveryError:
+        logger.info("the platform gave no %s", field)
+    except Exception:
+        logger.exception("a %s could not be looked up", field)
+    finally:
+        close_old_connections()
