@@ -2,32 +2,26 @@
 
 import asyncio
 import logging
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from channels.db import DatabaseSyncToAsync
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.utils import translation
 
-from bots import live, timeline
-from bots.platforms.web.feed import Feed, Json
+from bots import timeline
+from bots.models import Conversation
+from bots.platforms.web.feed import Json, describe, history
 from bots.platforms.web.rooms import find_room
 from bots.platforms.web.visitors import visitor_of
+from bots.platforms.web.watching import End, News, Typing, in_thread, watch
 
 logger = logging.getLogger(__name__)
 
-GONE = 4404
-FAILED = 4500
-HEARTBEAT_SECONDS = 20
-PAUSE_SECONDS = 0.05  # a burst of events is read together
 MOST_ENTRIES = 500
-
-_readers = ThreadPoolExecutor(2, "web-chat")  # their own, so that a full room holds up no platform
 
 
 def is_own_page(*, origin: str, host: str) -> bool:
@@ -40,6 +34,7 @@ def is_own_page(*, origin: str, host: str) -> bool:
 
 
 class RoomConsumer(AsyncJsonWebsocketConsumer):
+    channel_layer_alias = "none"  # the room's watcher listens for all its sockets
     following: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
@@ -51,20 +46,13 @@ class RoomConsumer(AsyncJsonWebsocketConsumer):
         query = {
             name: values[0] for name, values in parse_qs(self.scope["query_string"].decode("latin-1")).items()
         }
-        self.key = self.scope["url_route"]["kwargs"]["key"]
         self.language = query.get("language") if query.get("language") in dict(settings.LANGUAGES) else None
         self.size = timeline.PAGE_SIZE
         with suppress(KeyError, ValueError):
             self.size = min(max(int(query["size"]), self.size), MOST_ENTRIES)
-        self.feed, self.changed = Feed(visitor), asyncio.Event()
-
-        room = await self._in_thread(find_room, self.key)
+        self.visitor = visitor
         await self.accept()
-        if room is None:
-            await self.close(GONE)
-            return
-        self.groups.append(live.conversation_group(room.pk))
-        self.following = asyncio.create_task(self._follow())
+        self.following = asyncio.create_task(self._follow(self.scope["url_route"]["kwargs"]["key"]))
 
     async def disconnect(self, code: int) -> None:
         if self.following:
@@ -73,42 +61,35 @@ class RoomConsumer(AsyncJsonWebsocketConsumer):
     async def receive(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    async def conversation_changed(self, event: Json) -> None:
-        if "typing" in event and self.following and not self.following.done():
-            await self.send_json({"type": "typing", "typing": bool(event["typing"])})
-        self.changed.set()
-
-    async def _follow(self) -> None:
-        """Also reads at each heartbeat, which makes up for a lost event."""
+    async def _follow(self, key: str) -> None:
         try:
-            await self._join()
-            frame = await self._in_thread(self._read, True)
-            while frame is not None:
-                await self.send_json(frame)
-                await asyncio.sleep(PAUSE_SECONDS)
-                try:
-                    await asyncio.wait_for(self.changed.wait(), HEARTBEAT_SECONDS)
-                except TimeoutError:
-                    await self._join()
-                self.changed.clear()
-                frame = await self._in_thread(self._read, False)
-            await self.close(GONE)
+            room = await in_thread(lambda: find_room(key))
+            end = await self._relay(room) if room else End.GONE
+        except OSError:  # the visitor has left
+            end = End.FAILED
         except Exception as error:
             logger.warning("a web chat socket failed, and its page will reconnect: %r", error)
-            with suppress(RuntimeError, OSError):
-                await self.close(FAILED)
+            end = End.FAILED
+        with suppress(RuntimeError, OSError):
+            await self.close(int(end))
 
-    async def _join(self) -> None:
-        """Again and again, because a channel layer forgets its members after a day."""
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+    async def _relay(self, room: Conversation) -> End:
+        # The watch comes first: what arrives meanwhile is then sent twice, and the page keeps it once.
+        async with watch(room) as events:
+            await self.send_json(await in_thread(lambda: self._history(room)))
+            while not isinstance(event := await events.get(), End):
+                await self.send_json(self._frame(event))
+            return event
 
-    def _read(self, first: bool) -> Json | None:
-        if (room := find_room(self.key)) is None:
-            return None
+    def _history(self, room: Conversation) -> Json:
         with translation.override(self.language):
-            if first:
-                return {"type": "history", **self.feed.start(room, size=self.size)}
-            return {"type": "news", "entries": self.feed.news(room)}
+            return {"type": "history", **history(room, self.visitor, size=self.size)}
 
-    async def _in_thread(self, function: Any, *args: Any) -> Any:
-        return await DatabaseSyncToAsync(function, thread_sensitive=False, executor=_readers)(*args)
+    def _frame(self, event: News | Typing) -> Json:
+        if isinstance(event, Typing):
+            return {"type": "typing", "typing": event.typing}
+        with translation.override(self.language):
+            return {
+                "type": "news",
+                "entries": [describe(each, event.room, self.visitor) for each in event.entries],
+            }

@@ -20,25 +20,20 @@ def history(room: Conversation, visitor: str, *, before: str = "", size: int = t
 
 
 class Feed:
-    """Follows a room for one page.
+    """Follows a room from now on.
 
     New rows commit in the order of their ids. Those that may still change are looked at again: a reply
     that is held back, and a queued message, whose photos get stored and which may move into a thread.
     """
 
-    def __init__(self, visitor: str) -> None:
-        self.visitor = visitor
-
-    def start(self, room: Conversation, *, size: int) -> Json:
-        # The marks come first: what arrives meanwhile is then sent twice, and the page keeps it once.
+    def __init__(self, room: Conversation) -> None:
         self.last_message = room.messages.aggregate(last=Max("id"))["last"] or 0
         self.last_reply = room.replies.aggregate(last=Max("id"))["last"] or 0
         self.open_replies = set(room.replies.filter(state__in=UNDER_WAY).values_list("id", flat=True))
         queued = room.messages.filter(state=Message.State.QUEUED)
         self.open_messages = set(queued.values_list("id", flat=True))
-        return history(room, self.visitor, size=size)
 
-    def news(self, room: Conversation) -> list[Json]:
+    def news(self, room: Conversation) -> list[timeline.Entry]:
         # Replies first, so that none is seen before the message that it answers.
         replies = list(_replies(room).filter(_new_or_open(self.last_reply, self.open_replies)))
         messages = list(_messages(room).filter(_new_or_open(self.last_message, self.open_messages)))
@@ -46,11 +41,7 @@ class Feed:
         self.last_message = max([self.last_message, *(each.pk for each in messages)])
         self.open_replies = {each.pk for each in replies if each.state in UNDER_WAY}
         self.open_messages = {each.pk for each in messages if each.state == Message.State.QUEUED}
-        entries: list[timeline.Entry] = [
-            *messages,
-            *(each for each in replies if each.state == Reply.State.SENT),
-        ]
-        return [describe(entry, room, self.visitor) for entry in entries]
+        return [*messages, *(each for each in replies if each.state == Reply.State.SENT)]
 
 
 def _new_or_open(last: int, still_open: set[int]) -> Q:

@@ -136,18 +136,17 @@ def test_a_photo_opens_only_through_its_own_room(room, client):
 def test_the_feed_tells_of_what_changes_late_and_never_of_what_is_withheld(room):
     held = say(conversation=room, text="held", held_until=timezone.now().replace(year=3000))
     Visitor(room).write("photo", photos=photos())
-    feed = Feed("somebody")
-    assert feed.start(room, size=50)["entries"][0]["photos"] == [{"error": ""}]
+    feed = Feed(room)
 
     say(conversation=room, text="prompt")
     drain()
     photo, prompt = feed.news(room)
-    assert ("url" in photo["photos"][0], prompt["text"]) == (True, "prompt")
+    assert (photo.attachments.all()[0].state, prompt.text) == ("stored", "prompt")
 
     Reply.objects.filter(pk=held.pk).update(state="sent")
     room.mode = "shadow"
     say(conversation=room, text="withheld")
-    assert [entry["text"] for entry in feed.news(room)] == ["held"]
+    assert [entry.text for entry in feed.news(room)] == ["held"]
     assert feed.news(room) == []
 
 
