@@ -1,6 +1,6 @@
 from typing import Any
 
-from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
@@ -8,53 +8,28 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
-from unfold.widgets import UnfoldAdminTextareaWidget
 
-from agents.secret_forms import HidesSecrets, SecretJSONField, SecretsForm
-from bots.admin.buttons import ButtonAdmin
+from bots.admin.bot_forms import credentials_of, form_with_credentials
+from bots.admin.buttons import ButtonAdmin, badge, copyable
 from bots.models import Bot
+from bots.platforms.base import platform_of
+from bots.platforms.connections.health import State, health_of
 
-
-class LinesField(forms.CharField):
-    """A list of strings, one a line."""
-
-    widget = UnfoldAdminTextareaWidget({"rows": 3})
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def to_python(self, value: Any) -> Any:
-        lines = (line.strip() for line in (value or "").splitlines())
-        return list(dict.fromkeys(filter(None, lines)))
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return bool((initial or []) != self.to_python(data))
-
-
-class BotForm(SecretsForm):
-    credentials = SecretJSONField(
-        label=_("Credentials"),
-        help_text=_(
-            'What the platform gave you, such as {"app_id": "…", "app_secret": "…"}. '
-            "The web chat and the REST API need none."
-        ),
-    )
-    staff = LinesField(
-        label=_("Staff"),
-        required=False,
-        help_text=_("Their sender ids, one a line. Or find them under Members and press “Make staff”."),
-    )
+COLOURS = {
+    State.CONNECTED: "success",
+    State.READY: "success",
+    State.DOWN: "danger",
+    State.INCOMPLETE: "warning",
+}
 
 
 @admin.register(Bot)
-class BotAdmin(HidesSecrets, ButtonAdmin):
-    form = BotForm
-    list_display = ["__str__", "slug", "platform", "agent", "enabled", "conversation_count"]
-    list_select_related = ["agent"]
+class BotAdmin(ButtonAdmin):
+    list_display = ["__str__", "slug", "platform", "health", "agent", "enabled", "conversation_count"]
+    list_select_related = ["agent", "connection"]
     search_fields = ["slug", "name"]
     inlines: list[Any] = []  # the apps above append those of their own per-bot settings
     fieldsets = [
-        (None, {"fields": ["name", "slug", "platform", "credentials", "enabled"]}),
         (
             _("In its groups"),
             {
@@ -96,7 +71,45 @@ class BotAdmin(HidesSecrets, ButtonAdmin):
         return bots.annotate(conversation_count=Count("conversations")).order_by("slug")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Bot | None = None) -> list[str]:
-        return ["slug"] if obj else []
+        return ["slug", "health_in_full", "address"] if obj else []
+
+    def get_fieldsets(self, request: HttpRequest, obj: Bot | None = None) -> list[Any]:
+        fields = ["name", "slug", "platform"]
+        if obj is None or self.has_change_permission(request, obj):
+            fields += self.conditional_fields
+        if obj and platform_of(obj).inbound_path:
+            fields.append("address")
+        fields += ["health_in_full", "enabled"] if obj else ["enabled"]
+        return [(None, {"fields": fields}), *self.fieldsets]
+
+    def get_form(self, request: HttpRequest, obj: Bot | None = None, **options: Any) -> Any:
+        return super().get_form(request, obj, form=form_with_credentials(), **options)
+
+    @property
+    def conditional_fields(self) -> dict[str, str]:
+        """The page shows only the chosen platform's credentials."""
+        return {
+            name: f"platform == '{each}'"
+            for each in settings.PLATFORMS
+            for name, _field in credentials_of(each)
+        }
+
+    @display(description=_("connection"))
+    def health(self, bot: Bot) -> str:
+        state = health_of(bot).state
+        return badge(state.label, COLOURS.get(state))
+
+    @display(description=_("connection"))
+    def health_in_full(self, bot: Bot) -> str:
+        return format_html("{} {}", self.health(bot), health_of(bot).error)
+
+    @display(description=_("address to give the platform"))
+    def address(self, bot: Bot) -> str:
+        path = platform_of(bot).inbound_path
+        site = (
+            settings.PUBLIC_URL.replace("http", "ws", 1) if path.startswith("/ws/") else settings.PUBLIC_URL
+        )
+        return copyable(site + path)
 
     @display(description=_("conversations"), ordering="conversation_count")
     def conversation_count(self, bot: Any) -> str:

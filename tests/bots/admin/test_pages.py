@@ -96,19 +96,38 @@ def test_paging_back_shows_everything_once(bot, admin_client):
     assert not oldest.context["earlier"]
 
 
-def test_credentials_are_kept_unseen_and_staff_are_typed_one_a_line(bot, admin_client, viewer):
-    Bot.objects.update(credentials={"token": "hush-hush"})
-    response = admin_client.get(page_of(bot))
-    assert "hush-hush" not in response.text + viewer.get(page_of(bot)).text
-
-    forms = [response.context["adminform"].form]
-    for inline in response.context["inline_admin_formsets"]:
+def save_bot(client, url, **changes):
+    page = client.get(url).context
+    forms = [page["adminform"].form]
+    for inline in page["inline_admin_formsets"]:
         forms += [inline.formset.management_form, *inline.formset.forms]
     data = {field.html_name: field.value() for form in forms for field in form if field.value() is not None}
-    saved = admin_client.post(page_of(bot), {**data, "slug": "other", "staff": " ann \r\n\r\nbo\r\nann"})
-    bot.refresh_from_db()
-    assert saved.status_code == 302
-    assert (bot.slug, bot.staff, bot.credentials) == ("desk", ["ann", "bo"], {"token": "hush-hush"})
+    return client.post(url, data | changes)
+
+
+def test_staff_are_typed_one_a_line_and_the_slug_stays(bot, admin_client):
+    save_bot(admin_client, page_of(bot), slug="other", staff=" ann \r\n\r\nbo\r\nann")
+    assert Bot.objects.values_list("slug", "staff").get() == ("desk", ["ann", "bo"])
+
+
+def test_a_credential_is_set_checked_kept_and_removed_but_never_shown(admin_client, viewer):
+    save_bot(
+        admin_client, "/admin/bots/bot/add/", slug="qq", platform="onebot", onebot_access_token="hush-hush"
+    )
+    qq = Bot.objects.get(slug="qq")
+    refused = save_bot(admin_client, page_of(qq), onebot_access_token="hush-hush with spaces")
+    assert "onebot_access_token" in refused.context["adminform"].form.errors
+    for page in (refused, admin_client.get(page_of(qq)), viewer.get(page_of(qq))):
+        assert "hush-hush" not in page.text
+        assert "ws://testserver/ws/onebot/qq/" in page.text
+
+    save_bot(admin_client, page_of(qq), onebot_api_base="http://localhost:1")
+    assert Bot.objects.get(slug="qq").credentials == {
+        "access_token": "hush-hush",
+        "api_base": "http://localhost:1",
+    }
+    save_bot(admin_client, page_of(qq), **{"onebot_access_token-remove": "on"})
+    assert Bot.objects.get(slug="qq").credentials == {"api_base": "http://localhost:1"}
 
 
 def test_a_room_is_made_and_its_link_renewed(bot, admin_client, viewer):

@@ -1,0 +1,86 @@
+"""The bot's form, with a field for each credential that a platform declares."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
+
+from agents.secret_forms import SecretField
+from bots import plugins
+from bots.platforms.credentials import Credential
+
+
+class LinesField(forms.CharField):
+    """A list of strings, one a line."""
+
+    widget = UnfoldAdminTextareaWidget({"rows": 3})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        lines = (line.strip() for line in (value or "").splitlines())
+        return list(dict.fromkeys(filter(None, lines)))
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return bool((initial or []) != self.to_python(data))
+
+
+def credentials_of(platform: str) -> Iterator[tuple[str, Credential]]:
+    """Each with the name of its form field."""
+    if platform in settings.PLATFORMS:
+        for credential in plugins.load(settings.PLATFORMS[platform]).credential_fields:
+            yield f"{platform}_{credential.name}".replace("-", "_"), credential
+
+
+class BotForm(forms.ModelForm):  # type: ignore[type-arg]
+    staff = LinesField(
+        label=_("Staff"),
+        required=False,
+        help_text=_("Their sender ids, one a line. Or find them under Members and press “Make staff”."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, credential in credentials_of(self.instance.platform):
+            field, stored = self.fields[name], self.instance.credentials.get(credential.name)
+            if isinstance(field, SecretField):
+                field.stored, field.widget.is_stored = stored, bool(stored)
+            else:
+                self.initial[name] = stored
+
+    def clean(self) -> None:
+        super().clean()
+        self.instance.credentials = {}
+        for name, credential in credentials_of(self.cleaned_data.get("platform", "")):
+            if value := self.cleaned_data.get(name):
+                try:
+                    credential.check(value)
+                    self.instance.credentials[credential.name] = value
+                except ValidationError as error:
+                    self.add_error(name, error)
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """The model's complaints about `credentials` as a whole have no field to stand under."""
+        errors = getattr(error, "error_dict", {})
+        if "credentials" in errors:
+            errors.setdefault(NON_FIELD_ERRORS, []).extend(errors.pop("credentials"))
+        super().add_error(field, error)
+
+
+def form_with_credentials() -> type[BotForm]:
+    fields = {
+        name: _field(each) for platform in settings.PLATFORMS for name, each in credentials_of(platform)
+    }
+    return type("BotForm", (BotForm,), fields)
+
+
+def _field(credential: Credential) -> forms.Field:
+    options: dict[str, Any] = {"label": credential.label, "help_text": credential.help, "required": False}
+    if credential.secret:
+        return SecretField(**options)
+    return forms.CharField(widget=UnfoldAdminTextInputWidget({"autocomplete": "off"}), **options)
