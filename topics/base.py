@@ -31,7 +31,14 @@ Answer: TypeAlias = StrOrPromise | list[StrOrPromise] | ToAgent | None
 @dataclass(frozen=True)
 class Request:
     message: Message
-    text: str  # what follows the command; of a later message in the app's topic, all of it
+
+    @property
+    def text(self) -> str:
+        """What follows the command; of a later message in the app's topic, all of it."""
+        from topics.commands import command_in
+
+        command = command_in(self.message)
+        return command.text if command else self.message.text
 
     @property
     def sender(self) -> Member:
@@ -45,12 +52,16 @@ class Request:
     def bot(self) -> Bot:
         return self.conversation.bot
 
-    def history(self, limit: int = 50) -> list[Message]:
+    def history(self, limit: int = 50) -> list["Request"]:
         """What people wrote earlier in this topic, oldest first. Empty outside a topic."""
-        if self.message.topic is None:
+        topic = self.message.topic
+        if topic is None:
             return []
-        earlier = self.message.topic.messages.filter(pk__lt=self.message.pk, kind=Message.Kind.MESSAGE)
-        return list(earlier.select_related("member").order_by("-id")[:limit])[::-1]
+        earlier = self.conversation.messages.filter(
+            topic=topic, pk__lt=self.message.pk, kind=Message.Kind.MESSAGE
+        )
+        standing = earlier.exclude(revisions__kind=Message.Kind.RECALL).select_related("member")
+        return [Request(message) for message in reversed(standing.order_by("-id")[:limit])]
 
 
 class App(ABC):

@@ -112,9 +112,8 @@ class SlowAppHandler(Handler[list[Answer]]):
 
 
 def _call(app: App, message: Message) -> Answer:
-    command = command_in(message)
     with translation.override(message.member.reply_language):
-        return app.handle(Request(message, command.text if command else message.text))
+        return app.handle(Request(message))
 
 
 def _answer(batch: Batch, message: Message, app_id: str, answer: Answer) -> Outcome:

@@ -11,10 +11,11 @@ from bots.models import Conversation
 class ConversationSerializer(serializers.ModelSerializer[Conversation]):
     bot = serializers.CharField(source="bot.slug")
     conversation = serializers.CharField(source="external_id")
+    energy = serializers.IntegerField(read_only=True, help_text="As of now.")
 
     class Meta:
         model = Conversation
-        fields = ["id", "bot", "conversation", "title", "mode", "last_message_at"]
+        fields = ["id", "bot", "conversation", "title", "mode", "muted", "energy", "last_message_at"]
 
 
 class ConversationFilter(django_filters.FilterSet):

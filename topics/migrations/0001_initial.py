@@ -2,15 +2,16 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import topics.models
 from django.db import migrations, models
+
+import topics.models
 
 
 class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("bots", "0003_topic_commands"),
+        ("bots", "0001_initial"),
     ]
 
     operations = [
