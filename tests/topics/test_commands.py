@@ -47,7 +47,7 @@ def test_other_text_is_no_command(bot, text):
 
 def test_time_is_the_site_s_in_the_sender_s_language(bot, settings):
     settings.TIME_ZONE = "Asia/Shanghai"
-    with mock.patch("django.utils.timezone.now", lambda: datetime(2030, 1, 1, 20, 30, tzinfo=UTC)):
+    with mock.patch("django.utils.timezone.now", return_value=datetime(2030, 1, 1, 20, 30, tzinfo=UTC)):
         assert said(send(bot, "/time")) == ["It is 2030-01-02 04:30:00, Wednesday (Asia/Shanghai)."]
         assert said(send(bot, "/time 几点了")) == ["现在是 2030-01-02 04:30:00，星期三（Asia/Shanghai）。"]
 

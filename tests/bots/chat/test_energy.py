@@ -96,7 +96,7 @@ def test_a_crash_never_spends_twice_and_a_parked_message_is_refunded(talker, cra
 def test_ticks_never_change_the_level_and_the_log_adds_up_to_it(bot, steps):
     configure(bot, energy_max=10, energy_cost=4, energy_recovery_rate=3)
     now = timezone.now()
-    with transaction.atomic(), mock.patch("django.utils.timezone.now", lambda: now):
+    with transaction.atomic(), mock.patch("django.utils.timezone.now", side_effect=lambda: now):
         message = receive(bot)
         for step in steps:
             before = conversation().energy
