@@ -10,7 +10,8 @@ from bots.chat.labels import person_label
 from bots.chat.manners import set_muted
 from bots.chat.signals import chat_finished
 from bots.inbox.handlers import Handler, Outcome
-from bots.models import Bot, Message, Reply
+from bots.lanes.draining import take_turn
+from bots.models import Bot, Message, Queue, Reply
 from tests.bots.chat.fixtures import configure, conversation, energy_log, said, turns
 from tests.fakes.model import fails
 from tests.support.pipeline import drain, receive, send
@@ -99,6 +100,8 @@ def test_what_arrives_during_a_run_is_answered_together_for_one_price(talker, mo
     def while_thinking(request):
         receive(talker, "two", sender="bob")
         receive(talker, "three", sender="cat")
+        while take_turn(Queue.DEFAULT):
+            pass
         connections.close_all()
         return ["first"]
 
