@@ -52,16 +52,13 @@ class AppHandler(Handler[None]):
     def _let_others_glance(self, batch: Batch) -> Outcome | None:
         """A fire is a fire in an app's topic too. The message, and that topic, then belong to intake."""
         message = batch.last
-        others = (plugins.load(path)() for path in settings.SENDER_HANDLERS)
-        behind: Handler[Any] | None = next(
-            (each for each in others if not isinstance(each, AppHandler) and each.takes(message)), None
-        )
-        topic, outcome = message.topic, behind.glance(batch) if behind else None
+        behind = _handler_behind(message)
+        outcome = behind.glance(batch) if behind else None
         if outcome:
             routing.line_up(message, behind, downloads=message.attachments.exists())
             message.save(update_fields=["queue"])
-            if topic:
-                mappings.release_topic(topic=topic)
+            if message.topic:
+                mappings.release_topic(topic=message.topic)
         return outcome
 
     def _dispatch(self, batch: Batch) -> Outcome:
@@ -109,6 +106,12 @@ class SlowAppHandler(Handler[list[Answer]]):
         for message, answer in zip(batch.messages, reading, strict=True):
             _answer(batch, message, message.outcome["app"], answer)
         return Outcome(Status.REPLIED if batch.replies else Status.IGNORED)
+
+
+def _handler_behind(message: Message) -> Handler[Any] | None:
+    handlers = (plugins.load(path)() for path in settings.SENDER_HANDLERS)
+    others = (each for each in handlers if not isinstance(each, AppHandler) and message.kind in each.kinds)
+    return next((each for each in others if each.takes(message)), None)
 
 
 def _call(app: App, message: Message) -> Answer:
