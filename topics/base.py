@@ -57,10 +57,10 @@ class Request:
         topic = self.message.topic
         if topic is None:
             return []
-        earlier = self.conversation.messages.filter(
-            topic=topic, pk__lt=self.message.pk, kind=Message.Kind.MESSAGE
+        earlier = topic.messages.filter(pk__lt=self.message.pk, kind=Message.Kind.MESSAGE)
+        standing = earlier.exclude(revisions__kind=Message.Kind.RECALL).select_related(
+            "member", "conversation__bot"
         )
-        standing = earlier.exclude(revisions__kind=Message.Kind.RECALL).select_related("member")
         return [Request(message) for message in reversed(standing.order_by("-id")[:limit])]
 
 

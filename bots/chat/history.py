@@ -79,7 +79,9 @@ def _replies(
     unsaid = [Reply.State.REPLACED, Reply.State.FAILED]
     if conversation.mode != Conversation.Mode.SHADOW:
         unsaid.append(Reply.State.WITHHELD)
-    rows = conversation.replies.filter(topic=new[-1].topic_id).exclude(state__in=unsaid).order_by("-id")
+    topic = new[-1].topic
+    here = topic.replies.all() if topic else conversation.replies.filter(topic=None)
+    rows = here.exclude(state__in=unsaid).order_by("-id")
     new_ids = {each.pk for each in new}
     return [
         row
@@ -93,16 +95,18 @@ def _messages(
 ) -> tuple[dict[int, _Said], set[int]]:
     """Newest first, as last edited; and the ids of those that were recalled."""
     last = new[-1]
-    here = Q(topic=last.topic_id)
-    if last.topic:  # the message that a thread hangs from is outside it
+    if last.topic is None:
+        here = conversation.messages.filter(topic=None)
+    else:  # the message that a thread hangs from is outside it
         root = conversation.messages.filter(external_id=last.topic.external_id or last.topic.key)
-        here |= Q(pk__in=[*root.values_list("pk", flat=True), *filter(None, answered)])
+        outside = {*root.values_list("pk", flat=True), *filter(None, answered)}
+        here = Message.objects.filter(Q(topic=last.topic) | Q(pk__in=outside))
     # What a later run will answer is kept from this one, or it would be answered twice.
     for_a_later_run = Q(state=Message.State.QUEUED) & (
         Q(pk__gt=last.pk) | (Q(mentioned=True) & ~Q(lane=last.lane))
     )
     rows = (
-        conversation.messages.filter(here, ~for_a_later_run, kind=Message.Kind.MESSAGE)
+        here.filter(~for_a_later_run, kind=Message.Kind.MESSAGE)
         .order_by("-id", "revisions__id")
         .values_list(
             *("id", "received_at", "text", "mentioned"),
