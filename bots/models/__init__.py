@@ -1,4 +1,5 @@
 from .bots import Bot, ReplyMode, Strategy
+from .connections import Connection
 from .conversations import Conversation, Member, Topic
 from .deliveries import Delivery, Reply
 from .energy import EnergyChange
@@ -10,6 +11,7 @@ __all__ = [
     "ApiToken",
     "Attachment",
     "Bot",
+    "Connection",
     "Conversation",
     "Delivery",
     "EnergyChange",

@@ -133,3 +133,10 @@ class Bot(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.slug
+
+    def clean(self) -> None:
+        if self.platform in settings.PLATFORMS:
+            try:
+                plugins.load(settings.PLATFORMS[self.platform])(self).check_credentials()
+            except ValidationError as error:
+                raise ValidationError({"credentials": error.messages}) from None

@@ -59,6 +59,7 @@ class Reply(Delivery):
         verbose_name_plural = _("replies")
         indexes = [
             *Delivery.Meta.indexes,
+            models.Index(fields=["conversation", "id"], name="reply_by_conversation"),
             models.Index(fields=["conversation", "external_id"], name="reply_by_platform_id"),
         ]
 
