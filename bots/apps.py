@@ -5,3 +5,8 @@ from django.utils.translation import gettext_lazy as _
 class BotsConfig(AppConfig):
     name = "bots"
     verbose_name = _("Bots and conversations")
+
+    def ready(self) -> None:
+        # For their signal receivers.
+        from bots.attachments import storing  # noqa: F401
+        from bots.chat import trouble  # noqa: F401

@@ -110,10 +110,10 @@ class Outbox(Worker, Generic[D]):
 
     def _release(self) -> None:
         waiting = self.rows().select_related(None).filter(state=State.PENDING, lane=self.lease.key)
-        row = None
-        if waiting.exists():
-            row = self._first_in_line() or self._lane(State.PENDING).earliest("held_until")
-        self.lease.release(row and Due(self.queue(row), max(row.held_until, row.next_attempt_at)))
+        if not waiting.exists():
+            return self.lease.release(None)
+        row = self._first_in_line() or self._lane(State.PENDING).earliest("held_until")
+        self.lease.release(Due(self.queue(row), max(row.held_until, row.next_attempt_at)))
 
 
 def _pause(attempts: int, failure: DeliveryError) -> timedelta:

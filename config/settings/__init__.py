@@ -7,6 +7,7 @@ from .agents import *
 from .api import *
 from .bots import *
 from .core import *
+from .environment import DATA_DIR as DATA_DIR
 from .pipeline import *
 from .services import *
 from .tickets import *

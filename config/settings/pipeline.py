@@ -23,7 +23,8 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 2}}
     for task, seconds in {
         "bots.tasks.sweep": 2,
-        "bots.chat.tasks.recover_energy": 10,
+        "bots.tasks.recover_energy": 10,
+        "bots.tasks.alert_of_outages": 30,
         "topics.tasks.delete_expired_mappings": 60,
     }.items()
 }

@@ -9,8 +9,5 @@ CHAT_APPS = [
     "topics.builtin.Unmute",
 ]
 
-# A worker loads these as it starts: the energy task, and the receivers that alert staff to a failing model.
-CELERY_IMPORTS = ["bots.chat.tasks", "bots.chat.trouble"]
-
 # How many earlier messages and replies the agent reads.
 CHAT_HISTORY_LENGTH = 50

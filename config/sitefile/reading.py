@@ -36,12 +36,13 @@ def _integer(loader: _Loader, node: yaml.ScalarNode) -> int | str:
 
 
 def _boolean(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
-    return {"true": True, "false": False}.get(node.value.lower(), node.value)
+    text: str = node.value
+    return text.lower() == "true" if text.lower() in ("true", "false") else text
 
 
 _Loader.add_constructor("tag:yaml.org,2002:int", _integer)
 _Loader.add_constructor("tag:yaml.org,2002:bool", _boolean)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
 def read_site_file(content: bytes) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from tests.support.pipeline import eventually
 
 ROOT = Path(__file__).resolve().parents[2]
 POSTGRES_URL = os.environ.get("TEST_DATABASE_URL") or "postgres://127.0.0.1/postgres"
+INSTALLED_COMMAND = os.environ.get("TEST_INSTALLED_COMMAND")  # to test a `groupdesk` that pip installed
 PASSWORD = "a test's own password"
 
 
@@ -41,11 +42,10 @@ class Site:
             "GROUPDESK_FETCH_ALLOW": "127.0.0.1",
             "DATABASE_URL": "",
             "REDIS_URL": "",
-            "PYTHONPATH": str(ROOT),
             **environment,
         }
         self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
-        self.command = [sys.executable, str(ROOT / "manage.py")]
+        self.command = [INSTALLED_COMMAND] if INSTALLED_COMMAND else [sys.executable, str(ROOT / "manage.py")]
         self.processes = []
         self.api = httpx.Client(base_url=f"{self.url}/api/v1/", timeout=90, trust_env=False)
 

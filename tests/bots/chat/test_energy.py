@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from bots import energy
 from bots.chat.handler import ChatHandler
-from bots.chat.tasks import recover_energy
 from bots.models import Conversation, EnergyChange
+from bots.tasks import recover_energy
 from tests.bots.chat.fixtures import configure, conversation, energy_log, said
 from tests.support.pipeline import drain_without_pauses, receive, send
 
