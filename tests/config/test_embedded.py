@@ -70,9 +70,8 @@ def test_more_callers_can_wait_than_there_are_threads(site):
 
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(site):
     with socket.create_connection(("127.0.0.1", site.port)) as raw:
-        raw.sendall(
-            b"POST /api/v1/bots/desk/messages/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 40000000\r\n\r\n"
-        )
+        raw.sendall(b"POST /api/v1/bots/desk/messages/ HTTP/1.1\r\n")
+        raw.sendall(b"Host: localhost\r\nContent-Length: 40000000\r\n\r\n")
         assert raw.recv(1000).startswith(b"HTTP/1.1 413")
 
 
