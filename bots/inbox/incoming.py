@@ -1,6 +1,6 @@
 """What every platform turns its payload into."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from bots.models import Attachment, Message
@@ -44,9 +44,9 @@ class Incoming:
     quoted_text: str = ""  # where the platform gives a quote's words in place of its id
     return_address: str = field(default="", repr=False)  # what the platform wants an answer sent to
 
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, storable(value) if isinstance(value, str) else value)
+
     def __post_init__(self) -> None:
-        for name in (each.name for each in fields(self)):
-            if isinstance(value := getattr(self, name), str):
-                setattr(self, name, storable(value))
         if self.kind == Message.Kind.MESSAGE:
             self.delivery_key = self.delivery_key or self.message_id

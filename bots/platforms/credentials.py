@@ -11,6 +11,8 @@ from django_stubs_ext import StrOrPromise
 LONGEST_VALUE = 1000
 NO_SPACES = _("Use only letters, digits and punctuation, without spaces.")
 
+_SERVER_AND_PATH = r"([A-Za-z0-9._-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?"
+
 
 @dataclass(frozen=True)
 class Credential:
@@ -29,14 +31,14 @@ class Credential:
             raise ValidationError(self.expected)
 
 
-def api_base(help: StrOrPromise = "", scheme: str = "http") -> Credential:
+def api_base(help: StrOrPromise = "", schemes: str = "http") -> Credential:
     return Credential(
         "api_base",
         _("Server address"),
         help or _("Leave empty for the platform's own."),
         secret=False,
         required=False,
-        pattern=scheme + r"s?://([A-Za-z0-9._-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?",
+        pattern=f"({schemes})s?://{_SERVER_AND_PATH}",
         expected=_("Give a whole address, such as https://example.com."),
     )
 

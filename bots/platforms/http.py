@@ -1,5 +1,7 @@
 """Calls to a platform's API. An address may hold a token, so no error here names one."""
 
+import ssl
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +24,7 @@ CONNECT_SECONDS = 5
 LARGEST_ANSWER = 25 * 1024 * 1024
 
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+_this_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,18 @@ class Answer:
         return max(Payload(self.headers.get(header)).number or 0, 0) or None
 
 
-@cache
 def _client() -> httpx.Client:
-    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # every bot shares this client
-    return httpx.Client(cookies=no_cookies, limits=httpx.Limits(max_connections=None))
+    """One a thread, because a pool that many threads share closes sockets that are in use."""
+    if not hasattr(_this_thread, "client"):
+        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # it calls for any bot
+        _this_thread.client = httpx.Client(verify=_tls(), cookies=no_cookies)
+    client: httpx.Client = _this_thread.client
+    return client
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
 
 
 def request(method: str, url: str, *, seconds: float = CALL_SECONDS, **options: Any) -> Answer:

@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from django.core.cache import cache
-from django.db import DataError, close_old_connections
+from django.db import DataError, close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from bots.inbox.accepting import accept, changes_nothing
 from bots.inbox.incoming import Incoming
-from bots.models import Conversation, Member, Message
+from bots.models import Bot, Conversation, Member, Message
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.outbox.errors import DeliveryError
 from bots.platforms.base import Platform
@@ -41,6 +41,13 @@ def receive(*, platform: Platform, incoming: Incoming | None) -> None:
         return
     if message.kind == Message.Kind.MESSAGE:
         _look_up_names(platform, message, incoming)
+
+
+@transaction.atomic
+def move_conversation(*, bot: Bot, old: str, new: str) -> None:
+    """The platform has given a group another id. Its tickets, settings and waiting replies go along."""
+    if not bot.conversations.filter(external_id=new).exists():
+        bot.conversations.filter(external_id=old).update(external_id=new)
 
 
 def _check_ids(incoming: Incoming) -> None:

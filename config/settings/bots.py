@@ -6,6 +6,11 @@ PLATFORMS = {
     "api": "bots.platforms.api.ApiPlatform",
     "web": "bots.platforms.web.platform.WebPlatform",
     "onebot": "bots.platforms.onebot.platform.OneBot",
+    "feishu": "bots.platforms.feishu.platform.Feishu",
+    "telegram": "bots.platforms.telegram.platform.Telegram",
+    "wecom": "bots.platforms.wecom.platform.WeCom",
+    "slack": "bots.platforms.slack.platform.Slack",
+    "dingtalk": "bots.platforms.dingtalk.platform.DingTalk",
 }
 
 # Staff are alerted when a bot has been without its connection for this long.

@@ -33,6 +33,10 @@ class LinkClosed(Exception):
     """The message was not stored, so it must not be acknowledged."""
 
 
+class Evicted(Exception):
+    """Another program has connected as this bot. Dialling again would only start a tug of war."""
+
+
 def calls_of(bot: Bot) -> Calls:
     """The way to call the platform over the socket that this process holds."""
     link = _held.get(bot.pk)
@@ -99,6 +103,11 @@ class Link:
                     note_error(platform=self.platform, error=error)
         except (OperationalError, InterfaceError):
             logger.warning("bot %s is down, and so is the database", self.bot.slug)
+
+    def warn(self, error: str) -> None:
+        """Show it on the bot's page, and stay connected."""
+        with self._writing():
+            note_error(platform=self.platform, error=error)
 
     def receive(self, incoming: Incoming | None) -> None:
         """Store a message, waiting for the database if need be. Then it may be acknowledged."""

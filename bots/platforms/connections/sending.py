@@ -33,7 +33,7 @@ class Sender:
     def wake(self, in_seconds: float = 0) -> None:
         with suppress(RuntimeError):  # it has stopped
             if in_seconds > 0:
-                self._loop.call_soon_threadsafe(self._loop.call_later, in_seconds, self.wake)
+                self._loop.call_soon_threadsafe(lambda: self._loop.call_later(in_seconds, self.wake))
             elif self._called.acquire(blocking=False):
                 self._threads.submit(self._drain)
 

@@ -16,7 +16,7 @@ from bots.models.connections import Connection
 from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import platform_of
 from bots.platforms.connections.health import alert_of_outage
-from bots.platforms.connections.link import WATCH_SECONDS, Link, LinkClosed
+from bots.platforms.connections.link import WATCH_SECONDS, Evicted, Link, LinkClosed
 
 logger = logging.getLogger(__name__)
 
@@ -24,10 +24,6 @@ FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 60
 STEADY_SECONDS = 30  # a connection that lasted this long is dialled again at once
 STOP_SECONDS = 2
-
-
-class Evicted(Exception):
-    """Another program has connected as this bot. Dialling again would only start a tug of war."""
 
 
 def end_all_leases() -> None:
@@ -51,11 +47,9 @@ async def supervise() -> None:
 
 
 def _dial_free_bots(threads: dict[Link, threading.Thread], loop: asyncio.AbstractEventLoop) -> None:
-    for link in [link for link, thread in threads.items() if not thread.is_alive()]:
-        del threads[link]
-    ours = [link.bot.pk for link in threads if not link.closed.is_set()]
+    _let_go({link: threads.pop(link) for link in list(threads) if link.closed.is_set()})
     free = Bot.objects.filter(enabled=True).exclude(connection__leased_until__gt=timezone.now())
-    for bot in free.exclude(pk__in=ours):
+    for bot in free.exclude(pk__in=[link.bot.pk for link in threads]):
         platform = platform_of(bot)
         if platform.dials and platform.is_ready and (link := Link(bot, loop)).claim():
             threads[link] = threading.Thread(target=_hold, args=[link], name=f"dial-{bot.slug}", daemon=True)
@@ -68,7 +62,7 @@ def _let_go(threads: dict[Link, threading.Thread]) -> None:
     deadline = time.monotonic() + STOP_SECONDS
     for link, thread in threads.items():
         thread.join(max(deadline - time.monotonic(), 0))
-        if thread.is_alive():
+        if thread.is_alive():  # in a long poll, whose result it will throw away
             link.release()
 
 

@@ -1,0 +1,11 @@
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+
+def decrypt_cbc(data: bytes, *, key: bytes, iv: bytes, padded_to: int = 16) -> bytes:
+    """AES-CBC with PKCS#7 padding to a block of `padded_to` bytes. Raises `ValueError`."""
+    decryptor = Cipher(algorithms.AES(key), modes.CBC(iv)).decryptor()
+    plain = decryptor.update(data) + decryptor.finalize()
+    padding = plain[-1] if plain else 0
+    if not 1 <= padding <= padded_to or not plain.endswith(bytes([padding]) * padding):
+        raise ValueError("bad padding")
+    return plain[:-padding]

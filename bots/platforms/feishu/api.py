@@ -1,0 +1,77 @@
+"""Feishu's REST API: the tenant's token, and what its error codes mean."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError
+from bots.platforms import http
+from bots.platforms.access import Grant, TokenRefused, with_token
+from bots.platforms.base import Platform
+from bots.platforms.payloads import Payload
+
+TOKEN_REFUSED = {99991661, 99991663, 99991664, 99991668}
+TRY_LATER = {230020, 230049, 99991400}  # the first two come as HTTP 400
+
+
+class Refused(PermanentError):
+    def __init__(self, reason: str, code: int) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class Api:
+    def __init__(self, platform: Platform) -> None:
+        self._platform = platform
+
+    def call(self, method: str, path: str, **options: Any) -> Payload:
+        return _checked(self._request(method, path, **options))
+
+    def file(self, path: str) -> bytes:
+        answer = self._request("GET", path)
+        if answer.status != 200:
+            raise _failure(answer)
+        return answer.content
+
+    def socket_endpoint(self) -> Payload:
+        body = {
+            "AppID": self._platform.credential("app_id"),
+            "AppSecret": self._platform.credential("app_secret"),
+        }
+        return _checked(http.request("POST", f"{self._platform.api_base}/callback/ws/endpoint", json=body))[
+            "data"
+        ]
+
+    def _request(self, method: str, path: str, **options: Any) -> http.Answer:
+        def call(token: str) -> http.Answer:
+            url = f"{self._platform.api_base}/open-apis/{path}"
+            answer = http.request(method, url, headers={"Authorization": f"Bearer {token}"}, **options)
+            if answer.body["code"].number in TOKEN_REFUSED:
+                raise TokenRefused(str(_failure(answer)))
+            return answer
+
+        return with_token(self._platform.bot, grant=self._grant, call=call)
+
+    def _grant(self) -> Grant:
+        url = f"{self._platform.api_base}/open-apis/auth/v3/tenant_access_token/internal"
+        secrets = {name: self._platform.credential(name) for name in ("app_id", "app_secret")}
+        body = _checked(http.request("POST", url, json=secrets))
+        return Grant(body["tenant_access_token"].text, body["expire"].number or 0)
+
+
+def _checked(answer: http.Answer) -> Payload:
+    body = answer.body
+    if body["code"].number != 0:
+        raise _failure(answer)
+    return body
+
+
+def _failure(answer: http.Answer) -> DeliveryError:
+    code = answer.body["code"].number
+    if code is None:
+        return answer.failure()
+    reason = _("The platform refused it: %s") % f"{code} {answer.body['msg'].text}"
+    if code in TRY_LATER:
+        return TemporaryError(reason, retry_after=answer.seconds("x-ogw-ratelimit-reset"))
+    failure = answer.failure(reason)
+    return Refused(reason, code) if isinstance(failure, PermanentError) else failure

@@ -1,0 +1,119 @@
+import json
+from typing import Any
+
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+
+from bots.attachments.download import Unavailable
+from bots.models import Attachment, Conversation, Member, Reply
+from bots.outbox.errors import TemporaryError, UnknownOutcome
+from bots.platforms import answering, http
+from bots.platforms.base import Platform, Rate, Sent
+from bots.platforms.connections.link import Link
+from bots.platforms.connections.sockets import dial
+from bots.platforms.credentials import Credential, api_base
+from bots.platforms.payloads import Payload
+from bots.platforms.slack.events import read_event
+
+# A bad token counts too: the replies wait while it is replaced.
+TRY_LATER = {
+    "ratelimited",
+    "rate_limited",
+    "service_unavailable",
+    "invalid_auth",
+    "token_expired",
+    "token_revoked",
+}
+MAY_HAVE_WORKED = {"internal_error", "fatal_error", "request_timeout"}
+
+
+class Slack(Platform):
+    label = _("Slack")
+    credential_fields = (
+        Credential(
+            "bot_token",
+            _("Bot User OAuth Token"),
+            pattern=r"xoxb-[!-~]+",
+            expected=_("This token begins with xoxb-."),
+        ),
+        Credential(
+            "app_token",
+            _("App-Level Token"),
+            _("With the scope connections:write."),
+            pattern=r"xapp-[!-~]+",
+            expected=_("This token begins with xapp-."),
+        ),
+        api_base(),
+    )
+    default_api_base = "https://slack.com"
+    has_threads = True
+    longest_text = 3500
+    rates = (Rate(1, 1),)
+
+    @property
+    def dials(self) -> bool:
+        return True
+
+    def listen(self, link: Link) -> None:
+        me = self._call("auth.test")
+        url = self._call("apps.connections.open", token="app_token")["url"].text
+        with dial(url, link) as socket:
+            for frame in map(Payload.parse, socket.frames()):
+                match frame["type"].text:
+                    case "hello":
+                        link.up()
+                    case "disconnect":  # routine, every few hours
+                        return
+                    case "events_api":
+                        link.receive(read_event(frame["payload"]["event"], me=me))
+                if frame["envelope_id"]:
+                    socket.send(json.dumps({"envelope_id": frame["envelope_id"].text}))
+
+    def send(self, reply: Reply) -> Sent:
+        thread = (answering.thread_id(reply) or answering.quoted_id(reply)) if reply.topic else ""
+        text = reply.text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        if reply.message and answering.is_late(reply) and not reply.conversation.is_direct:
+            text = f"<@{reply.message.member.external_id}> {text}"
+        body = {
+            "channel": reply.conversation.external_id,
+            "text": text,
+            "mrkdwn": False,
+            "unfurl_links": False,
+        }
+        posted = self._call("chat.postMessage", json=body | ({"thread_ts": thread} if thread else {}))[
+            "ts"
+        ].text
+        return Sent(message_id=posted, topic_id=thread or posted)
+
+    def download(self, attachment: Attachment) -> bytes:
+        url = attachment.source
+        is_slacks = http.is_under(url, "slack.com") or http.same_server(url, self.api_base)
+        data = http.fetch(url, trusted=self.api_base, headers=self._authorization() if is_slacks else None)
+        if data.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):  # Slack's sign-in page
+            raise Unavailable(gettext_noop("the Slack app lacks the scope files:read"))
+        return data
+
+    def member_name(self, member: Member) -> str:
+        user = self._call("users.info", data={"user": member.external_id})["user"]
+        return user["profile"]["display_name"].text or user["real_name"].text
+
+    def conversation_title(self, conversation: Conversation) -> str:
+        return self._call("conversations.info", data={"channel": conversation.external_id})["channel"][
+            "name"
+        ].text
+
+    def _authorization(self, token: str = "bot_token") -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.credential(token)}"}
+
+    def _call(self, method: str, *, token: str = "bot_token", **content: Any) -> Payload:
+        answer = http.request(
+            "POST", f"{self.api_base}/api/{method}", headers=self._authorization(token), **content
+        )
+        body = answer.body
+        if body["ok"].value is True:
+            return body
+        error = body["error"].text
+        reason = error and gettext("The platform refused it: %s") % error
+        if error in TRY_LATER:
+            raise TemporaryError(reason, retry_after=answer.seconds("retry-after"))
+        raise UnknownOutcome(reason) if error in MAY_HAVE_WORKED else answer.failure(reason)

@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.db import close_old_connections
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from bots.models import Attachment, Reply
+from bots.outbox.errors import PermanentError, TemporaryError
+from bots.platforms import answering, http
+from bots.platforms.base import Platform, Rate, Sent
+from bots.platforms.connections.link import Link
+from bots.platforms.credentials import Credential, api_base
+from bots.platforms.payloads import Payload
+from bots.platforms.receiving import move_conversation
+from bots.platforms.telegram.updates import album_of, by_album, read_move, read_updates
+
+POLL_SECONDS = 25
+ALBUM_SECONDS = 1.0  # an album has no end mark: it is over when nothing is added for this long
+MOST_UPDATES = 100
+
+
+class Moved(PermanentError):
+    def __init__(self, reason: str, chat: str) -> None:
+        super().__init__(reason)
+        self.chat = chat
+
+
+class Telegram(Platform):
+    label = _("Telegram")
+    credential_fields = (
+        Credential(
+            "bot_token",
+            _("Bot token"),
+            _("From @BotFather."),
+            pattern=r"[0-9]+:[A-Za-z0-9_-]+",
+            expected=_("A bot token is a number, a colon and letters, such as 123456:ABC-DEF."),
+        ),
+        api_base(),
+    )
+    default_api_base = "https://api.telegram.org"
+    longest_text = 4096
+    rates = (Rate(1, 1), Rate(20, 60))
+
+    @property
+    def dials(self) -> bool:
+        return True
+
+    def listen(self, link: Link) -> None:
+        me = self._call("getMe")
+        if me["can_read_all_group_messages"].value is False:
+            link.warn(
+                gettext("Privacy mode is on: it hears a group's messages only as an administrator there.")
+            )
+        updates = self._updates(offset=None, wait=0)
+        link.up()
+        while not link.closed.is_set():
+            for together in by_album(self._with_whole_album(updates, link)):
+                if move := read_move(together[0]):
+                    self._move(*move)
+                link.receive(read_updates(together, me=me))
+            # Asking past an update confirms it. With nothing to confirm, no offset is kept: ids may restart.
+            offset = (updates[-1]["update_id"].number or 0) + 1 if updates else None
+            if not link.closed.is_set():
+                updates = self._updates(offset=offset, wait=POLL_SECONDS)
+
+    def send(self, reply: Reply) -> Sent:
+        chat = reply.conversation.external_id
+        try:
+            return self._send_to(chat, reply)
+        except Moved as moved:
+            self._move(chat, moved.chat)
+            return self._send_to(moved.chat, reply)
+
+    def download(self, attachment: Attachment) -> bytes:
+        with http.fetching():
+            path = self._call("getFile", file_id=attachment.source)["file_path"].text
+        return http.fetch(
+            f"{self.api_base}/file/bot{self.credential('bot_token')}/{path}", trusted=self.api_base
+        )
+
+    def _with_whole_album(self, updates: list[Payload], link: Link) -> list[Payload]:
+        """Extends `updates`. What is waited for stays unconfirmed, so a crash loses none of it."""
+        while (
+            0 < len(updates) < MOST_UPDATES and album_of(updates[-1]) and not link.closed.wait(ALBUM_SECONDS)
+        ):
+            album, again = album_of(updates[-1]), self._updates(offset=None, wait=0)
+            later = again[len(updates) :]
+            updates += later
+            if not later or album_of(later[-1]) != album:
+                break
+        return updates
+
+    def _updates(self, *, offset: int | None, wait: int) -> list[Payload]:
+        return self._call(
+            "getUpdates",
+            seconds=wait + http.CALL_SECONDS,
+            offset=offset,
+            timeout=wait,
+            limit=MOST_UPDATES,
+            allowed_updates=["message", "edited_message"],
+        ).items
+
+    def _send_to(self, chat: str, reply: Reply) -> Sent:
+        quoted_chat, _colon, quoted = answering.quoted_id(reply).rpartition(":")
+        quote = {"message_id": Payload(quoted).number, "allow_sending_without_reply": True}
+        # A topic that the bot opens is a chain of replies, inside the forum topic where it was asked for.
+        asked_in = reply.message.topic if reply.message else None
+        thread = answering.thread_id(reply) or (asked_in.external_id if asked_in else "")
+        message = self._call(
+            "sendMessage",
+            chat_id=Payload(chat).number or chat,
+            text=reply.text,  # with no parse_mode, so nothing in it is markup
+            message_thread_id=Payload(thread).number,
+            reply_parameters=quote if quoted_chat == chat else None,
+            link_preview_options={"is_disabled": True},
+        )
+        return Sent(message_id=f"{chat}:{message['message_id'].text}")
+
+    def _move(self, old: str, new: str) -> None:
+        move_conversation(bot=self.bot, old=old, new=new)
+        close_old_connections()
+
+    def _call(self, method: str, *, seconds: float = http.CALL_SECONDS, **parameters: Any) -> Payload:
+        url = f"{self.api_base}/bot{self.credential('bot_token')}/{method}"
+        given = {name: value for name, value in parameters.items() if value is not None}
+        answer = http.request("POST", url, json=given, seconds=seconds)
+        body = answer.body
+        if body["ok"].value is True:
+            return body["result"]
+        if not body["description"]:
+            raise answer.failure()
+        reason = gettext("The platform refused it: %s") % body["description"].text
+        if chat := body["parameters"]["migrate_to_chat_id"].text:
+            raise Moved(reason, chat)
+        if seconds_asked := body["parameters"]["retry_after"].number:
+            raise TemporaryError(reason, retry_after=seconds_asked)
+        raise answer.failure(reason)

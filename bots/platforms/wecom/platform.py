@@ -1,0 +1,125 @@
+import base64
+import json
+import re
+import uuid
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+
+from bots.attachments.download import Unavailable
+from bots.models import Attachment, Reply
+from bots.outbox.errors import PermanentError, TemporaryError
+from bots.platforms import http
+from bots.platforms.base import Platform, Rate, Sent
+from bots.platforms.ciphers import decrypt_cbc
+from bots.platforms.connections.link import Evicted, Link, calls_of
+from bots.platforms.connections.sockets import dial
+from bots.platforms.credentials import Credential, api_base
+from bots.platforms.payloads import Payload
+from bots.platforms.wecom.messages import read_callback
+
+ANSWERABLE_FOR = timedelta(minutes=5)  # later, a message of its own is more likely to be noticed
+TRY_LATER = {-1, 45009, 45033, 846607, 846609}  # busy, too often, too many at once, not subscribed
+DIRECT, GROUP = 1, 2
+
+# All that a bot sends is read as Markdown, and WeCom documents no way to escape it.
+_LOOKALIKES = str.maketrans("<*`", "＜＊｀")
+_LINK_OR_MARK = re.compile(
+    r"(https?://[\w./?#&=%~+:-]+)|(?<![^\W_])_|~(?=~)|^[ \t]*[#>]", re.MULTILINE | re.ASCII
+)
+_WIDE = str.maketrans("_~#>", "＿～＃＞")
+
+
+class WeCom(Platform):
+    label = _("WeCom AI bot")
+    credential_fields = (
+        Credential("bot_id", _("Bot ID"), secret=False),
+        Credential("secret", _("Secret")),
+        Credential(
+            "bot_name",
+            _("The bot's name in WeCom"),
+            _("Needed if the name has a space in it, to tell where the @ ends."),
+            secret=False,
+            required=False,
+            pattern=r"[^\n\0]+",
+            expected=_("Give it on one line."),
+        ),
+        api_base(schemes="ws|http"),
+    )
+    default_api_base = "wss://openws.work.weixin.qq.com"
+    sees_all_messages = False
+    sends_over_socket = True
+    longest_text = 6000  # the limit is 20,480 bytes
+    rates = (Rate(30, 60), Rate(1000, 3600))
+
+    @property
+    def dials(self) -> bool:
+        return True
+
+    def listen(self, link: Link) -> None:
+        with dial(re.sub("^http", "ws", self.api_base), link, standard_pings=False) as socket:
+            secrets = {name: self.credential(name) for name in ("bot_id", "secret")}
+            socket.send(json.dumps(_command("aibot_subscribe", secrets)))
+            _check(Payload.parse(socket.next_frame()))
+            link.up(socket.calls)
+            for frame in map(Payload.parse, socket.frames(ping=lambda: json.dumps(_command("ping")))):
+                match frame["cmd"].text:
+                    case "":
+                        socket.calls.answer(frame["headers"]["req_id"].text, frame)
+                    case "aibot_msg_callback":
+                        link.receive(read_callback(frame, bot_name=self.credential("bot_name")))
+                    case _ if frame["body"]["event"]["eventtype"].text == "disconnected_event":
+                        raise Evicted
+
+    def send(self, reply: Reply) -> Sent:
+        text, message = defuse(reply.text), reply.message
+        if message and message.return_address and timezone.now() - message.received_at < ANSWERABLE_FOR:
+            body = {"msgtype": "stream", "stream": {"id": reply.key.hex, "finish": True, "content": text}}
+            try:
+                return self._call(_command("aibot_respond_msg", body, request=message.return_address))
+            except PermanentError:
+                pass  # that request is no longer known, as after a reconnect
+        chat = {
+            "chatid": reply.conversation.external_id,
+            "chat_type": DIRECT if reply.conversation.is_direct else GROUP,
+        }
+        return self._call(
+            _command("aibot_send_msg", {**chat, "msgtype": "markdown", "markdown": {"content": text}})
+        )
+
+    def download(self, attachment: Attachment) -> bytes:
+        source = Payload.parse(attachment.source)
+        data = http.fetch(source["url"].text, trusted=self.api_base)
+        try:
+            return decrypt_media(data, source["aeskey"].text) if source["aeskey"] else data
+        except ValueError:
+            raise Unavailable(gettext_noop("it could not be decrypted")) from None
+
+    def _call(self, command: dict[str, Any]) -> Sent:
+        _check(calls_of(self.bot).call(command["headers"]["req_id"], command))
+        return Sent()  # WeCom gives a message no id
+
+
+def decrypt_media(data: bytes, aeskey: str) -> bytes:
+    key = base64.b64decode(aeskey + "=" * (-len(aeskey) % 4))
+    return decrypt_cbc(data, key=key, iv=key[:16], padded_to=32)
+
+
+def defuse(text: str) -> str:
+    """The same to read, but with no mention, tag, labelled link or emphasis left in it."""
+    text = text.translate(_LOOKALIKES).replace("](", "]（")
+    return _LINK_OR_MARK.sub(lambda found: found[1] or found[0].translate(_WIDE), text)
+
+
+def _command(name: str, body: dict[str, Any] | None = None, *, request: str = "") -> dict[str, Any]:
+    command = {"cmd": name, "headers": {"req_id": request or f"{name}_{uuid.uuid4().hex}"}}
+    return {**command, "body": body} if body else command
+
+
+def _check(result: Payload) -> None:
+    if (code := result["errcode"].number) != 0:
+        reason = gettext("The platform refused it: %s") % f"{code} {result['errmsg'].text}"
+        raise TemporaryError(reason) if code in TRY_LATER else PermanentError(reason)

@@ -1,0 +1,1 @@
+"""Stand-ins for the chat platforms. Each speaks its real protocol on loopback, and needs no Django."""
