@@ -1,3 +1,3 @@
-from . import accounts, bots, conversations, members, messages, replies, tokens
+from . import accounts, bots, conversations, energy, members, messages, replies, tokens
 
-__all__ = ["accounts", "bots", "conversations", "members", "messages", "replies", "tokens"]
+__all__ = ["accounts", "bots", "conversations", "energy", "members", "messages", "replies", "tokens"]

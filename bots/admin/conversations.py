@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
 from bots import timeline
-from bots.admin.buttons import ButtonAdmin, Refused, button, copyable
+from bots.admin.buttons import Refused, button, copyable
+from bots.admin.energy import ENERGY_FIELDS, ShowsEnergy
 from bots.models import Bot, Conversation
 from bots.platforms.web import rooms
 from bots.templatetags.transcripts import lines_of, transcript_messages, transcript_replies
@@ -26,14 +27,17 @@ class NewRoomForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Conversation)
-class ConversationAdmin(ButtonAdmin):
-    list_display = ["__str__", "bot", "mode_label", "muted", "last_message_at"]
+class ConversationAdmin(ShowsEnergy):
+    list_display = ["__str__", "bot", "mode_label", "muted", "energy_level", "last_message_at"]
     list_filter = ["bot", "mode", "is_direct", "muted"]
     search_fields = ["title", "external_id"]
     ordering = ["-last_message_at"]
-    readonly_fields = ["link", "bot", "external_id", "people", "created_at"]
-    fields = ["link", "title", "mode", "muted", "bot", "external_id", "people", "created_at"]
-    guarded = {"link": "bots.change_conversation"}  # whoever has the link can write
+    readonly_fields = ["link", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
+    fields = ["link", "title", "mode", "muted", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
+    guarded = {
+        "link": "bots.change_conversation",  # whoever has the link can write
+        "energy_history": "bots.view_energychange",
+    }
     compressed_fields = False
     change_form_outer_before_template = "bots/admin/conversation.html"
     add_fieldsets = [

@@ -1,0 +1,1 @@
+from tests.bots.chat.fixtures import talker  # noqa: F401
