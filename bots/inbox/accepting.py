@@ -33,9 +33,7 @@ def accept(*, bot: Bot, incoming: Incoming) -> Message:
             return first
 
     message = _build_message(conversation, incoming, now=timezone.now())
-    message.lane = routing.sender_lane(message)
-    handler = routing.handler_for(message)
-    routing.line_up(message, handler, downloads=bool(incoming.files))
+    handler = routing.enter(message, downloads=bool(incoming.files))
     message.save()
     Attachment.objects.bulk_create(
         Attachment(message=message, kind=file.kind, source=storable(file.source), upload=file.data)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from bots import plugins
 from bots.inbox.handlers import Batch, Handler, Outcome
-from bots.lanes.leases import Due, lane_key, schedule
+from bots.lanes.leases import Due, has_work, lane_key, schedule
 from bots.models import Message, Queue, Status
 
 
@@ -37,16 +37,34 @@ def line_up(message: Message, handler: Handler[Any] | None, *, downloads: bool =
     schedule(message.lane, Due(message.queue, timezone.now()))
 
 
-def pass_on(message: Message) -> bool:
-    """Move it from its sender's lane to that of its topic or conversation, if a handler there takes it."""
+def enter(message: Message, *, downloads: bool) -> Handler[Any] | None:
+    """Put a new message in its first lane, and return the sender's handler that takes it.
+
+    With nothing to do in its sender's lane, and nothing there to overtake, it skips that lane.
+    """
+    message.lane = sender_lane(message)
+    handler = handler_for(message)
+    if handler or downloads or has_work(message.lane):
+        line_up(message, handler, downloads=downloads)
+    else:
+        pass_on(message)
+    return handler
+
+
+def pass_on(message: Message) -> None:
+    """Move it to the lane of its topic or conversation. If no handler there takes it, it is finished."""
     if message.topic_id:
         message.lane = lane_key("topic", message.topic_id)
     else:
         message.lane = lane_key("conversation", message.conversation_id)
-    handler = handler_for(message)
-    if handler:
+    if handler := handler_for(message):
         line_up(message, handler)
-    return handler is not None
+    else:
+        finish(message)
+
+
+def finish(message: Message) -> None:
+    message.state, message.lane, message.queue = Message.State.HANDLED, "", ""
 
 
 def note_outcome(batch: Batch, outcome: Outcome) -> None:

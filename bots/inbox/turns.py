@@ -14,7 +14,7 @@ from bots.attachments.storing import store_pending
 from bots.inbox import routing
 from bots.inbox.failures import count_failure
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
-from bots.lanes.leases import Due, LeaseLost
+from bots.lanes.leases import Due, LeaseLost, first_value
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
 
@@ -26,12 +26,15 @@ RETRY_SECONDS = 1
 
 class InboxWorker(Worker):
     def run(self) -> None:
-        messages = list(self._waiting_in_full()[:1])
+        first_two = list(self._waiting_in_full()[:2])
+        messages = first_two[:1]
         try:
             if not messages or messages[0].queue != self.lease.queue:
                 raise NotYet(0)
+            messages[0].member.conversation = messages[0].conversation
             handler = routing.handler_for(messages[0])
-            messages += self._read_along(messages[0], handler)
+            if len(first_two) > 1:
+                messages += self._read_along(messages[0], handler)
             self._handle(Batch(messages[0].conversation, messages, self.lease), handler)
         except LeaseLost:
             raise
@@ -65,7 +68,6 @@ class InboxWorker(Worker):
         )
 
     def _handle(self, batch: Batch, handler: Handler[Any] | None) -> None:
-        batch.messages[0].member.conversation = batch.conversation
         from_sender = routing.in_sender_lane(batch.last)
         if self.lease.queue != Queue.DEFAULT:
             if from_sender:
@@ -77,8 +79,10 @@ class InboxWorker(Worker):
             outcome = handler.commit(batch, reading) if handler else Outcome(passes_on=True)
             routing.note_outcome(batch, outcome)
             for message in batch.messages:
-                if not (from_sender and outcome.passes_on and routing.pass_on(message)):
-                    message.state, message.lane, message.queue = Message.State.HANDLED, "", ""
+                if from_sender and outcome.passes_on:
+                    routing.pass_on(message)
+                else:
+                    routing.finish(message)
                 message.failures, message.error = 0, ""
                 message.save(update_fields=["state", "lane", "queue", "outcome", "failures", "error"])
             self._release()
@@ -92,7 +96,11 @@ class InboxWorker(Worker):
         self._release(pause)
 
     def _release(self, pause: float = 0) -> None:
-        queue = self._waiting().values_list("queue", flat=True).first()
+        queue = first_value(
+            "SELECT queue FROM bots_message WHERE state = %s AND lane = %s ORDER BY id LIMIT 1",
+            Message.State.QUEUED,
+            self.lease.key,
+        )
         self.lease.release(Due(queue, timezone.now() + timedelta(seconds=pause)) if queue else None)
 
     def _waiting(self) -> QuerySet[Message]:

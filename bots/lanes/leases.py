@@ -44,19 +44,24 @@ def schedule(key: str, due: Due) -> None:
     wake_on_commit(*due)
 
 
+def has_work(key: str) -> bool:
+    return first_value("SELECT key FROM bots_lane WHERE key = %s", key) is not None
+
+
 def claim(queue: str) -> "Lease | None":
     """Lease the free lane that has been due the longest."""
     token = secrets.token_hex(16)
     skip_locked = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "UPDATE bots_lane SET lease = %s, leased_until = %s WHERE key = ("
-            "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
-            f" ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key",
-            _adapted(token, lease_end(), queue, timezone.now()),
-        )
-        rows = cursor.fetchall()
-    return Lease(key=rows[0][0], queue=queue, token=token) if rows else None
+    key = first_value(
+        "UPDATE bots_lane SET lease = %s, leased_until = %s WHERE key = ("
+        "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
+        f" ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key",
+        token,
+        lease_end(),
+        queue,
+        timezone.now(),
+    )
+    return Lease(key=key, queue=queue, token=token) if key else None
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,12 @@ class Lease:
     def _on_own_row(self, statement: str, *values: str | datetime) -> None:
         if not _execute(f"{statement} WHERE key = %s AND lease = %s", *values, self.key, self.token):
             raise LeaseLost(self.key)
+
+
+def first_value(statement: str, *values: str | datetime) -> str | None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, _adapted(*values))
+        return next((str(row[0]) for row in cursor.fetchall()), None)
 
 
 def _execute(statement: str, *values: str | datetime) -> int:

@@ -14,7 +14,7 @@ from bots.lanes.renewal import renew_held
 from bots.lanes.sweeping import sweep
 from bots.models import Lane, Message, Reply
 from tests.bots.handlers import Echo
-from tests.support.pipeline import drain, drain_without_pauses, receive, send
+from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send
 
 
 @pytest.fixture(autouse=True)
@@ -115,7 +115,15 @@ def test_what_the_senders_handler_leaves_is_answered_together_in_the_conversatio
 
 def test_a_message_that_nobody_takes_is_ignored(bot, use_handlers):
     use_handlers()
-    assert send(bot, "hello").status == "IGNORED"
+    assert receive(bot, "hello").status == "IGNORED"
+    assert not Lane.objects.exists()
+
+
+def test_a_message_skips_its_senders_lane_only_if_it_overtakes_nothing_there(bot, use_handlers):
+    use_handlers(None, "Chat")
+    assert receive(bot, "a").lane.startswith("conversation:")
+    receive(bot, "b", photos=[picture()])
+    assert receive(bot, "c").lane.startswith("sender:")
 
 
 def test_the_sweep_takes_a_lane_back_from_a_dead_worker_but_not_from_a_live_one(bot):

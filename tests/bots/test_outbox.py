@@ -12,7 +12,7 @@ from bots.models import Lane, Message, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
 from bots.outbox.replies import say, send_reply_again
 from bots.platforms.base import Platform, Sent
-from tests.support.pipeline import drain, receive, send
+from tests.support.pipeline import drain, picture, receive, send
 
 
 class Scripted(Platform):
@@ -132,7 +132,7 @@ def test_a_settling_reply_waits_until_its_sender_is_quiet_and_blocks_nothing(gro
 
 def test_a_settling_reply_waits_while_its_sender_has_unread_messages(group):
     say(conversation=group, text="where?", message=Message.objects.get(), settles=True)
-    unread = receive(group.bot, "in 3-201")
+    unread = receive(group.bot, "in 3-201", photos=[picture()])
     Lane.objects.filter(key=unread.lane).update(due_at=timezone.now() + timedelta(seconds=200))
     pass_time(100)
     assert sent() == []
