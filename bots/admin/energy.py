@@ -19,6 +19,10 @@ def uses_energy(conversation: Conversation) -> bool:
     return bool(conversation.bot.agent_id and conversation.bot.message_handler_type == Strategy.ACTIVE)
 
 
+def _gauge(conversation: Conversation, *, refill: str = "") -> str:
+    return render_to_string("bots/admin/energy_gauge.html", {"conversation": conversation, "refill": refill})
+
+
 class ShowsEnergy(ButtonAdmin):
     """The energy column and fields of the conversations' admin."""
 
@@ -29,17 +33,13 @@ class ShowsEnergy(ButtonAdmin):
         return [name for name in super().get_fields(request, obj) if name not in [*hidden, unwanted]]
 
     @display(description=_("energy"))
-    def energy_level(self, conversation: Conversation, refill: str = "") -> str:
-        if not uses_energy(conversation):
-            return ""
-        return render_to_string(
-            "bots/admin/energy_gauge.html", {"conversation": conversation, "refill": refill}
-        )
+    def energy_level(self, conversation: Conversation) -> str:
+        return _gauge(conversation) if uses_energy(conversation) else ""
 
     @display(description=_("energy"))
     def energy_with_refill(self, conversation: Conversation) -> str:
         is_full = conversation.energy == conversation.bot.energy_max
-        return self.energy_level(conversation, "" if is_full else self.show_button("refill", conversation))
+        return _gauge(conversation, refill="" if is_full else self.show_button("refill", conversation))
 
     @display(description=_("energy history"))
     def energy_history(self, conversation: Conversation) -> str:
