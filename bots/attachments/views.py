@@ -11,6 +11,7 @@ from agents.waiting import release_connection
 from bots.attachments import links
 from bots.attachments.formats import THUMBNAIL_PIXELS, UNPLAYABLE, Content, as_picture
 from bots.models import Attachment
+from bots.roles.limits import visible_to
 
 RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})")
 
@@ -18,9 +19,12 @@ RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})")
 @require_safe
 def attachment_file(request: HttpRequest, pk: int) -> HttpResponse:
     expires, signature = request.GET.get("expires", ""), request.GET.get("signature", "")
-    if not (links.is_valid(attachment_id=pk, expires=expires, signature=signature) or _may_view(request)):
-        raise PermissionDenied
-    return file_response(request, get_object_or_404(Attachment, pk=pk, state=Attachment.State.STORED))
+    stored = Attachment.objects.filter(state=Attachment.State.STORED)
+    if not links.is_valid(attachment_id=pk, expires=expires, signature=signature):
+        if not request.user.has_perm("bots.view_attachment"):
+            raise PermissionDenied
+        stored = visible_to(request.user, stored)
+    return file_response(request, get_object_or_404(stored, pk=pk))
 
 
 def file_response(request: HttpRequest, attachment: Attachment) -> HttpResponse:
@@ -37,10 +41,6 @@ def file_response(request: HttpRequest, attachment: Attachment) -> HttpResponse:
     response["Content-Security-Policy"] = "default-src 'none'; img-src 'self'; media-src 'self'"
     response["Cache-Control"] = f"private, max-age={links.LINK_SECONDS}"
     return response
-
-
-def _may_view(request: HttpRequest) -> bool:
-    return request.user.is_staff and request.user.has_perm("bots.view_attachment")
 
 
 def _content(attachment: Attachment, *, small: bool) -> Content:

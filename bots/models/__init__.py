@@ -1,3 +1,4 @@
+from .accounts import Access, Account, Role
 from .bots import Bot, ReplyMode, Strategy
 from .connections import Connection
 from .conversations import Conversation, Member, Topic
@@ -8,6 +9,8 @@ from .messages import Attachment, Message, Status
 from .tokens import ApiToken
 
 __all__ = [
+    "Access",
+    "Account",
     "ApiToken",
     "Attachment",
     "Bot",
@@ -21,6 +24,7 @@ __all__ = [
     "Queue",
     "Reply",
     "ReplyMode",
+    "Role",
     "Status",
     "Strategy",
     "Topic",

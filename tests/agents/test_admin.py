@@ -1,6 +1,5 @@
 import httpx
 import pytest
-from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.forms.models import model_to_dict
 from django.urls import reverse
@@ -10,6 +9,7 @@ from agents.documents import write_document
 from agents.models import Document, McpServer, Provider, Run
 from tests.agents.helpers import ask, change, png
 from tests.fakes.model import calls, fails
+from tests.support.staff import signed_in
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -24,11 +24,8 @@ def provider_form(provider, **changes):
 
 
 @pytest.fixture
-def viewer(client, django_user_model):
-    user = django_user_model.objects.create_user("viewer", is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(codename__startswith="view_"))
-    client.force_login(user)
-    return client
+def viewer(db):
+    return signed_in("read_only")
 
 
 def test_no_page_shows_a_secret_to_anyone(admin_client, viewer, agent, provider, model):
@@ -37,11 +34,11 @@ def test_no_page_shows_a_secret_to_anyone(admin_client, viewer, agent, provider,
     child = McpServer.objects.create(name="child", command=["ocr", "--key=sk-secret"], env={"K": "sk-secret"})
     model.script("Hi")
     things = [provider, web, child, agent, agent.documents.create(name="a.md"), ask(agent).run]
-    for client in (admin_client, viewer):
-        for thing in [*things, provider.usage.get()]:
-            for url in (page_of(thing), reverse(f"admin:agents_{thing._meta.model_name}_changelist")):
-                response = client.get(url)
-                assert (url, response.status_code, "sk-secret" in response.text) == (url, 200, False)
+    for thing in [*things, provider.usage.get()]:
+        for url in (page_of(thing), reverse(f"admin:agents_{thing._meta.model_name}_changelist")):
+            response = admin_client.get(url)
+            assert (url, response.status_code, "sk-secret" in response.text) == (url, 200, False)
+            assert viewer.get(url).status_code == (200 if isinstance(thing, Run) else 403)
 
 
 def test_a_key_is_kept_replaced_and_removed(admin_client, provider):
@@ -112,8 +109,6 @@ def test_a_trace_downloads_for_those_who_may_view_runs(viewer, agent, model):
     run = ask(agent).run
     assert len(viewer.get(page_of(run, "download")).text.splitlines()) == 3
     assert viewer.post(page_of(agent, "playground"), {"text": "Hi"}).status_code == 403
-    Permission.objects.filter(codename="view_run").delete()
-    assert viewer.get(page_of(run, "download")).status_code == 403
 
 
 def test_the_playground_refuses_nothing_to_say_and_files_that_are_not_pictures(admin_client, agent):

@@ -4,7 +4,7 @@ import threading
 
 import pillow_heif
 import pytest
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import User
 from PIL import ExifTags, Image
 
 from agents.pictures import PictureError
@@ -16,6 +16,7 @@ from bots.attachments.storing import store_pending
 from bots.inbox.incoming import IncomingFile
 from bots.platforms.api import ApiPlatform
 from tests.support.pipeline import picture, receive, send
+from tests.support.staff import signed_in
 
 
 def stored(bot, **file):
@@ -125,13 +126,12 @@ def test_a_link_opens_its_own_file_until_it_expires(bot, client):
         assert client.get(refused).status_code == 403
 
 
-def test_staff_need_the_permission(bot, client):
+def test_staff_need_a_role(bot, client):
     url = f"/files/{stored(bot, data=picture()).pk}/"
     user = User.objects.create(username="clerk", is_staff=True)
     client.force_login(user)
     assert client.get(url).status_code == 403
-    user.user_permissions.add(Permission.objects.get(codename="view_attachment"))
-    assert client.get(url).status_code == 200
+    assert signed_in("read_only").get(url).status_code == 200
 
 
 def test_the_agent_reads_the_stored_copy_or_else_downloads(bot, photo_host):

@@ -1,8 +1,6 @@
-from django.contrib.auth.models import Permission, User
-from django.test import Client
-
 from tests.bots.chat.fixtures import configure, conversation
 from tests.support.pipeline import send
+from tests.support.staff import signed_in
 
 
 def test_staff_see_the_gauge_and_its_history_and_can_refill(talker, admin_client):
@@ -17,9 +15,7 @@ def test_staff_see_the_gauge_and_its_history_and_can_refill(talker, admin_client
 
 def test_a_viewer_sees_the_gauge_and_cannot_refill(talker):
     send(talker, "hello")
-    viewer, client = User.objects.create(username="viewer", is_staff=True), Client()
-    viewer.user_permissions.add(Permission.objects.get(codename="view_conversation"))
-    client.force_login(viewer)
+    client = signed_in("read_only")
     page = f"/admin/bots/conversation/{conversation().pk}/"
     text = client.get(f"{page}change/").text
     assert ("99 / 100" in text, "press/refill" in text) == (True, False)

@@ -1,0 +1,1 @@
+"""Who may see and do what. docs/roles.md has the table."""

@@ -1,0 +1,12 @@
+from bots.roles.limits import Level, declare
+from tickets import models
+
+declare(models.Ticket, bot="conversation__bot", changes=Level.DISPATCHER)
+declare(models.Reporter, bot="ticket__conversation__bot", changes=Level.DISPATCHER)
+declare(models.MessageContext, bot="conversation__bot")
+declare(models.Incident, bot="bot", changes=Level.DISPATCHER)
+declare(models.PlannedOutage, bot="bot", changes=Level.DISPATCHER, deletes=Level.DISPATCHER)
+
+declare(models.IntakeSettings, bot="bot")
+declare(models.SiteWord, bot="settings__bot")
+declare(models.ConversationSettings, bot="conversation__bot")
