@@ -45,6 +45,6 @@ def _is_unknown(topic: Topic, message: Message) -> bool:
     # On a chat platform people start threads with an @ all the time, and the agent should answer them.
     if bot.agent_id and not isinstance(platform_of(bot), ApiPlatform):
         return False
-    seen_before = topic.messages.filter(pk__lt=message.pk)
+    seen_before = topic.messages.filter(received_at__lt=message.received_at)
     root = message.conversation.messages.filter(external_id=topic.key)
     return not (seen_before.exists() or root.exists())

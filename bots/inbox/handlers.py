@@ -70,7 +70,7 @@ class Handler(Generic[R]):
     kinds: ClassVar[frozenset[str]] = frozenset({Message.Kind.MESSAGE})
 
     def takes(self, message: Message) -> bool:
-        """Asked when the message enters a lane and again at its turn, so it is cheap and writes nothing."""
+        """Asked as the message enters a lane, perhaps unsaved, and again at its turn. It writes nothing."""
         return True
 
     def waits_on_model(self, message: Message) -> bool:

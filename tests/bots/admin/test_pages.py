@@ -162,7 +162,7 @@ def test_a_token_is_shown_once_and_can_be_revoked(bot, admin_client):
 def test_what_was_given_up_can_be_tried_again(bot, admin_client, in_bulk):
     message = receive(bot, "hello")
     reply = say(conversation=message.conversation, text="hi")
-    Message.objects.update(state="parked")
+    Message.objects.update(state="parked", lane=f"sender:{message.member_id}", queue="default")
     Reply.objects.update(state="failed")
     drain()
     assert "Send again" in admin_client.get("/admin/bots/reply/?delivery=undelivered").text
