@@ -11,6 +11,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from agents.secret_forms import SecretField
 from bots import plugins
+from bots.platforms.base import platform_of
 from bots.platforms.credentials import Credential
 
 
@@ -55,6 +56,7 @@ class BotForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean(self) -> None:
         super().clean()
+        self._keep_secrets_from_a_new_server()
         self.instance.credentials = {}
         for name, credential in credentials_of(self.cleaned_data.get("platform", "")):
             if value := self.cleaned_data.get(name):
@@ -63,6 +65,24 @@ class BotForm(forms.ModelForm):  # type: ignore[type-arg]
                     self.instance.credentials[credential.name] = value
                 except ValidationError as error:
                     self.add_error(name, error)
+
+    def _keep_secrets_from_a_new_server(self) -> None:
+        """Or whoever may edit a bot could have its saved secrets sent to a server of their own."""
+        platform = self.instance.platform
+        fields = {credential.name: name for name, credential in credentials_of(platform)}
+        moves = fields.get("api_base") in self.changed_data and self.cleaned_data.get(fields["api_base"])
+        if (
+            moves
+            and self.cleaned_data.get("platform") == platform
+            and platform_of(self.instance).default_api_base
+        ):
+            for name in fields.values():
+                if (
+                    isinstance(self.fields[name], SecretField)
+                    and self.cleaned_data.get(name)
+                    and not self.data.get(name, "").strip()
+                ):
+                    self.add_error(name, _("The server address has changed, so enter this again."))
 
     def add_error(self, field: str | None, error: Any) -> None:
         """The model's complaints about `credentials` as a whole have no field to stand under."""

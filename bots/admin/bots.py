@@ -1,20 +1,24 @@
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
 from bots.admin.bot_forms import credentials_of, form_with_credentials
-from bots.admin.buttons import ButtonAdmin, badge, copyable
-from bots.models import Bot
+from bots.admin.buttons import ButtonAdmin, badge, button, copyable
+from bots.models import Bot, Message
 from bots.platforms.base import platform_of
-from bots.platforms.connections.health import State, health_of
+from bots.platforms.connections.health import State, health_of, reconnect
 
+STATUS_FIELDS = ["health_in_full", "last_message", "last_error", "abilities", "reconnecting"]
 COLOURS = {
     State.CONNECTED: "success",
     State.READY: "success",
@@ -71,7 +75,7 @@ class BotAdmin(ButtonAdmin):
         return bots.annotate(conversation_count=Count("conversations")).order_by("slug")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Bot | None = None) -> list[str]:
-        return ["slug", "health_in_full", "address"] if obj else []
+        return ["slug", "address", *STATUS_FIELDS] if obj else []
 
     def get_fieldsets(self, request: HttpRequest, obj: Bot | None = None) -> list[Any]:
         fields = ["name", "slug", "platform"]
@@ -79,7 +83,13 @@ class BotAdmin(ButtonAdmin):
             fields += self.conditional_fields
         if obj and platform_of(obj).inbound_path:
             fields.append("address")
-        fields += ["health_in_full", "enabled"] if obj else ["enabled"]
+        if obj:
+            fields += ["health_in_full", "last_message"]
+            fields += ["last_error"] if health_of(obj).error else []
+            fields += ["abilities"] if platform_of(obj).credential_fields else []
+            if platform_of(obj).keeps_connection and self.has_change_permission(request, obj):
+                fields.append("reconnecting")
+        fields.append("enabled")
         return [(None, {"fields": fields}), *self.fieldsets]
 
     def get_form(self, request: HttpRequest, obj: Bot | None = None, **options: Any) -> Any:
@@ -101,7 +111,47 @@ class BotAdmin(ButtonAdmin):
 
     @display(description=_("connection"))
     def health_in_full(self, bot: Bot) -> str:
-        return format_html("{} {}", self.health(bot), health_of(bot).error)
+        health, missing = health_of(bot), platform_of(bot).missing_credentials
+        detail = _("since %s") % _moment(health.since) if health.since else ""
+        if health.state == State.INCOMPLETE:
+            detail = ", ".join(str(credential.label) for credential in missing)
+        return format_html('<div class="gd-row">{} {}</div>', self.health(bot), detail)
+
+    @display(description=_("last message"))
+    def last_message(self, bot: Bot) -> str:
+        heard = bot.conversations.filter(Exists(Message.objects.filter(conversation=OuterRef("pk"))))
+        latest = heard.order_by("last_message_at").last()
+        if latest is None:
+            return str(_("None yet"))
+        url = reverse("admin:bots_conversation_change", args=[latest.pk])
+        return format_html(
+            '{} · <a class="gd-link" href="{}">{}</a>', _moment(latest.last_message_at), url, latest
+        )
+
+    @display(description=_("last error"))
+    def last_error(self, bot: Bot) -> str:
+        health = health_of(bot)
+        return f"{_moment(health.error_at)} · {health.error}" if health.error_at else health.error
+
+    @display(description=_("on this platform"))
+    def abilities(self, bot: Bot) -> str:
+        platform = platform_of(bot)
+        hearing = (
+            _("It can hear every message in a group.")
+            if platform.sees_all_messages
+            else _("In a group it hears only messages that @ it.")
+        )
+        topics = _("A topic is a thread.") if platform.has_threads else _("A topic is a chain of replies.")
+        return f"{hearing} {topics}"
+
+    @display(description=_("start afresh"))
+    def reconnecting(self, bot: Bot) -> str:
+        return self.show_button("reconnect", bot)
+
+    @button(_("Reconnect"), permission="bots.change_bot")
+    def reconnect(self, bot: Bot) -> str:
+        reconnect(bot=bot)
+        return str(_("It will connect again in a few seconds."))
 
     @display(description=_("address to give the platform"))
     def address(self, bot: Bot) -> str:
@@ -115,3 +165,7 @@ class BotAdmin(ButtonAdmin):
     def conversation_count(self, bot: Any) -> str:
         url = reverse("admin:bots_conversation_changelist", query={"bot__id__exact": bot.pk})
         return format_html('<a class="gd-link" href="{}">{}</a>', url, bot.conversation_count)
+
+
+def _moment(at: datetime) -> str:
+    return date_format(timezone.localtime(at), "DATETIME_FORMAT")

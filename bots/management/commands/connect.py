@@ -23,5 +23,7 @@ class Command(BaseCommand):
         task = asyncio.create_task(supervise())
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        self.stdout.write("Holding the connections of the bots that no other process holds.")
+        self.stdout.flush()
         with suppress(asyncio.CancelledError):
             await task

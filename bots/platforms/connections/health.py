@@ -12,8 +12,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from bots.alerts import raise_alert
-from bots.models import Bot
-from bots.models.connections import Connection
+from bots.models import Bot, Connection
 from bots.platforms.base import Platform, platform_of
 from bots.text import storable
 

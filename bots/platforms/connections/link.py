@@ -13,8 +13,7 @@ from django.utils import timezone
 
 from bots.inbox.incoming import Incoming
 from bots.lanes.leases import lease_end
-from bots.models import Bot
-from bots.models.connections import Connection
+from bots.models import Bot, Connection
 from bots.platforms import receiving
 from bots.platforms.base import platform_of
 from bots.platforms.connections.calls import Calls, NotConnected

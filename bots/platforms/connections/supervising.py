@@ -11,8 +11,7 @@ from django.db import close_old_connections
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from bots.models import Bot
-from bots.models.connections import Connection
+from bots.models import Bot, Connection
 from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import platform_of
 from bots.platforms.connections.health import alert_of_outage

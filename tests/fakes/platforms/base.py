@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+from cryptography.hazmat.primitives import padding
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
@@ -204,9 +206,8 @@ def _http_server(stand_in):
     class Handler(BaseHTTPRequestHandler):
         def handle_request(self):
             raw = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-            is_json = "json" in self.headers.get("Content-Type", "")
             address = urlsplit(self.path)
-            body = json.loads(raw) if is_json and raw else dict(parse_qsl(raw))
+            body = json.loads(raw) if raw.startswith("{") else dict(parse_qsl(raw))
             request = Request(self.command, address.path, dict(parse_qsl(address.query)), self.headers, body)
             with suppress(HangUp, OSError):
                 status, content, *headers = (503, b"down") if stand_in.is_down else stand_in.answer(request)
@@ -228,9 +229,6 @@ def _http_server(stand_in):
 
 
 def encrypt_cbc(data, *, key, iv, block):
-    from cryptography.hazmat.primitives import padding
-    from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-
     padder = padding.PKCS7(block * 8).padder()
     encryptor = Cipher(algorithms.AES(key), modes.CBC(iv)).encryptor()
     return encryptor.update(padder.update(data) + padder.finalize()) + encryptor.finalize()

@@ -69,6 +69,8 @@ class DingTalk(StandIn):
 
     def hear(self, socket, raw):
         frame = json.loads(raw)
+        assert (frame["code"], frame["message"], type(frame["data"])) == (200, "OK", str)
+        assert frame["headers"]["contentType"] == "application/json"
         self.acknowledgements[frame["headers"]["messageId"]] = frame
         self.unacknowledged.pop(frame["headers"]["messageId"], None)
 

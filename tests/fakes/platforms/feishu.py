@@ -12,6 +12,7 @@ from bots.platforms.feishu.frames import CONTROL, DATA, Frame  # checked against
 from .base import BOT_NAME, KICKED, NO_ANSWER, RATE_LIMIT, HangUp, Post, StandIn, encrypt_cbc, numbers
 
 APP_ID, OWN_ID = "cli_desk", "ou_desk"
+CLIENT_CONFIG = {"PingInterval": 120, "ReconnectCount": -1, "ReconnectInterval": 120, "ReconnectNonce": 30}
 PART_BYTES = 400  # so that nearly every event comes in parts
 
 
@@ -100,7 +101,7 @@ class Feishu(StandIn):
             if not self.knows(request.body["AppSecret"]):
                 return 200, {"code": 1000040345, "msg": "app_id or app_secret is invalid"}
             url = f"{self.ws_url}/ws?device_id=d1&service_id=7&ticket={self.new_token()}"
-            return 200, {"code": 0, "data": {"URL": url, "ClientConfig": {"PingInterval": 120}}}
+            return 200, {"code": 0, "data": {"URL": url, "ClientConfig": CLIENT_CONFIG}}
         if path == ["auth", "v3", "tenant_access_token", "internal"]:
             if not self.knows(request.body["app_secret"]):
                 return 200, {"code": 10014, "msg": "app secret invalid"}

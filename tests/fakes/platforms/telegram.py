@@ -15,8 +15,9 @@ class Telegram(StandIn):
         super().__init__()
         self.moved = {}
         self.polls = 0  # under way
+        self.handed_out = 0
         self.privacy_mode = False
-        self._changed = threading.Condition()
+        self.changed = threading.Condition()
 
     def credentials(self, secret=None):
         return {"bot_token": f"{ME['id']}:{secret or self.secret}", "api_base": self.url}
@@ -54,15 +55,15 @@ class Telegram(StandIn):
         return {"update_id": update["update_id"], "edited_message": update["message"]}
 
     def deliver(self, payload):
-        with self._changed:
+        with self.changed:
             # An update that was confirmed can only come again under a later number.
             number = next(numbers)
             self.unacknowledged[number] = payload | {"update_id": number}
-            self._changed.notify_all()
+            self.changed.notify_all()
 
     def drop(self):
-        with self._changed:
-            self._changed.notify_all()
+        with self.changed:
+            self.changed.notify_all()
 
     def answer(self, request):
         *_, token, method = request.path.replace("/photos/", "/").split("/")
@@ -83,14 +84,16 @@ class Telegram(StandIn):
         return _refusal(404, "Not Found")
 
     def _updates(self, offset, timeout):
-        with self._changed:
+        with self.changed:
             for number in [number for number in self.unacknowledged if number < offset]:
                 del self.unacknowledged[number]
             self.polls += 1
-            self._changed.wait_for(lambda: self.unacknowledged or self.is_down, min(timeout, 1))
+            self.changed.wait_for(lambda: self.unacknowledged or self.is_down, min(timeout, 1))
             self.polls -= 1
             if self.is_down:
                 raise HangUp
+            self.handed_out += len(self.unacknowledged)
+            self.changed.notify_all()
             return _ok(list(self.unacknowledged.values()))
 
     def _send(self, body):

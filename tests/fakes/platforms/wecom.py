@@ -51,7 +51,9 @@ class WeCom(StandIn):
 
     def admit(self, socket, request):
         if data := self.files.get(request.path.removeprefix("/media/")):
-            return Response(200, "OK", Headers({"Content-Length": str(len(data))}), data)
+            return Response(
+                200, "OK", Headers({"Content-Length": str(len(data)), "Connection": "close"}), data
+            )
         return None
 
     def greet(self, socket):

@@ -36,6 +36,7 @@ def site(transactional_db, tmp_path_factory):
         site.api.headers["Authorization"] = f"Bearer {issue_token(name='test')[1]}"
         site.serve()
         yield site
+        assert "Traceback" not in site.log
 
 
 @pytest.fixture(scope="package")

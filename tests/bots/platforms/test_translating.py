@@ -1,0 +1,163 @@
+"""Payloads that the stand-ins do not produce, and ones that no platform should."""
+
+import base64
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bots.platforms import http
+from bots.platforms.dingtalk import messages as dingtalk
+from bots.platforms.feishu import callbacks
+from bots.platforms.feishu import events as feishu
+from bots.platforms.feishu.frames import Frame
+from bots.platforms.onebot import events as onebot
+from bots.platforms.payloads import Payload
+from bots.platforms.slack import events as slack
+from bots.platforms.telegram import updates as telegram
+from bots.platforms.wecom import messages as wecom
+from bots.platforms.wecom.platform import decrypt_media, defuse
+from tests.bots.platforms.conformance.desk import STAND_INS
+from tests.fakes.platforms.base import Post, Said
+
+ME = Payload({"id": 7001, "username": "Desk_bot", "user_id": "UDESK", "bot_id": "BDESK"})
+READERS = {
+    "onebot": onebot.read_event,
+    "feishu": lambda payload: feishu.read_event(payload, own_id=lambda: "ou_desk"),
+    "telegram": lambda payload: telegram.read_updates([payload], me=ME),
+    "wecom": lambda payload: wecom.read_callback(payload, bot_name=""),
+    "slack": lambda payload: slack.read_event(payload, me=ME),
+    "dingtalk": dingtalk.read_message,
+}
+ODD_VALUES = [None, True, -1, 1e400, 10**30, "", "\ud83d", [], [None], [[1]], {}, {"a": 1}]
+
+
+def spoiled(value):
+    """Copies of a JSON value, each with one part of it replaced."""
+    yield from ODD_VALUES
+    if isinstance(value, dict):
+        yield from (value | {name: each} for name, part in value.items() for each in spoiled(part))
+    elif isinstance(value, list):
+        yield from (
+            [*value[:at], each, *value[at + 1 :]] for at, part in enumerate(value) for each in spoiled(part)
+        )
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_no_field_of_the_wrong_type_raises(name):
+    with STAND_INS[name]() as chat:
+        sayings = [{"photo": b"p", "mention": True}, {"voice": b"v"}, {"answering": Post("1", "?", "5")}]
+        payloads = [chat.payload(Said("1", "hello", **details)) for details in sayings]
+    read = [READERS[name](Payload(each)) for payload in payloads for each in spoiled(payload)]
+    assert any(incoming and incoming.text == "hello" for incoming in read)
+
+
+@given(st.binary(max_size=40))
+def test_any_bytes_are_a_frame_or_a_value_error(raw):
+    with suppress(ValueError):
+        frame = Frame.decode(raw)
+        assert Frame.decode(frame.encode()).payload == frame.payload
+
+
+def test_the_ciphers_agree_with_vectors_from_the_vendors_sdks():
+    encrypted = "MDEyMzQ1Njc4OWFiY2RlZr9tWYozNXeoNiQP585Ua/4="
+    signature = callbacks.signature("1700000000", "n1", "demo-key", b'{"encrypt":"%s"}' % encrypted.encode())
+    assert callbacks.decrypt(encrypted, "demo-key") == b'{"a":1}'
+    assert signature == "50887c94cece224f481f2e675afd8d6fe4e8dfdcbf0f6ebe744f2a82b6bae9fe"
+    assert decrypt_media(base64.b64decode("uMMzGtqcnpOzXOYBwDQNrX3jVpGsK/CmDf5AE51jMWI="), "A" * 43).endswith(
+        b'{"a":1}'
+    )
+
+
+def test_feishu_reads_a_rich_post_in_a_language_wrapper_with_many_mentions():
+    lines = [
+        [
+            {"tag": "at", "user_id": "@_user_10"},
+            {"tag": "at", "user_id": "@_user_1"},
+            {"tag": "text", "text": " see "},
+        ],
+        [
+            {"tag": "a", "text": "this", "href": "https://x.test"},
+            {"tag": "img", "image_key": "../k"},
+            {"tag": "hr"},
+        ],
+    ]
+    people = [("@_user_1", "ou_desk", "Desk"), ("@_user_10", "ou_bo", "Bo")]
+    message = {
+        "message_id": "om_1",
+        "message_type": "post",
+        "content": json.dumps({"zh_cn": {"title": "漏水", "content": lines}}),
+        "mentions": [{"key": key, "id": {"open_id": who}, "name": name} for key, who, name in people],
+    }
+    incoming = READERS["feishu"](
+        Payload({"header": {"event_type": "im.message.receive_v1"}, "event": {"message": message}})
+    )
+    assert (incoming.text, incoming.mentioned) == ("漏水\n@Bo see \nthis (https://x.test)", True)
+    assert [file.source for file in incoming.files] == ["im/v1/messages/om_1/resources/..%2Fk?type=image"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("/time@desk_bot", ("/time", True)), ("/time@other_bot", ("/time@other_bot", False))],
+)
+def test_telegram_takes_its_own_name_off_a_command(text, expected):
+    entities = [{"type": "bot_command", "offset": 0, "length": len(text)}]
+    incoming = READERS["telegram"](
+        Payload({"message": {"chat": {"id": 1}, "text": text, "entities": entities}})
+    )
+    assert (incoming.text, incoming.mentioned) == expected
+
+
+def test_telegram_hears_an_anonymous_administrator_but_not_its_own_notices():
+    message = {"chat": {"id": -5}, "from": {"id": 1087968824, "is_bot": True}, "sender_chat": {"id": -5}}
+    incoming = READERS["telegram"](Payload({"message": message | {"text": "hi"}}))
+    assert (incoming.sender, incoming.sender_is_bot) == ("-5", False)
+    assert READERS["telegram"](Payload({"message": message | {"new_chat_members": [{"id": 2}]}})) is None
+
+
+def test_slack_markup_becomes_plain_words():
+    text = "<!here> <@U2> in <#C1|lobby>: <https://x.test/a?b&amp;c|map> <tel:123|123> &amp;lt;"
+    incoming = READERS["slack"](Payload({"type": "message", "user": "U1", "text": text}))
+    assert incoming.text == "@here @U2 in #lobby: map (https://x.test/a?b&c) 123 &lt;"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("", "灯坏了@小管家 a@b.test", "灯坏了a@b.test"),
+        ("", "a@b.test @Desk", "a@b.test"),
+        ("Front Desk", "@Bo @Front Desk hi", "@Bo  hi"),
+    ],
+)
+def test_wecom_takes_the_mention_out_of_the_text(name, text, expected):
+    assert (
+        wecom.read_callback(
+            Payload({"body": {"msgtype": "text", "text": {"content": text}}}), bot_name=name
+        ).text
+        == expected
+    )
+
+
+def test_wecom_markdown_is_defused_but_links_and_ticket_numbers_stay():
+    assert (
+        defuse("# _a_ ticket #7, room_2: https://x.test/_a_#b")
+        == "＃ ＿a_ ticket #7, room_2: https://x.test/_a_#b"
+    )
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://files.slack.com/a",
+        "https://slack.com.x.test/",
+        "https://notslack.com/",
+        "https://slack.com@x.test/",
+        "::",
+    ],
+)
+def test_a_lookalike_address_is_shown_no_token(url):
+    assert http.is_under("https://files.slack.com/a", "slack.com")
+    assert not http.is_under(url, "slack.com")
+    assert not http.same_server(url, "https://slack.com")
