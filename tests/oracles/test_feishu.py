@@ -61,7 +61,7 @@ def test_our_frames_are_the_sdks_byte_for_byte(chat):
 def test_the_sdk_finds_the_socket_and_joins_an_events_parts(chat):
     client = lark.ws.Client(APP_ID, chat.secret, domain=chat.url)
     assert client._get_conn_url().startswith(chat.ws_url)
-    payload = chat.payload(Said("oc_1", "hi"))
+    payload = chat.payload(Said("oc_1", "long " * 200))
     for frame in chat.frames(payload):
         key, count, place = (frame.headers[name] for name in ("message_id", "sum", "seq"))
         whole = client._combine(key, int(count), int(place), frame.payload)
