@@ -14,7 +14,7 @@ from bots.lanes.leases import Due, lane_key, schedule
 from bots.models import Conversation, Message, Reply, Topic
 from bots.models.conversations import ID_LENGTH
 from bots.outbox.delivery import LONGEST_PAUSE_SECONDS, Outbox, send_again
-from bots.outbox.errors import DeliveryError, PermanentError
+from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError
 from bots.outbox.splitting import split_text
 from bots.platforms.base import platform_of
 from bots.text import storable
@@ -123,6 +123,8 @@ class ReplyOutbox(Outbox[Reply]):
     def send(self, row: Reply) -> None:
         platform = platform_of(row.conversation.bot)
         with translation.override(platform.bot.language):
+            if platform.missing_credentials:
+                raise TemporaryError(gettext("Credentials missing"))
             if row.message is None and not platform.sends_unprompted:
                 raise PermanentError(gettext("This platform lets a bot speak only when it is spoken to."))
             try:

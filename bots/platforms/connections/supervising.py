@@ -5,6 +5,8 @@ import logging
 import random
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from channels.db import database_sync_to_async
 from django.db import close_old_connections
@@ -34,15 +36,17 @@ async def supervise() -> None:
     """Runs until it is cancelled, and then lets go of its bots."""
     loop = asyncio.get_running_loop()
     threads: dict[Link, threading.Thread] = {}
+    # It can wait for a connection to end, which must not hold up the thread that all consumers share.
+    on_own_thread = partial(database_sync_to_async, thread_sensitive=False, executor=ThreadPoolExecutor(1))
     try:
         while True:
             try:
-                await database_sync_to_async(_dial_free_bots)(threads, loop)
+                await on_own_thread(_dial_free_bots)(threads, loop)
             except Exception:
                 logger.exception("the bots' connections could not be checked")
             await asyncio.sleep(WATCH_SECONDS)
     finally:
-        await database_sync_to_async(_let_go)(threads)
+        await on_own_thread(_let_go)(threads)
 
 
 def _dial_free_bots(threads: dict[Link, threading.Thread], loop: asyncio.AbstractEventLoop) -> None:

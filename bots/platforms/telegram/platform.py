@@ -15,6 +15,7 @@ from bots.platforms.receiving import move_conversation
 from bots.platforms.telegram.updates import album_of, by_album, read_move, read_updates
 
 POLL_SECONDS = 25
+IDLE_SECONDS = 0.05  # so that a server which does not hold the poll is not asked in a tight loop
 ALBUM_SECONDS = 1.0  # an album has no end mark: it is over when nothing is added for this long
 MOST_UPDATES = 100
 
@@ -60,7 +61,7 @@ class Telegram(Platform):
                 link.receive(read_updates(together, me=me))
             # Asking past an update confirms it. With nothing to confirm, no offset is kept: ids may restart.
             offset = (updates[-1]["update_id"].number or 0) + 1 if updates else None
-            if not link.closed.is_set():
+            if not link.closed.wait(0 if updates else IDLE_SECONDS):
                 updates = self._updates(offset=offset, wait=POLL_SECONDS)
 
     def send(self, reply: Reply) -> Sent:

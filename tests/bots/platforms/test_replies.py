@@ -91,6 +91,13 @@ def test_a_platform_that_only_answers_is_sent_nothing_unprompted(bot, declare):
     assert states() == ["sent", "failed"]
 
 
+def test_a_reply_waits_while_its_bot_has_no_secret(bot, declare):
+    declare(credential_fields=(Credential("token", "Token"),))
+    say(conversation=send(bot, "hi").conversation, text="x")
+    drain()
+    assert Reply.objects.values_list("state", "error").get() == ("pending", "Credentials missing")
+
+
 def test_a_secret_that_the_platform_repeats_is_not_kept(bot, declare):
     declare(
         credential_fields=(Credential("token", "Token"),), send=failing_with(PermanentError("bad hush-1"))

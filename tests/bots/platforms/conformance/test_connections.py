@@ -85,12 +85,11 @@ def test_a_wrong_secret_lets_nothing_in_until_it_is_mended(everywhere, site):
         assert secret not in site.log
 
 
-@pytest.mark.parametrize(
-    ("change", "state"), [({"credentials": {}}, State.INCOMPLETE), ({"enabled": False}, State.OFF)]
-)
-def test_a_bot_with_no_secret_or_switched_off_accepts_nothing(everywhere, change, state):
+@pytest.mark.parametrize("state", [State.INCOMPLETE, State.OFF])
+def test_a_bot_with_no_secret_or_switched_off_accepts_nothing(everywhere, state):
     for desk in everywhere:
-        desk.change(**change)
+        no_secret = {"credentials": {"api_base": desk.platform.api_base}}
+        desk.change(**{"enabled": False} if state == State.OFF else no_secret)
     until_down(everywhere)
     for desk in everywhere:
         desk.say("anybody?")

@@ -119,6 +119,13 @@ def test_telegram_joins_an_album_that_comes_in_two_polls(desk_on):
     assert (album.text, album.attachments.count(), after.text) == ("look", 2, "next")
 
 
+def test_telegram_warns_of_privacy_mode(desk_on, monkeypatch):
+    desk = desk_on("telegram")
+    monkeypatch.setattr(desk.chat, "privacy_mode", True)
+    reconnect(bot=desk.bot)
+    wait_for(lambda: "Privacy mode is on" in desk.health.error)
+
+
 def test_telegram_answers_in_the_forum_topic(desk_on):
     desk = desk_on("telegram")
     notice = {"message_id": 7, "forum_topic_created": {"name": "Repairs"}, "from": {"id": 7001}}
