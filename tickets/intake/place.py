@@ -20,6 +20,11 @@ class Role(StrEnum):
     INNER = "inner"  # a room that every home has: the kitchen
 
 
+WIDE = (Role.AREA, Role.BUILDING, Role.UNIT)
+ADDRESS = (*WIDE, Role.FLOOR, Role.ROOM)
+COMMON = (Role.LANDMARK, Role.SPOT)
+
+
 class Source(StrEnum):
     SAID = "said"
     NICKNAME = "nickname"
@@ -27,6 +32,15 @@ class Source(StrEnum):
     DEFAULT_BUILDING = "default_building"
     REGISTER = "register"
     STAFF = "staff"
+
+
+class Relation(StrEnum):
+    """Why the sender names a place."""
+
+    HERE = "here"
+    OWN = "own"  # "I'm in 302": where they live, which need not be where the trouble is
+    CAUSE = "cause"  # "it comes from 402"
+    PASSING = "passing"  # amid other talk, so it counts only where a place is missing
 
 
 @dataclass(frozen=True)
@@ -42,18 +56,22 @@ class Place:
     text: str
     source: Source = Source.SAID
     bare: bool = False  # only a number, which is a place only where one is expected
+    relation: Relation = Relation.HERE
 
     @classmethod
     def of(cls, parts: Iterable[Part], source: Source = Source.SAID) -> Place:
         parts = tuple(parts)
         text = ""
         for part in parts:
-            touching = text[-1:].isascii() and text[-1:].isalnum() and part.text[0].isascii()
+            touching = text[-1:].isascii() and text[-1:].isalnum() and part.text[:1].isascii()
             text += f" {part.text}" if touching else part.text
-        return cls(parts, text, source)
+        return cls(parts, text.rstrip("-"), source)
 
     def value(self, role: Role) -> str:
         return next((part.value for part in self.parts if part.role is role), "")
+
+    def values(self, *roles: Role) -> set[str]:
+        return {part.value for part in self.parts if part.role in roles}
 
     def has(self, *roles: Role) -> bool:
         return any(part.role in roles for part in self.parts)
@@ -72,7 +90,7 @@ class Place:
     @property
     def is_home(self) -> bool:
         """A flat or a private room, whose reports are never merged with a neighbour's."""
-        return self.has(Role.ROOM) and not self.has(Role.LANDMARK, Role.SPOT)
+        return self.has(Role.ROOM) and not self.has(*COMMON)
 
     @property
     def is_assumed(self) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from tickets.intake.place import Place
 
@@ -44,6 +44,12 @@ class Scope(StrEnum):
     NOWHERE = "nowhere"  # the VPN, a fee: it needs no place
 
 
+class Certainty(IntEnum):
+    GUESS = 1  # kept silently, and a report only once the sender gives a place or says more
+    LIKELY = 2  # a report by itself, but only a detail when it follows another
+    SURE = 3
+
+
 @dataclass(frozen=True)
 class Fault:
     """One matter for the desk, of any intent. A ticket holds exactly one."""
@@ -57,6 +63,8 @@ class Fault:
     things: tuple[str, ...] = ()  # what is faulty, by vocabulary name: ("tap",)
     related: tuple[str, ...] = ()  # things whose trouble would be this same fault: ("sink", "water")
     separate: bool = False  # the sender set it apart from what came before: "also", 另外
+    certainty: Certainty = Certainty.SURE
+    photos: tuple[str, ...] = ()  # those of a context that came with this fault; empty on a ticket
 
 
 class Act(StrEnum):
@@ -65,6 +73,8 @@ class Act(StrEnum):
     NONE = "none"
     CORRECT = "correct"
     CANCEL = "cancel"
+    CANCEL_ALL = "cancel_all"
+    FIXED = "fixed"  # "it works now": cancels, unless it is about something else
     ASK_STATUS = "ask_status"
     STILL_BROKEN = "still_broken"
     AGREE = "agree"  # "+1"
@@ -82,8 +92,8 @@ class Reading:
     place: Place | None = None  # named apart from any fault: an answer, a fragment or a correction
     detail: str = ""  # words that add to the sender's report, if there is one
     things: tuple[str, ...] = ()  # what the act or the detail is about
-    wrong_place: Place | None = None  # the 604 of "not 604, 704"
     wrong_things: tuple[str, ...] = ()  # the tap of "not the tap, the shower"
+    addressed: bool = False  # plainly meant for the desk, as a bare "any news?" or "never mind" is not
     ticket_number: int | None = None  # the 12 of "cancel #12"
     nickname_place: Place | None = None
     unreadable: bool = False  # it may be a report, so staff must see it

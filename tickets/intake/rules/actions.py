@@ -53,7 +53,7 @@ Action = Save | Keep | Say
 class Outcome(StrEnum):
     """A message's status in the REST API."""
 
-    IGNORED = "IGNORED"  # not intake's: chat may have it
+    IGNORED = "IGNORED"  # chat may have it; its actions, if any, still apply
     DUPLICATE = "DUPLICATE"
     HELD = "HELD"
     NEED_MORE_INFO = "NEED_MORE_INFO"

@@ -1,0 +1,164 @@
+"""Scoring a reader on labelled conversations and single messages, with no database."""
+
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import count, permutations
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tickets.intake.memory import MemoryDesk
+from tickets.intake.reader.numerals import with_digits
+from tickets.intake.reading import Intent, Message
+from tickets.intake.rules.state import Ticket
+
+START = datetime(2026, 1, 5, 9, tzinfo=UTC)
+LONGEST_LOCATION = {"zh": 30, "en": 70}  # a location is a place, not the whole message
+MOST_TICKETS = 8
+
+
+class BadCase(ValueError):
+    pass
+
+
+class Line(BaseModel):
+    sender: str = "a"
+    name: str = ""
+    text: str = ""
+    photos: int = Field(0, ge=0, le=100)
+
+
+class Label(BaseModel):
+    intent: Intent | list[Intent]
+    location: list[str] = []
+    not_location: list[str] = []
+    about: list[str] = []
+    reporters: list[str]
+    photos: int = 0
+    emergency: bool = False
+
+
+class Conversation(BaseModel):
+    """Right when its live tickets match the labels one to one."""
+
+    id: str = ""
+    lang: str
+    kind: str = ""
+    messages: list[Line] = Field(min_length=1)
+    tickets: list[Label] = Field(max_length=MOST_TICKETS)
+
+
+class Single(BaseModel):
+    """One message, which must be left alone if its kind is "chat", and noticed otherwise."""
+
+    lang: str
+    kind: str
+    text: str
+
+
+Case = Conversation | Single
+
+
+@dataclass
+class Tally:
+    right: int = 0
+    total: int = 0
+
+
+@dataclass
+class Score:
+    groups: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    failures: list[tuple[Case, list[Ticket]]] = field(default_factory=list)
+
+    def count(self, group: str, right: bool) -> None:
+        self.groups[group].right += right
+        self.groups[group].total += 1
+
+
+def read_cases(path: Path) -> Iterator[Case]:
+    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            data = json.loads(line)
+            kind = Conversation if isinstance(data, dict) and "messages" in data else Single
+            yield kind.model_validate(data)
+        except json.JSONDecodeError as error:
+            raise BadCase(f"{path}, line {number}: not JSON ({error.msg})") from error
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise BadCase(
+                f"{path}, line {number}: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+            ) from error
+
+
+def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk) -> Score:
+    result = Score()
+    for case in cases:
+        desk = new_desk()
+        play(desk, case.messages if isinstance(case, Conversation) else [Line(text=case.text)])
+        tickets = [ticket for ticket in desk.tickets.values() if ticket.is_open]
+        alarmed = any(ticket.fault.emergency for ticket in tickets)
+        if isinstance(case, Conversation):
+            right = _match(tickets, case)
+            result.count(f"{'places' if case.kind == 'place' else 'conversations'}/{case.lang}", right)
+            urgent = any(label.emergency for label in case.tickets)
+            result.count("emergencies raised" if urgent else "no false alarm", alarmed == urgent)
+        else:
+            right = bool(tickets or desk.said) != (case.kind == "chat")
+            result.count(f"{case.kind}/{case.lang}", right)
+            if case.kind == "chat":
+                result.count("no false alarm", not alarmed)
+        if not right:
+            result.failures.append((case, tickets))
+    return result
+
+
+def play(desk: MemoryDesk, lines: Iterable[Line]) -> None:
+    """Send the lines a second apart."""
+    photo_numbers = count()
+    for index, line in enumerate(lines):
+        photos = tuple(f"photo{next(photo_numbers)}" for _ in range(line.photos))
+        at = START + timedelta(seconds=index)
+        desk.receive(Message(f"m{index}", line.sender, at, line.text, line.name, photos))
+
+
+def _match(tickets: list[Ticket], case: Conversation) -> bool:
+    return len(tickets) == len(case.tickets) and any(
+        all(_fits(ticket, label, case.lang) for ticket, label in zip(order, case.tickets, strict=True))
+        for order in permutations(tickets)
+    )
+
+
+def _fits(ticket: Ticket, label: Label, language: str) -> bool:
+    fault = ticket.fault
+    location = fault.place.text if fault.place else ""
+    return (
+        fault.intent in (label.intent if isinstance(label.intent, list) else [label.intent])
+        and len(location) <= LONGEST_LOCATION.get(language, LONGEST_LOCATION["en"])
+        and all(_occurs(piece, location) for piece in label.location)
+        and not any(_occurs(piece, location) for piece in label.not_location)
+        and all(_occurs(piece, fault.description) for piece in label.about)
+        and set(ticket.reporters) == set(label.reporters)
+        and len(ticket.photos) == label.photos
+        and fault.emergency == label.emergency
+    )
+
+
+def _occurs(piece: str, text: str) -> bool:
+    """Whether any of the piece's `a|b` options is in the text. Numbers match whole."""
+    for option in filter(None, _plain(piece).split("|")):
+        before = r"(?<!\d)0*" if option[0].isdigit() else ""
+        after = r"(?!\d)" if option[-1].isdigit() else ""
+        if re.search(before + re.escape(option.lstrip("0") or option) + after, _plain(text)):
+            return True
+    return False
+
+
+def _plain(text: str) -> str:
+    return with_digits(unicodedata.normalize("NFKC", text).casefold().replace("兩", "两"))

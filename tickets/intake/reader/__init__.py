@@ -1,0 +1,8 @@
+"""The built-in reader: what Chinese and English messages say, by vocabulary and grammar alone."""
+
+from tickets.intake.reader.builtin import BuiltinReader, Reader
+from tickets.intake.reader.privacy import redact
+from tickets.intake.reader.site import PRESETS, SiteWord, SiteWords
+from tickets.intake.reader.text import language_of
+
+__all__ = ["PRESETS", "BuiltinReader", "Reader", "SiteWord", "SiteWords", "language_of", "redact"]

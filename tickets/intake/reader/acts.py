@@ -1,0 +1,160 @@
+"""What a message does besides reporting: it cancels, corrects, agrees or asks how things stand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tickets.intake.place import Place, Relation, Role
+from tickets.intake.reader.clauses import Clause, Kind, Parse, without
+from tickets.intake.reader.matters import LOOSE_ENDS, find_faults
+from tickets.intake.reader.mentions import blanked, place_among
+from tickets.intake.reader.privacy import redact
+from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading
+
+FAULTY = (Kind.HAZARD, Kind.TROUBLE, Kind.SYMPTOM)
+MOST_STRAY_LETTERS = {"zh": 6, "en": 16}  # in a message that is still mainly a place
+
+
+def interpret(parse: Parse, reading: Reading) -> Reading:
+    """Fill in a reading from its message's words."""
+    if _is_for_others(parse):
+        return replace(reading, act=Act.DISMISS)
+    number = parse.words.cues["ticket_number"].search(parse.plain)
+    reading = replace(
+        reading,
+        things=_names(parse.clauses),
+        addressed=bool(number) or parse.says("to_desk") or parse.says("about_a_report"),
+        ticket_number=int("".join(filter(str.isdecimal, number[0]))) if number else None,
+    )
+    if withdrawal := _withdrawal(parse, reading):
+        return withdrawal
+    faults = find_faults(parse, parse.clauses)
+    act = _act(parse, faults)
+    if act is Act.ASK_STATUS:
+        return replace(reading, act=act, place=place_among(parse.mentions))
+    if act is Act.CORRECT:
+        return _correction(parse, replace(reading, act=act, faults=faults))
+    if faults:
+        return replace(reading, act=act, faults=faults)
+    return replace(reading, act=act, place=_lone_place(parse), detail=_detail(parse, reading, act))
+
+
+def _is_for_others(parse: Parse) -> bool:
+    """A notice, an advert, advice, or a favour asked of the neighbours."""
+    if parse.says("notice") or parse.says("advert"):
+        return not parse.says("asks_desk")
+    if parse.says("advice") or parse.says("neighbourly"):
+        urgent = any(sign.kind is Kind.HAZARD for clause in parse.clauses for sign in clause.signs)
+        return not (parse.says("asks_desk") or (urgent and not parse.says("advice")))
+    return False
+
+
+def _names(clauses: Sequence[Clause]) -> tuple[str, ...]:
+    things = [found.meaning for clause in clauses for found in clause.things]
+    things += [sign.implies for clause in clauses for sign in clause.signs if sign.implies]
+    return tuple(dict.fromkeys(thing.name for thing in things if "any_part" not in thing.traits))
+
+
+def _withdrawal(parse: Parse, reading: Reading) -> Reading | None:
+    """ "Never mind" or "it works now", with whatever else the message still reports."""
+    words, clauses = parse.words, parse.clauses
+    ends = [n for n, clause in enumerate(clauses) if _ends_it(clause, parse)]
+    if not ends:
+        return None
+    later = clauses[ends[-1] + 1 :]
+    turn = next((n for n, clause in enumerate(later) if words.says("contrast", clause.text)), len(later))
+    ended, rest = clauses[: ends[-1] + 1 + turn], later[turn:]
+    named = _names([clauses[n] for n in ends])
+    cancels = parse.says("cancel")
+    standing = [fault for fault in find_faults(parse, rest or later) if fault.certainty > Certainty.GUESS]
+    if not cancels and (parse.says("relapse") or (standing and not named and not _names(ended))):
+        return None
+    if not cancels and rest and any(sign.kind in FAULTY for clause in rest for sign in clause.signs):
+        if not set(_names(rest)) - set(named):
+            return None  # "it is fixed, but it still drips"
+    faults = standing if rest else []
+    if named and not cancels:
+        earlier = find_faults(parse, clauses[: ends[0]])
+        others = [fault for fault in earlier if set(named).isdisjoint((*fault.things, *fault.related))]
+        faults += [fault for fault in others if fault.things and fault.certainty is Certainty.SURE]
+    act = Act.CANCEL_ALL if parse.says("cancel_all") else Act.CANCEL if cancels else Act.FIXED
+    meant = [clause for clause in ended if not words.says("keep", clause.text)]
+    return replace(
+        reading,
+        act=act,
+        faults=tuple(faults),
+        things=named or _names(meant),
+        place=place_among(mention for clause in meant for mention in clause.mentions),
+    )
+
+
+def _ends_it(clause: Clause, parse: Parse) -> bool:
+    words = parse.words
+    said = without("not_over", clause.text, words)
+    return words.says("cancel", said) or (words.says("fixed", said) and not words.says("question", said))
+
+
+def _act(parse: Parse, faults: Sequence[Fault]) -> Act:
+    firm = [fault for fault in faults if fault.certainty > Certainty.GUESS]
+    if any(fault.emergency for fault in faults):
+        return Act.AGREE if parse.says("agree") else Act.NONE
+    states_fault = any(sign.kind in FAULTY for clause in parse.clauses for sign in clause.signs) and firm
+    if parse.says("status") and (not states_fault or parse.says("reported_before")):
+        if not any(fault.intent is Intent.COMPLAINT and fault.things for fault in firm):
+            return Act.ASK_STATUS
+    if parse.says("correct") or any(mention.denied for mention in parse.mentions):
+        return Act.CORRECT
+    if parse.says("still_broken"):
+        return Act.STILL_BROKEN
+    if parse.says("same_at_home"):
+        return Act.SAME_AT_HOME
+    if parse.says("agree"):
+        return Act.AGREE
+    return Act.CALL if not firm and parse.says("call") else Act.NONE
+
+
+def _correction(parse: Parse, reading: Reading) -> Reading:
+    """Tell the thing that is denied from the thing that is meant."""
+    denials = [match.span() for match in parse.words.cues["not_that"].finditer(parse.plain)]
+    things = [found for clause in parse.clauses for found in clause.things]
+    wrong = {found.meaning.name for found in things if any(a <= found.start < b for a, b in denials[:3])}
+    right = [found.meaning for found in things if found.meaning.name not in wrong]
+    faults = reading.faults
+    if wrong and right:
+        kept = [clause for clause in parse.clauses if wrong.isdisjoint(_names([clause]))]
+        faults = find_faults(parse, kept) or faults
+    return replace(
+        reading,
+        faults=faults,
+        place=None if faults else place_among(parse.mentions),
+        wrong_things=tuple(sorted(wrong)),
+        detail=_whole(parse) if things and not faults else "",
+    )
+
+
+def _lone_place(parse: Parse) -> Place | None:
+    place = place_among(parse.mentions)
+    if not place or place.relation is not Relation.HERE:
+        return place
+    if place.has(Role.ROOM) and not place.bare and not parse.says("chatty"):
+        return place
+    stray = _letters_besides_places(parse) > MOST_STRAY_LETTERS[parse.words.language]
+    if place.bare and stray and len(place.text) < 3:
+        return None
+    return replace(place, relation=Relation.PASSING) if stray or parse.says("chatty") else place
+
+
+def _letters_besides_places(parse: Parse) -> int:
+    rest = blanked(parse.plain, ((mention.start, mention.end) for mention in parse.mentions))
+    return sum(map(str.isalpha, without("filler", rest, parse.words)))
+
+
+def _detail(parse: Parse, reading: Reading, act: Act) -> str:
+    """The message's words, if they could add to a report."""
+    if parse.says("chatty") or not _letters_besides_places(parse):
+        return ""
+    telling = any(clause.signs or clause.things for clause in parse.clauses) or parse.says("detail")
+    return _whole(parse) if telling or reading.photos or act is Act.STILL_BROKEN else ""
+
+
+def _whole(parse: Parse) -> str:
+    return redact(parse.text.written.strip(LOOSE_ENDS))

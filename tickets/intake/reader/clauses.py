@@ -1,0 +1,152 @@
+"""A message cut into clauses, each with the things, symptoms and places that it names."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import TypeVar
+
+from tickets.intake.reader.mentions import Mention, blanked, find_mentions
+from tickets.intake.reader.text import Text, fold, language_of
+from tickets.intake.reader.vocabulary import Found, Thing, Vocabulary
+
+Located = TypeVar("Located", Mention, Found[Thing])
+
+LONGEST_CLAUSE = 200
+SENTENCE_END = re.compile(r"[.。!?;\n]")
+
+
+class Kind(StrEnum):
+    """What a sign shows. The first five are the sections of words/*/matters.yaml."""
+
+    HAZARD = "hazards"
+    TROUBLE = "troubles"  # a fault in one word: a leak, a power cut
+    NUISANCE = "nuisances"
+    SERVICE = "services"
+    TOPIC = "topics"  # what the desk is asked about
+    SYMPTOM = "symptom"  # needs a thing: "broken"
+    HINT = "hint"  # a symptom only of a thing that is surely the desk's: "slow"
+
+
+@dataclass(frozen=True)
+class Sign:
+    kind: Kind
+    start: int
+    end: int
+    implies: Thing | None = None  # the leak of "leaking"
+    subject: Thing | None = None  # what it is said of
+
+
+@dataclass(frozen=True)
+class Clause:
+    start: int
+    end: int
+    text: str  # folded, with figures of speech blanked out
+    things: tuple[Found[Thing], ...]
+    signs: tuple[Sign, ...]
+    mentions: tuple[Mention, ...]
+    opens_sentence: bool
+
+
+@dataclass(frozen=True)
+class Parse:
+    text: Text
+    plain: str  # folded, with figures of speech blanked out
+    words: Vocabulary
+    clauses: tuple[Clause, ...]
+    mentions: tuple[Mention, ...]
+
+    def says(self, cue: str) -> bool:
+        return self.words.says(cue, self.plain)
+
+    @property
+    def language(self) -> str:
+        return language_of(self.text.written)
+
+
+def parse(written: str, words: Vocabulary) -> Parse:
+    text = fold(written)
+    plain = without("figure", text.folded, words)
+    mentions = find_mentions(text, plain, words)
+    things = [found for found in words.things.find(plain) if found.meaning.name != "nothing"]
+    clauses = []
+    subject = None
+    imagined = False
+    for start, end in _spans(plain, words):
+        opens = not clauses or bool(SENTENCE_END.search(plain, max(0, start - 2), start))
+        said = plain[start:end]
+        own = _between(things, start, end)
+        imagined = (imagined and not opens) and not words.says("contrast", said)
+        signs = [] if imagined else list(_signs(said, start, own, words))
+        if supposed := words.cues["imagined"].search(said):
+            signs = [sign for sign in signs if sign.start < start + supposed.start()]
+            imagined = not signs and not words.says("polite", said)
+        signs = [replace(sign, subject=_subject(sign, own, subject)) for sign in signs]
+        subject = next((found.meaning for found in own if not found.meaning.is_part), subject)
+        clauses.append(Clause(start, end, said, own, tuple(signs), _between(mentions, start, end), opens))
+    return Parse(text, plain, words, tuple(clauses), tuple(mentions))
+
+
+def without(cue: str, text: str, words: Vocabulary) -> str:
+    spans = [match.span() for match in words.cues[cue].finditer(text)]
+    return blanked(text, spans) if spans else text
+
+
+def _spans(text: str, words: Vocabulary) -> Iterator[tuple[int, int]]:
+    start = 0
+    for end in (*(match.end() for match in words.cues["break"].finditer(text)), len(text)):
+        if text[start:end].strip():
+            for cut in range(start, end, LONGEST_CLAUSE):
+                yield cut, min(cut + LONGEST_CLAUSE, end)
+            start = end
+
+
+def _between(found: Sequence[Located], start: int, end: int) -> tuple[Located, ...]:
+    first, last = (bisect_left(found, edge, key=lambda each: each.start) for edge in (start, end))
+    return tuple(found[first:last])
+
+
+def _signs(said: str, offset: int, things: Sequence[Found[Thing]], words: Vocabulary) -> Iterator[Sign]:
+    said = without("denied", said, words)
+    for kind, implies, start, end in _matches(said, words):
+        start, end = start + offset, end + offset
+        inside = (
+            found.start <= start and end <= found.end and found.end - found.start > end - start
+            for found in things
+        )
+        if kind in (Kind.TOPIC, Kind.SERVICE) or not any(inside):  # a "smoke alarm" is no smoke
+            yield Sign(kind, start, end, implies)
+
+
+def _matches(said: str, words: Vocabulary) -> Iterator[tuple[Kind, Thing | None, int, int]]:
+    for kind, patterns in words.matters.items():
+        for name, pattern in patterns.items():
+            if match := pattern.search(said):
+                yield Kind(kind), words.named[name], *match.span()
+    for kind in (Kind.SYMPTOM, Kind.HINT):
+        for match in words.cues[kind].finditer(said):
+            yield kind, None, *match.span()
+    for start, end, category in words.own_symptoms.find(said):
+        yield (
+            (Kind.TROUBLE, Thing(category, category), start, end)
+            if category
+            else (Kind.SYMPTOM, None, start, end)
+        )
+
+
+def _subject(sign: Sign, things: Sequence[Found[Thing]], earlier: Thing | None) -> Thing | None:
+    """The thing before the sign, or else after it, or else the last one spoken of. A whole beats its part."""
+    before = [found.meaning for found in reversed(things) if found.start < sign.start]
+    near = [*before, *(found.meaning for found in things if found.start >= sign.start)]
+    if before and before[-1].is_personal and all(thing.is_part or thing.is_everyday for thing in before[:-1]):
+        return before[-1]  # "my car's window"
+    wholes = [thing for thing in near if not thing.is_part]
+    solid = [thing for thing in wholes if not thing.is_personal and not thing.is_everyday]
+    if wholes and wholes[0].is_personal and before:
+        return wholes[0]
+    if solid or wholes:
+        return (solid or wholes)[0]
+    return earlier if earlier and (earlier.is_personal or not near) else next(iter(near), None)

@@ -1,0 +1,178 @@
+"""What a run of clauses amounts to: an intent, how sure that is, and the things concerned."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tickets.intake.place import COMMON, Role
+from tickets.intake.reader.clauses import Clause, Kind, Parse, Sign
+from tickets.intake.reader.vocabulary import Thing
+from tickets.intake.reading import Certainty, Intent
+from tickets.intake.rules.places import is_enough
+
+
+@dataclass(frozen=True)
+class Verdict:
+    intent: Intent
+    certainty: Certainty
+    things: tuple[Thing, ...] = ()  # the chief one first
+    emergency: bool = False
+
+
+@dataclass(frozen=True)
+class Tone:
+    """What the whole message shows of its purpose."""
+
+    asks: bool  # for somebody to come or act
+    to_desk: bool
+    question: bool
+    chatty: bool  # praise, plans, neighbourly talk
+    unreal: bool  # a drill, the news, a story
+    addressed: bool  # it gives a numbered place
+    placed: bool  # it gives any place
+
+    @classmethod
+    def of(cls, parse: Parse) -> "Tone":
+        places = [mention.place for mention in parse.mentions]
+        return cls(
+            asks=parse.says("asks"),
+            to_desk=parse.says("to_desk"),
+            question=parse.says("question"),
+            chatty=parse.says("chatty"),
+            unreal=parse.says("unreal"),
+            addressed=any(
+                is_enough(p) and not p.bare and p.has(Role.ROOM, Role.BUILDING, Role.FLOOR) for p in places
+            ),
+            placed=any(place.has(*COMMON, Role.INNER) or len(place.text) > 2 for place in places),
+        )
+
+
+class Evidence:
+    def __init__(self, clauses: Sequence[Clause], parse: Parse, tone: Tone) -> None:
+        self.tone = tone
+        self._words = parse.words
+        self._text = "".join(clause.text for clause in clauses)
+        self._signs = [sign for clause in clauses for sign in clause.signs]
+        named = [found.meaning for clause in clauses for found in clause.things]
+        self.things = [thing for thing in named if not thing.is_personal]
+        self.personal = len(named) > len(self.things) or any(map(_is_private, self._signs))
+
+    def signs(self, *kinds: Kind) -> list[Sign]:
+        return [sign for sign in self._signs if sign.kind in kinds]
+
+    def implied(self, *kinds: Kind) -> list[Thing]:
+        return [sign.implies for sign in self.signs(*kinds) if sign.implies]
+
+    def says(self, cue: str) -> bool:
+        return self._words.says(cue, self._text)
+
+
+def judge(clauses: Sequence[Clause], parse: Parse, tone: Tone) -> Verdict | None:
+    evidence = Evidence(clauses, parse, tone)
+    if (hazards := evidence.implied(Kind.HAZARD)) and not tone.unreal:
+        return Verdict(Intent.REPAIR, Certainty.SURE, _ranked([*hazards, *evidence.things]), emergency=True)
+    repair = _repair(evidence)
+    if repair and repair.certainty is Certainty.SURE and not evidence.says("blames"):
+        return _instead_of_repair(evidence) or repair
+    verdicts = [_complaint(evidence), _request(evidence), _inquiry(evidence), repair]
+    return max(filter(None, verdicts), key=lambda verdict: verdict.certainty, default=None)
+
+
+def _instead_of_repair(evidence: Evidence) -> Verdict | None:
+    """A nuisance or a question whose own words hold all the symptoms: "rubbish blocking the door"."""
+    if evidence.says("asks_when") and (topics := evidence.implied(Kind.TOPIC, Kind.TROUBLE)):
+        return Verdict(Intent.INQUIRY, Certainty.SURE, _ranked(topics))
+    nuisances = evidence.signs(Kind.NUISANCE)
+    faults = evidence.signs(Kind.SYMPTOM, Kind.TROUBLE)
+    if nuisances and all(_overlaps(sign, nuisances) or not (sign.subject or sign.implies) for sign in faults):
+        return _complaint(evidence)
+    return None
+
+
+def _repair(evidence: Evidence) -> Verdict | None:
+    tone = evidence.tone
+    signs = [sign for sign in evidence.signs(Kind.TROUBLE, Kind.SYMPTOM, Kind.HINT) if not _is_private(sign)]
+    signs.sort(key=lambda sign: sign.kind is Kind.HINT)
+    subjects = [sign.subject for sign in signs if sign.subject in evidence.things and sign.subject]
+    things = _ranked([*subjects, *evidence.things, *(sign.implies for sign in signs if sign.implies)])
+    if evidence.personal and not any(sign.subject or sign.implies for sign in signs):
+        return None
+    certainty = _certainty({sign.kind for sign in signs}, things, tone)
+    if certainty is None or (tone.unreal and not tone.asks and not tone.addressed):
+        return None
+    return Verdict(Intent.REPAIR, certainty, things)
+
+
+def _certainty(kinds: set[Kind], things: Sequence[Thing], tone: Tone) -> Certainty | None:
+    """A report needs less of a symptom the more surely its thing is the desk's, and the other way round."""
+    solid = any(not thing.is_everyday for thing in things)
+    whole = any(not thing.is_part for thing in things)
+    meant = tone.addressed or tone.asks
+    if Kind.TROUBLE in kinds or (Kind.SYMPTOM in kinds and things and (solid or meant or tone.placed)):
+        return Certainty.SURE if whole else Certainty.LIKELY
+    if Kind.SYMPTOM in kinds:
+        likely = meant or ((things or tone.placed or tone.to_desk) and not tone.chatty)
+        return Certainty.LIKELY if likely else Certainty.GUESS
+    if tone.chatty and not tone.asks:
+        return None
+    if Kind.HINT in kinds and things:
+        return (
+            Certainty.LIKELY if meant or (solid and not tone.question) else Certainty.GUESS if solid else None
+        )
+    if things and tone.asks and (solid or tone.placed):
+        return Certainty.LIKELY
+    if (solid or (tone.addressed and (things or kinds))) and not tone.question:
+        return Certainty.GUESS
+    return None
+
+
+def _complaint(evidence: Evidence) -> Verdict | None:
+    tone = evidence.tone
+    nuisances = evidence.implied(Kind.NUISANCE)
+    if evidence.says("complains"):
+        return Verdict(Intent.COMPLAINT, Certainty.SURE, _ranked(nuisances))
+    if not nuisances or tone.unreal:
+        return None
+    meant = tone.asks or tone.to_desk or evidence.says("annoyed")
+    if tone.chatty and not meant:
+        return None
+    if meant or tone.placed or evidence.says("blames") or not all(thing.is_everyday for thing in nuisances):
+        return Verdict(Intent.COMPLAINT, Certainty.SURE, _ranked(nuisances))
+    return Verdict(Intent.COMPLAINT, Certainty.GUESS, _ranked(nuisances))
+
+
+def _request(evidence: Evidence) -> Verdict | None:
+    tone = evidence.tone
+    services = evidence.implied(Kind.SERVICE)
+    if not services or evidence.says("asks_how"):
+        return None
+    plain = not all(thing.is_everyday for thing in services)
+    if tone.asks or (evidence.says("wants") and (plain or tone.to_desk or tone.addressed)):
+        return Verdict(Intent.REQUEST, Certainty.SURE, _ranked(services))
+    if tone.addressed and not tone.chatty:
+        return Verdict(Intent.REQUEST, Certainty.LIKELY, _ranked(services))
+    return None
+
+
+def _inquiry(evidence: Evidence) -> Verdict | None:
+    tone = evidence.tone
+    if not evidence.says("question"):
+        return None
+    topics = evidence.implied(Kind.TOPIC, Kind.SERVICE)
+    if any(not topic.is_everyday for topic in topics) or (topics and tone.to_desk):
+        return Verdict(Intent.INQUIRY, Certainty.SURE, _ranked(topics))
+    ours = tone.to_desk or any(not thing.is_everyday for thing in evidence.things) or tone.placed
+    if ours and not tone.chatty and evidence.says("asks_how"):
+        return Verdict(Intent.INQUIRY, Certainty.LIKELY, _ranked([*topics, *evidence.things]))
+    return None
+
+
+def _is_private(sign: Sign) -> bool:
+    return bool(sign.subject and sign.subject.is_personal)
+
+
+def _overlaps(sign: Sign, others: Iterable[Sign]) -> bool:
+    return any(sign.start < other.end and other.start < sign.end for other in others)
+
+
+def _ranked(things: Iterable[Thing]) -> tuple[Thing, ...]:
+    return tuple(sorted(dict.fromkeys(things), key=lambda thing: thing.is_part))

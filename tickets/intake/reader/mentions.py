@@ -1,0 +1,140 @@
+"""The grammar of places: which words name one, which belong together, and why each is named."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from tickets.intake.place import ADDRESS, COMMON, WIDE, Part, Place, Relation, Role
+from tickets.intake.reader.numerals import plain_number
+from tickets.intake.reader.text import Text
+from tickets.intake.reader.vocabulary import Found, Vocabulary
+from tickets.intake.reading import Intent
+from tickets.intake.rules.places import completed, disagree, is_enough
+
+NEARBY = 28  # how many characters on either side can say why a place is named
+MOST_PARTS = 7
+LINK = re.compile(r"[^-#/_. ]+[-#/_. ]*")
+CHAINS = {
+    2: (Role.BUILDING, Role.ROOM),
+    3: (Role.BUILDING, Role.UNIT, Role.ROOM),
+    4: (Role.BUILDING, Role.UNIT, Role.FLOOR, Role.ROOM),
+}
+Piece = Found[tuple[Part, ...]]
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    place: Place
+    denied: bool = False  # the 604 of "not 604, 704"
+
+
+def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
+    """`folded` is the text's folded form, with what is not to be read blanked out."""
+    pieces, numbers = _pieces(text, folded, words)
+    runs: list[list[Piece]] = []
+    for piece in pieces:
+        if runs and _goes_on(runs[-1], piece, folded, words):
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+    return [_mention(run, len(run) == 1 and run[0] in numbers, folded, words) for run in runs]
+
+
+def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], set[Piece]]:
+    """The parts of places in order, and those of them that are mere numbers."""
+    pieces: list[Piece] = []
+    numbers = set()
+    for form, pattern in words.addresses:
+        found = [match.span() for match in pattern.finditer(folded)]
+        if form != "never":
+            new = [Found(*span, tuple(_parts(form, text, *span))) for span in found]
+            pieces += new
+            numbers |= set(new) if form == "number" else set()
+        folded = blanked(folded, found) if found else folded
+    for start, end, (role, name) in words.places.find(folded):
+        pieces.append(Found(start, end, (Part(role, name, text.as_written(start, end)),)))
+    return sorted(pieces, key=lambda piece: piece.start), numbers
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = "_" * (end - start)
+    return "".join(characters)
+
+
+def _parts(form: str, text: Text, start: int, end: int) -> Iterator[Part]:
+    spans, roles = [(start, end)], [Role.ROOM if form in ("number", "chain") else Role(form.split("_")[0])]
+    if form == "chain":
+        links = [link.span() for link in LINK.finditer(text.folded, start, end)]
+        if len(links) in CHAINS:
+            spans, roles = links, list(CHAINS[len(links)])
+    for role, (left, right) in zip(roles, spans, strict=True):
+        folded = text.folded[left:right]
+        value = plain_number(folded) if role in ADDRESS else folded
+        yield Part(role, value, text.as_written(left, right).strip())
+
+
+def _goes_on(run: list[Piece], piece: Piece, folded: str, words: Vocabulary) -> bool:
+    taken = {part.role for earlier in run for part in earlier.meaning}
+    clashes = any(part.role in taken and part.role in ADDRESS for part in piece.meaning)
+    between = folded[run[-1].end : piece.start]
+    return not clashes and len(run) < MOST_PARTS and bool(words.cues["joins"].fullmatch(between))
+
+
+def _mention(run: list[Piece], bare: bool, folded: str, words: Vocabulary) -> Mention:
+    start, end = run[0].start, run[-1].end
+    before = folded[max(0, start - NEARBY) : start]
+    around = f"{before}§{folded[end : end + NEARBY]}"
+    relation = next((each for each in (Relation.CAUSE, Relation.OWN) if words.says(each, around)), None)
+    place = Place.of(dict.fromkeys(part for piece in run for part in piece.meaning))
+    place = replace(place, bare=bare and relation is None, relation=relation or Relation.HERE)
+    return Mention(start, end, place, denied=words.says("not_there", around))
+
+
+def place_among(mentions: Iterable[Mention], intent: Intent = Intent.REPAIR) -> Place | None:
+    """Where the trouble is, of all the places named with it."""
+    places = [mention.place for mention in mentions if not mention.denied]
+    here, own, cause = (
+        _combined([place for place in places if place.relation is relation])
+        for relation in (Relation.HERE, Relation.OWN, Relation.CAUSE)
+    )
+    if intent is Intent.COMPLAINT and cause and (is_enough(cause) or not here):
+        return replace(_within(cause, own), relation=Relation.HERE)
+    if here and own and not (here.bare and is_enough(own)):
+        return _within(here, own) if is_enough(here) or here.has(*COMMON) else _at_home(here, own)
+    return own or here or cause
+
+
+def _at_home(here: Place, own: Place) -> Place:
+    return here if disagree(here, own) else replace(completed(here, own), relation=Relation.HERE)
+
+
+def _within(place: Place, own: Place | None) -> Place:
+    """`place` in the sender's own building, unless it says otherwise."""
+    wide = own.only(*WIDE) if own else None
+    if not wide or place.has(Role.LANDMARK) or disagree(place, wide):
+        return place
+    return completed(place, wide)
+
+
+def _combined(places: list[Place]) -> Place | None:
+    """The first place that is enough, with what the others add to it."""
+    if not places:
+        return None
+    ranked = sorted(places[: MOST_PARTS * 2], key=lambda place: (place.bare, not is_enough(place)))
+    best = ranked[0]
+    for other in ranked[1:]:
+        apart = is_enough(best) and (
+            (best.is_home and other.has(*COMMON)) or (best.has(*COMMON) and other.is_home)
+        )
+        stray = other.bare and (len(other.text) < 3 or best.has(Role.LANDMARK))
+        if not (apart or stray or len(best.parts) >= MOST_PARTS or _clash(best, other)):
+            best = replace(completed(best, other), relation=best.relation, bare=False)
+    return best
+
+
+def _clash(one: Place, other: Place) -> bool:
+    return any(one.has(role) and other.has(role) and one.value(role) != other.value(role) for role in ADDRESS)

@@ -1,0 +1,58 @@
+"""One spelling for everything that people spell in several ways, and the way back to what they wrote."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from tickets.intake.reader.files import load
+
+HAN = re.compile(r"[一-鿿]")
+LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+PIECE = re.compile(r"[a-z]+(?:'[a-z]+)*|[ \t]+|[^a-z \t]+")
+
+
+def language_of(text: str) -> str:
+    """ "zh" or "en", or nothing for a text with no words, such as "3-201"."""
+    characters, words = len(HAN.findall(text)), len(LATIN_WORD.findall(text))
+    if characters and characters * 2 >= words:
+        return "zh"
+    return "en" if words else ""
+
+
+@dataclass(frozen=True)
+class Text:
+    written: str
+    folded: str  # lower case, half-width, simplified, without apostrophes or common typos
+    offsets: tuple[int, ...]  # where in `written` each character of `folded` begins, and its end
+
+    def as_written(self, start: int, end: int) -> str:
+        return self.written[self.offsets[start] : self.offsets[end]]
+
+
+def fold(written: str) -> Text:
+    respelt = _respellings()
+    pieces, offsets = [], []
+    for match in PIECE.finditer("".join(map(_plain, written))):
+        piece = match[0].replace("'", "")
+        piece = " " if piece.isspace() and "\n" not in piece else respelt.get(piece, piece)
+        pieces.append(piece)
+        offsets += [min(match.start() + index, match.end() - 1) for index in range(len(piece))]
+    return Text(written, "".join(pieces), (*offsets, len(written)))
+
+
+@lru_cache(maxsize=8192)
+def _plain(character: str) -> str:
+    plain = unicodedata.normalize("NFKC", character).lower()
+    plain = plain if len(plain) == 1 else character
+    return _variants().get(plain, plain)
+
+
+@cache
+def _variants() -> dict[str, str]:
+    return {pair[0]: pair[1] for pair in load("spelling")["characters"].split()}
+
+
+@cache
+def _respellings() -> dict[str, str]:
+    return {wrong: right for right, wrongs in load("spelling")["words"].items() for wrong in wrongs.split()}

@@ -1,0 +1,27 @@
+# Pieces that the patterns of this folder use as <name>. Apostrophes are gone by now: "wont", "isnt".
+near: |
+  (?: [\w/-]{1,16}){0,3}?[ ]
+far: |
+  (?:,? [\w/:-]{1,16}){0,7}?[ ]
+code: |
+  [a-z]{0,2}-?\d{1,5}(?:[.-][a-z]?\d{1,4}){0,2}(?:-?[a-z]| [b-h](?= ?$))?(?![a-z\d])
+count: |
+  one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve
+side: |
+  (?:north|south)(?:[ -]?(?:east|west))?|east|west
+measure: |
+  [ap]\.?m|oclock|ish|(?:sec|second|min|minute|hr|hour|day|night|week|wk|month|year|yr|time|degree|deg|dollar|buck|pound|euro|page|word|mile|ticket|point|bar|chair|star)s?|quid|people|ppl|percent|[kc]m|kg|[gm]b|mbps|each|x|[%°]
+not: |
+  not|isnt|arent|wasnt|aint|wont|doesnt|dont|didnt|hasnt|havent|cant|cannot|couldnt|wouldnt|never|no longer|barely|hardly|stopped|unable to|refus(?:es|ing) to|fail(?:s|ed|ing) to
+is: |
+  is|are|was|were|its|has been|have been|been|seems?|looks?|went|gone|has gone|goes|stays?|still|now|all|both|just|completely|totally
+very: |
+  so|too|really|very|super|extremely|incredibly|way too|pretty|quite|a bit|ridiculously|absolutely
+desk: |
+  management|manager|maintenance|facilities|concierge|front desk|reception(?:ist)?|help ?desk|caretaker|landlord|the super|porters?|security|guard|estates|housing|admin|office|staff|cleaners?|contractors?
+worker: |
+  someone|anyone|plumber|electrician|engineer|technician|tech|handyman|maintenance|repairman|contractor
+neighbour: |
+  neighbou?rs?|upstairs|downstairs|next door|someone|someones|whoever|people|tenants?|residents?|kids|guys?|they|flat \w+|apt \w+|unit \w+|room \w+
+rubbish: |
+  rubbish|trash|garbage|litter|bin bags?|bags|waste|recycling|cardboard|boxes|junk|mattress|sofa|couch|bottles|cigarette (?:butts|ends)|bins?|dumpsters?

@@ -1,0 +1,90 @@
+# The forms of an address, tried in this order. Each takes its words away from the later ones.
+addresses:
+  never: |
+    \+?\d{7,}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|0\d{2,4} \d{3,4} ?\d{3,4}
+    \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
+    (?<![\d.-])\d{1,4}(?:[.-]\d{1,2})? ?<measure>
+    (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
+    (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[245]g|[23]d print\w*|ps[45]
+  building: |
+    (?:building|block|tower|bldg|hall|house|wing|dorm|court)\.? ?#?(?:[a-z]?\d{1,3}[a-z]?(?![\d-])(?<!hall \d\d\d)|(?<= )(?:[b-hj-t]|a(?! (?:lot|bit|few|couple|while)))|<count>)
+    (?:[b-h]|<side>|main|science|arts|engineering|admin|new|old) (?:block|tower|wing|building|hall)
+  unit: |
+    (?:stair(?:well|case)?|core|entrance|entry) (?:[b-h]|\d{1,2})
+  area: |
+    phase \d|<side> campus
+  floor: |
+    (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
+    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
+  room: |
+    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|townhouse|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:no\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
+    (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
+  chain: |
+    (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
+  landmark: |
+    (?:<side>|main|front|back|rear|side|staff|visitor) (?:entrance|gate|exit|lobby|stairwell|stairs|staircase|lot|car park)|gate \w?\d
+  number: |
+    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-j]|[a-h]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
+    ^\W{0,2}\d{1,2}(?=\W{0,2}$|,)|(?:(?<=\bin )|(?<=\bat )(?=\d\d\b(?<!1[012]))|(?<=\bits )(?=\d+\W*(?:$|not))|(?<=sorry )|(?<=sorry, )|(?<=meant )|(?<=not )|(?<=\*))\d{1,2}(?![\d.:]\d|\d| of)|\d{1,2}(?=,? not \d| here\W*$|\*)
+# Places with names. Each line is one place, and its other names.
+names:
+  landmark:
+    - gym, fitness center, fitness centre, fitness room, weight room, sports hall
+    - pool, swimming pool, pool area, sauna, hot tub
+    - laundry room, laundry, launderette, laundromat
+    - car park, carpark, parking lot, parking garage, garage, parking deck, parking structure, underground parking
+    - bin store, bin room, trash room, garbage room, bin area, recycling room, refuse room, recycling area, bin shed
+    - bike store, bike shed, bike room, bike rack, cycle store, bike storage
+    - mail room, mailroom, post room, package room, parcel room
+    - playground, play area, dog park, dog run
+    - courtyard, communal garden, quad, roof terrace, roof deck, rooftop, bbq area
+    - library
+    - canteen, cafeteria, dining hall, refectory
+    - reception, front desk, leasing office, management office, porters lodge
+    - clubhouse, community room, common room, residents lounge, games room, student union
+    - boardroom, board room, auditorium, lecture hall, lecture theatre
+    - server room, boiler room, plant room, comms room
+    - loading dock, loading bay
+    - tennis court, basketball court
+    - basement
+  spot:
+    - lift, elevator, escalator
+    - hallway, corridor, landing, hall
+    - stairwell, stairs, staircase, stairway
+    - lobby, foyer, atrium, entrance hall
+    - entrance, main door, communal door, entryway
+    - fire exit, fire escape, emergency exit
+    - roof
+    - mens toilet, mens, gents, mens room, mens restroom, mens bathroom, mens loo, gents toilet, male toilet, mens washroom
+    - womens toilet, womens, ladies, ladies room, womens restroom, womens bathroom, ladies toilet, ladies loo, female toilet, womens washroom
+    - accessible toilet, disabled toilet
+    - restroom, washroom
+    - kitchenette, break room, breakroom, pantry, tea point, shared kitchen, communal kitchen, staff room, staff kitchen
+    - meeting room, conference room, conf room, phone booth
+    - classroom, study room, computer lab, lab
+    - print room, copy room, storage room, store room
+    - locker room, changing room, shower room
+  inner:
+    - kitchen
+    - bathroom, ensuite, en suite
+    - bedroom
+    - living room, lounge, sitting room, front room
+    - dining room
+    - balcony, patio
+    - utility room
+# In the last three, § stands for the place.
+cues:
+  joins: |
+    [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
+  cause: |
+    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ (?:above|upstairs|next door|below)
+  own: |
+    (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
+  not_there: |
+    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put))(?: in| on| at)?(?: the)? §|§ (?:is fine|was a typo|is wrong)
+  at_home: |
+    (?:my|our)(?! floor| building| block| office| team| corridor)
+  filler: |
+    im|i|am|we|are|were|live|its|it|is|this|thats|in|at|on|by|the|of|near|next|to|outside|inside|behind|right|just|opposite|oh|btw|sorry|thanks|please|here|one|forgot|say|and|left|side|end|my|down
+  no_flat: |
+    class of|(?<!flat )(?<!apt )(?<!room )(?<!unit )(?:19[5-9]\d|20[0-3]\d)|(?!apt|rm|flat|unit|room)[a-z]{3,20}\d+

@@ -1,0 +1,28 @@
+# Wrong with whatever it is said of.
+symptom: |
+  broken?|breaks|busted|bust|faulty|defective|damaged?|malfunction\w*|kaput|knackered|dead|died|dying|failed|failing|inoperable|unusable|unresponsive|offline|borked|fried|wrecked|vandali[sz]ed|glitch\w*
+  out of (?:order|service|action|commission|toner|ink)|on the (?:blink|fritz)|(?:playing|acting|packed|seized|backed|backing|backs) up|packed in|conked out|given up|gave (?:up|out|way)|(?:cut|cuts|cutting|burnt|burned|went|gone|goes|going) out(?! (?:to|for|with|tonight))
+  <not>(?: \w{1,10}){0,2}? (?:work|function|turn|switch|open|clos|shut|lock|unlock|latch|flush|drain|fill|refill|heat|cool|warm|spin|start|stop|light|ignit|connect|print|scan|charg|respond|mov|run|ring|buzz|read|dispens|power|boot|blow|dry|freez|budg|slid|rais|lower|display|detect|recogni[sz]|register|accept|load|empt|seal|operat|adjust|pick)(?:e|es|s|ed|y|ying|ing|[npt]ing)?
+  <not> (?:come|coming|go|going|stay|staying|get|getting) (?:on|off|up|down|out|hot|warm|cold|shut|open|closed|online)|<not> (?:log|sign) ?(?:in|on)(?:to)?
+  blocked|blockage|clog(?:ged|s)?|jam(?:med|ming|s)|paper jam|stuck|sticks|sticking|seized|frozen|overflow\w*|plugged up|stopped up
+  crack(?:ed|s|ing)?|smashed|shattered|snapped|split|torn|ripped|frayed|bent|warped|rust(?:y|ed|ing)|rott(?:en|ing|ed)|peeling|crumbling|sagging|bulging|chipped|dented|worn|exposed|holes?|collapsed|lifting|uneven
+  loose|wobbl\w+|wonky|detached|dangling|hanging (?:off|down|by|loose)|(?:come|came|comes|coming|fell|fallen|falling|falls|pulled|ripped) (?:off|away|apart|down|out of)|off (?:its|the) (?:hinges?|tracks?|runners?|rails?)
+  flicker\w*|flashing|blinking|blown|blew|trip(?:s|ped|ping)|buzz(?:ing|es)|hum(?:s|ming)|rattl\w+|squeak\w*|creak\w*|grinding|clank\w*|clunk\w*|gurgl\w+|beep(?:s|ing)|chirp\w*|screech\w*|whistling|hissing|overheat\w*
+  (?:<is>|lights?|bulbs?|wifis?|internets?|vpn|lifts?|elevators?|networks?) (?:out|down|off)(?! (?:to|for (?:a|lunch|dinner|drinks)|with|of|the|there|here|tonight|work|sick))
+  keeps? (?:on )?(?:running|going off|turning|switching|shutting|dropping|disconnecting|restarting|rebooting|crashing|freezing|stopping|losing|cutting|opening|closing|slamming)|(?:constantly|continuously|always|still) running|runs (?:constantly|nonstop)|running (?:constantly|non ?stop|all)
+  (?:no|zero|low|lost|losing) (?:water )?(?:pressure|signal|sound|picture|connection|display|airflow|air)|(?:blow\w*|running|runs|only) (?:out )?(?:warm|hot|cold)|(?:stone|ice|freezing) cold|lukewarm|error|(?:is|gone|went) (?:blank|black|brown)
+  (?:making|makes) (?:an? )?<near>?(?:noises?|sounds?)|(?:needs?|need to be|needs to be) (?:a )?(?:fix|repair|replac|chang|servic|bleed|unblock|tighten|look|attention|adjust)\w*|(?:problems?|issues?|trouble|something wrong|fault) with|repair|fix|replace|unblock|unclog
+# Wrong only with a thing that is surely the desk's.
+hint: |
+  <not>|keeps?|slow(?:ly)?|weak|dim|dark|noisy|loud|stiff|weird|strange|odd|funny|dodgy|temperamental|intermittent\w*|patchy|spotty|missing|gone|wrong|problems?|issues?|unsafe|dangerous|hazard|useless|terrible|awful
+  <very> (?:hot|cold|warm|low|high|hard)|<is> (?:cold|warm|hot|low)|freezing|boiling|smells?|stinks?|again|down|wet|stain\w*|gap|dra(?:ught|ft)y?|hard to|nothing|banging|shak\w+|dropp\w+|going off|only|ate|swallowed|trickle
+# A symptom that is said not to be there.
+denied: |
+  (?:not|isnt|arent|wasnt|no longer|nothing is|nothings|never) (?:actually |really |even )?(?:broken|leaking|blocked|clogged|dripping|stuck|faulty|damaged|down|on fire|trapped|hurt|flooding|flickering|an emergency|sparking)
+  (?:no|not a|without any|dont smell(?: any)?|cant smell(?: any)?) (?:more )?(?:leaks?|problems?|issues?|damage|fire|smoke|sparks|gas smell|smell of gas|gas leak|complaints?)|stopped (?:leaking|dripping|beeping|flickering)|thought<far>(?:broken|leaking|fire|gas|dead|blocked)
+# Words that only sound like a report.
+figure: |
+  :[a-z_]{2,30}:|https?://\S{1,300}
+  (?:im|i am|were|we are|hes|shes|youre|so|too|flat|going|totally) (?:so |totally |completely |literally )?(?:broke|dead|dying|drained|fried|burnt out|burned out|shattered|knackered|wrecked|down|out|off|cracking up)|broke up|broke the news|break up|cracked? (?:me )?up|dead (?:tired|serious|easy|good)|blown away|mind blown|blew my mind|heart ?broken
+  (?:is|was|thats|its|so|pure|straight|absolute|looks?) fire(?! alarm| door| exit)|(?:youre|im|hes|shes|we are|were|team is|you are|he is|she is|[a-z]+ was) on fire (?:today|tonight|lately|this|last)|(?:youre|im|hes|shes|you are) on fire|dumpster fire|fire away|fired|sparks? (?:joy|flew|fly)|smoking hot|holy smokes?|putting out fires
+  stuck (?:in|at|on) (?:traffic|work|a meeting|meetings|the office|class|a call|a train|the train|the bus|my head)|flooded with|(?:spoilers?|album|trailer|photos?|news|paper|exam|song) (?:got |was |has |just )?leaked|no (?:problem|worries)|(?:dont|do not|didnt|cant) (?:know|think|worry|mind|wait|believe|care|want)|not sure|sorry to be a (?:nuisance|pain|bother)|(?:hate|dont mean|not) to complain|cant complain

@@ -1,0 +1,117 @@
+"""When two descriptions are of one fault, and how they join."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tickets.intake.place import COMMON, Place, Relation, Role
+from tickets.intake.reading import Certainty, Fault, Intent, Scope
+from tickets.intake.rules.places import disagree, is_enough, is_located, is_same_shared_place
+
+LONGEST_DESCRIPTION = 8000
+
+
+def is_about(fault: Fault, things: Iterable[str]) -> bool:
+    return not {*fault.things, *fault.related}.isdisjoint(things)
+
+
+def are_linked(one: Fault, other: Fault) -> bool:
+    """Two symptoms of one thing, or a cause and its effect."""
+    return is_about(one, other.things) or is_about(other, one.things)
+
+
+def continues(new: Fault, old: Fault) -> bool:
+    """Whether a sender's new words go on about their earlier fault."""
+    if _is_elsewhere(new, old):
+        return False
+    if new.separate:
+        return not set(new.things).isdisjoint(old.things)
+    if not new.things or (new.emergency and old.emergency):
+        return new.intent is old.intent or new.certainty < Certainty.SURE or old.emergency
+    if are_linked(new, old):
+        return new.intent is not Intent.INQUIRY or old.intent is Intent.INQUIRY or not old.things
+    if new.emergency or old.certainty is Certainty.GUESS:
+        return not old.things
+    if new.intent is old.intent is Intent.COMPLAINT or old.emergency:
+        return True
+    return new.certainty < Certainty.SURE and not (is_located(new) and is_located(old))
+
+
+def _is_elsewhere(new: Fault, old: Fault) -> bool:
+    if not new.place or not old.place or new.place.relation is not Relation.HERE:
+        return False
+    if new.separate and (disagree(new.place, old.place) or new.place.has(*COMMON) != old.place.has(*COMMON)):
+        return True
+    if not is_located(new) or not is_located(old) or (old.place.is_assumed and are_linked(new, old)):
+        return False
+    if new.place.is_home and old.place.is_home:
+        return disagree(new.place, old.place) and not are_linked(new, old)  # else the latest place wins
+    return disagree(new.place, old.place) or (new.place.is_home != old.place.is_home and bool(new.things))
+
+
+def is_same_shared_fault(one: Fault, other: Fault) -> bool:
+    """Whether two neighbours mean the same fault at the same shared place."""
+    if not one.place or not other.place or not is_located(one) or not is_located(other):
+        return False
+    alike = are_linked(one, other) or one.description == other.description
+    return (alike or (one.emergency and other.emergency)) and is_same_shared_place(one.place, other.place)
+
+
+def accepts(fault: Fault, place: Place) -> bool:
+    """Whether a place that the sender names later, without calling it a correction, is this fault's."""
+    if place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT:
+        return False
+    if not fault.place or not is_located(fault):
+        return True
+    if fault.place.is_assumed or fault.place.relation is Relation.OWN:
+        return place.relation is not Relation.PASSING or place.is_home
+    if place.bare:
+        room = fault.place.value(Role.ROOM)
+        return len(place.text) == len(room) if room else len(place.text) > 2 and not fault.place.has(*COMMON)
+    if place.relation is Relation.PASSING or (place.relation is Relation.OWN and not _is_at_home(fault)):
+        return False
+    if place.is_home:
+        return fault.place.has(Role.ROOM) or not (fault.place.has(*COMMON) or fault.scope is Scope.SHARED)
+    return not (fault.place.is_home and (place.has(*COMMON) or disagree(place, fault.place))) or (
+        not is_enough(place) and not place.has(*COMMON, Role.INNER)
+    )
+
+
+def _is_at_home(fault: Fault) -> bool:
+    return fault.intent is not Intent.COMPLAINT and not (fault.place and fault.place.has(*COMMON))
+
+
+def described(fault: Fault, words: str) -> Fault:
+    """The fault with more words, unless it has them already."""
+    if words.casefold() in fault.description.casefold():
+        return fault
+    if fault.description.casefold() in words.casefold():
+        return replace(fault, description=words)
+    chinese = any("一" <= character <= "鿿" for character in fault.description)
+    description = ("；" if chinese else "; ").join((fault.description, words))
+    return replace(fault, description=description[:LONGEST_DESCRIPTION])
+
+
+def joined(old: Fault, new: Fault) -> Fault:
+    """One fault from two accounts of it. The place stays the old one's."""
+    escalates = new.emergency and not old.emergency
+    leads = escalates or (old.certainty is Certainty.GUESS and new.certainty > Certainty.GUESS)
+    lead = new if leads or (not old.things and new.intent is old.intent) else old
+    things = lead.things or old.things
+    mentioned = (*old.things, *old.related, *new.things)
+    return replace(
+        described(old, new.description),
+        intent=lead.intent,
+        category=lead.category,
+        emergency=old.emergency or new.emergency,
+        scope=new.scope
+        if old.scope is Scope.ANY or (escalates and old.scope is Scope.NOWHERE)
+        else old.scope,
+        things=things,
+        related=tuple(dict.fromkeys(name for name in (*lead.related, *mentioned) if name not in things)),
+        certainty=max(old.certainty, new.certainty, _two_guesses(old, new)),
+    )
+
+
+def _two_guesses(old: Fault, new: Fault) -> Certainty:
+    """A thing in one message and a symptom in the next make a report."""
+    return Certainty.LIKELY if bool(old.things) != bool(new.things) else Certainty.GUESS

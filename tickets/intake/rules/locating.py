@@ -1,0 +1,80 @@
+"""Finding a place for a fault whose own words give too little. A place is never invented."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tickets.intake.place import ADDRESS, COMMON, WIDE, Place, Relation, Role, Source
+from tickets.intake.reading import Certainty, Fault, Intent, Scope
+from tickets.intake.rules.places import completed, disagree, is_enough, is_located
+from tickets.intake.rules.state import TicketStatus
+from tickets.intake.rules.turn import Turn
+
+
+def locate(turn: Turn, fault: Fault) -> Fault:
+    """The fault at the first place that is enough for it, or as it was."""
+    if fault.place and fault.place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT:
+        fault = replace(fault, place=None)
+    if fault.intent is Intent.INQUIRY:
+        return fault
+    if (held := turn.context.place) and (place := _beside(fault, held)):
+        fault = replace(fault, place=place)
+    if is_located(fault) or fault.scope is Scope.NOWHERE:
+        return fault
+    place = next((place for place in _candidates(turn, fault) if is_enough(place, fault.scope)), fault.place)
+    return replace(fault, place=place)
+
+
+def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
+    if fault.intent is not Intent.COMPLAINT:
+        for other in (*(ticket.fault for ticket in turn.amendable()), *turn.reading.faults):
+            if other.place and other.intent is not Intent.COMPLAINT and is_located(other):
+                yield _beside(fault, other.place.only(*ADDRESS, *COMMON) or other.place)
+    if fault.certainty is Certainty.GUESS:
+        return
+    settings = turn.state.settings
+    if _is_shared(fault):
+        spot = fault.place.value(Role.SPOT) if fault.place else ""
+        if spot in settings.sole_places:
+            yield settings.sole_places[spot].sourced(Source.REGISTER)
+        if settings.default_building:
+            yield completed(fault.place, settings.default_building).sourced(Source.DEFAULT_BUILDING)
+    elif fault.intent is not Intent.COMPLAINT:
+        for home in _homes(turn):
+            yield _beside(fault, home)
+
+
+def _is_shared(fault: Fault) -> bool:
+    if fault.scope is Scope.HOME:
+        return False  # "my hallway"
+    return fault.scope is Scope.SHARED or bool(fault.place and fault.place.has(*COMMON))
+
+
+def _beside(fault: Fault, known: Place) -> Place | None:
+    """The fault's place, filled in from another that the sender gave, if it can be there."""
+    own = fault.place
+    if own and is_located(fault):
+        fills = not disagree(own, known) and not own.has(Role.LANDMARK)
+        extra = known.only(*(ADDRESS if known.is_home and not _is_shared(fault) else WIDE))
+        return completed(own, extra) if fills and extra else None
+    if fault.scope is Scope.HOME and known.has(*COMMON):
+        return None
+    if _is_shared(fault) and known.is_home:
+        known = known.only(*WIDE) or known
+    elif own and own.has(*COMMON):
+        known = known.only(*ADDRESS, Role.LANDMARK) or known
+    if own and own.building and known.building not in ("", own.building):
+        return None
+    return completed(own, known)
+
+
+def _homes(turn: Turn) -> Iterator[Place]:
+    if turn.reading.nickname_place:
+        yield turn.reading.nickname_place.sourced(Source.NICKNAME)
+    earlier = [
+        ticket.fault.place
+        for ticket in turn.own()
+        if ticket.fault.intent is not Intent.COMPLAINT and ticket.status is not TicketStatus.REJECTED
+    ]
+    for place in (*earlier, turn.state.home):
+        if place and place.is_home and (flat := place.only(*ADDRESS)):
+            yield flat.sourced(Source.EARLIER_TICKET)

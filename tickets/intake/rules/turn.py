@@ -1,0 +1,154 @@
+"""The working copy on which the rules act for one reading. Its changes become the decision."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from tickets.intake.reading import Certainty, Fault, Intent, Reading
+from tickets.intake.rules.actions import Action, Decision, Keep, Outcome, Reply, Save, Say
+from tickets.intake.rules.expiry import expire
+from tickets.intake.rules.places import lacks_place
+from tickets.intake.rules.state import Context, Report, State, Ticket, TicketStatus
+
+Item = TypeVar("Item")
+
+# A message that causes several replies takes the outcome of the first in this order.
+OUTCOMES = {
+    Reply.SAFETY: Outcome.SAVED,
+    Reply.SAVED: Outcome.SAVED,
+    Reply.ASK_PLACE: Outcome.NEED_MORE_INFO,
+    Reply.ASK_FAULT: Outcome.NEED_MORE_INFO,
+    Reply.CANCELLED: Outcome.CANCELLED,
+    Reply.DETACHED: Outcome.CANCELLED,
+    Reply.JOINED: Outcome.UPDATED,
+    Reply.REOPENED: Outcome.UPDATED,
+    Reply.UPDATED: Outcome.UPDATED,
+    Reply.ASK_WHICH: Outcome.REPLIED,
+    Reply.STATUS: Outcome.REPLIED,
+}
+MISSING = {Reply.ASK_PLACE: "location", Reply.ASK_FAULT: "description"}
+
+
+def union(*groups: tuple[Item, ...]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(item for group in groups for item in group))
+
+
+class Turn:
+    def __init__(self, state: State, reading: Reading) -> None:
+        self.state = state
+        self.reading = reading
+        self.tickets = {ticket.key: ticket for ticket in state.tickets}
+        self._expiry = expire(state.context, reading.at, state.settings) if state.context else ()
+        self._found = None if self._expiry else state.context
+        self.context = self._found or Context(reading.sender, reading.at)
+        self.language = reading.language or self._earlier_language()
+        self.held = False
+        self._photos = reading.photos
+        self._saved: dict[str, None] = {}
+        self._replies: dict[Reply, dict[str, None]] = {}
+        self._unsaid: set[Reply] = set()
+
+    def _earlier_language(self) -> str:
+        known = [self.context.language, *(self.report_on(ticket).language for ticket in self.own())]
+        return next(filter(None, known), self.state.settings.language)
+
+    def report_on(self, ticket: Ticket) -> Report:
+        return ticket.report_of(self.reading.sender) or Report(self.reading.sender, self.reading.at)
+
+    def own(self) -> list[Ticket]:
+        """The sender's tickets, the one they last spoke of first.
+
+        An emergency ticket may be newer than this message, which waited in the queue meanwhile.
+        """
+        tickets = [
+            ticket
+            for ticket in self.tickets.values()
+            if ticket.report_of(self.reading.sender)
+            and ticket.status is not TicketStatus.MERGED
+            and (ticket.opened_at <= self.reading.at or not ticket.fault.emergency)
+        ]
+        tickets.sort(key=lambda ticket: (self.report_on(ticket).at, ticket.opened_at, ticket.key))
+        return tickets[::-1]
+
+    def amendable(self) -> list[Ticket]:
+        since = self.reading.at - self.state.settings.lifetime
+        return [ticket for ticket in self.own() if ticket.is_open and self.report_on(ticket).at > since]
+
+    def waiting(self) -> list[Fault]:
+        """The context's faults that are more than guesses."""
+        return [fault for fault in self.context.faults if fault.certainty > Certainty.GUESS]
+
+    def take_photos(self) -> tuple[str, ...]:
+        """The reading's photos, for the first who asks: each photo goes to one ticket."""
+        photos, self._photos = self._photos, ()
+        return photos
+
+    def new_key(self) -> str:
+        keys = (f"{self.reading.message_ids[-1]}.{index}" for index in range(len(self.tickets) + 1))
+        return next(key for key in keys if key not in self.tickets)
+
+    def keep(self, context: Context) -> None:
+        """Make this the context, with the reading's messages and photos in it."""
+        self.context = replace(
+            context,
+            at=self.reading.at,
+            language=self.language,
+            messages=union(context.messages, self.reading.message_ids),
+            photos=union(context.photos, self.take_photos()),
+        )
+
+    def close_context(self) -> None:
+        self.context = Context(self.reading.sender, self.reading.at)
+
+    def signed(self, ticket: Ticket, messages: tuple[str, ...] = (), photos: tuple[str, ...] = ()) -> Ticket:
+        """The ticket with the sender among its reporters, and with this reading in their report."""
+        old = self.report_on(ticket)
+        new = Report(
+            old.sender,
+            max(old.at, self.reading.at),
+            self.language,
+            union(old.messages, messages, self.reading.message_ids),
+            union(old.photos, photos),
+        )
+        reports = {report.sender: report for report in (*ticket.reports, new)}
+        return replace(ticket, reports=tuple(reports.values()))
+
+    def save(self, ticket: Ticket, reply: Reply | None = None) -> None:
+        self.tickets[ticket.key] = ticket
+        self._saved[ticket.key] = None
+        if reply:
+            self.say(reply, ticket)
+
+    def say(self, reply: Reply, *tickets: Ticket, aloud: bool = True) -> None:
+        """Answer so. What is not said aloud still sets the outcome."""
+        self._replies.setdefault(reply, {}).update(dict.fromkeys(ticket.key for ticket in tickets))
+        if not aloud:
+            self._unsaid.add(reply)
+
+    def decision(self) -> Decision:
+        replies = [reply for reply in OUTCOMES if reply in self._replies]
+        says = [self._say(reply) for reply in replies]
+        actions: list[Action] = [*self._expiry, *(Save(self.tickets[key]) for key in self._saved)]
+        kept = self.context if self.context.messages else None
+        if kept != self._found:
+            actions.append(Keep(kept))
+        actions += [say for say in says if say.reply not in self._unsaid]
+
+        touched = [ticket for say in says for ticket in say.tickets]
+        faults = [*(ticket.fault for ticket in touched), *self.waiting()]
+        missing = [MISSING[reply] for reply in replies if reply in MISSING]
+        missing += ["location" for say in says if say.ask_place]
+        quiet = Outcome.HELD if self.held else Outcome.IGNORED
+        return Decision(
+            outcome=OUTCOMES[replies[0]] if replies else quiet,
+            actions=tuple(actions),
+            intent=(faults[0].intent if faults else Intent.REPAIR) if faults or missing else Intent.NOISE,
+            missing=union(tuple(missing)),
+            ticket=touched[0].key if touched else None,
+        )
+
+    def _say(self, reply: Reply) -> Say:
+        tickets = tuple(self.tickets[key] for key in self._replies[reply])
+        unplaced = [ticket.fault for ticket in tickets if lacks_place(ticket.fault)]
+        asks = reply in (Reply.SAVED, Reply.SAFETY) or any(fault.emergency for fault in unplaced)
+        ended = reply in (Reply.CANCELLED, Reply.DETACHED)
+        return Say(reply, self.language, tickets, ask_place=bool(unplaced) and asks and not ended)
