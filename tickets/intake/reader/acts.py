@@ -68,9 +68,8 @@ def _withdrawal(parse: Parse, reading: Reading) -> Reading | None:
     standing = [fault for fault in find_faults(parse, rest or later) if fault.certainty > Certainty.GUESS]
     if not cancels and (parse.says("relapse") or (standing and not named and not _names(ended))):
         return None
-    if not cancels and rest and any(sign.kind in FAULTY for clause in rest for sign in clause.signs):
-        if not set(_names(rest)) - set(named):
-            return None  # "it is fixed, but it still drips"
+    if not cancels and _states_a_fault(rest) and set(_names(rest)) <= set(named):
+        return None  # "it is fixed, but it still drips"
     faults = standing if rest else []
     if named and not cancels:
         earlier = find_faults(parse, clauses[: ends[0]])
@@ -87,6 +86,10 @@ def _withdrawal(parse: Parse, reading: Reading) -> Reading | None:
     )
 
 
+def _states_a_fault(clauses: Sequence[Clause]) -> bool:
+    return any(sign.kind in FAULTY for clause in clauses for sign in clause.signs)
+
+
 def _ends_it(clause: Clause, parse: Parse) -> bool:
     words = parse.words
     said = without("not_over", clause.text, words)
@@ -97,10 +100,10 @@ def _act(parse: Parse, faults: Sequence[Fault]) -> Act:
     firm = [fault for fault in faults if fault.certainty > Certainty.GUESS]
     if any(fault.emergency for fault in faults):
         return Act.AGREE if parse.says("agree") else Act.NONE
-    states_fault = any(sign.kind in FAULTY for clause in parse.clauses for sign in clause.signs) and firm
-    if parse.says("status") and (not states_fault or parse.says("reported_before")):
-        if not any(fault.intent is Intent.COMPLAINT and fault.things for fault in firm):
-            return Act.ASK_STATUS
+    complains = any(fault.intent is Intent.COMPLAINT and fault.things for fault in firm)
+    reports = firm and _states_a_fault(parse.clauses) and not parse.says("reported_before")
+    if parse.says("status") and not (reports or complains):
+        return Act.ASK_STATUS
     if parse.says("correct") or any(mention.denied for mention in parse.mentions):
         return Act.CORRECT
     if parse.says("still_broken"):
