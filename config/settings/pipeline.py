@@ -4,6 +4,8 @@ from .environment import env
 
 SENDER_HANDLERS = [
     "topics.routing.AppHandler",
+    "tickets.desk.handler.IntakeHandler",
+    "tickets.desk.revisions.RevisionHandler",
 ]
 CONVERSATION_HANDLERS = [
     "topics.routing.SlowAppHandler",
@@ -25,6 +27,7 @@ CELERY_BEAT_SCHEDULE = {
         "bots.tasks.sweep": 2,
         "bots.tasks.recover_energy": 10,
         "bots.tasks.alert_of_outages": 30,
+        "tickets.tasks.expire_contexts": 2,
         "topics.tasks.delete_expired_mappings": 60,
     }.items()
 }

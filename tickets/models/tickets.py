@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.models import Run
 from bots.models import Attachment, Conversation, Member, Message
-from tickets.categories import category_label
 from tickets.intake.place import Source
 from tickets.intake.reading import Fault, Intent
 from tickets.intake.rules.state import OPEN, from_json, to_json
@@ -128,10 +127,6 @@ class Ticket(models.Model):
         self.location_source = place.source.value if place else ""
         self.building = place.building[:LOCATION_LENGTH] if place else ""
         self.at_home = bool(place and place.is_home)
-
-    @property
-    def category_label(self) -> str:
-        return category_label(self.category)
 
     @property
     def location_assumed(self) -> bool:

@@ -1,0 +1,3 @@
+from . import contexts, incidents, settings, tickets
+
+__all__ = ["contexts", "incidents", "settings", "tickets"]

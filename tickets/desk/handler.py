@@ -1,0 +1,129 @@
+"""Intake's place in the sender's lane."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.utils import timezone
+
+from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
+from bots.models import Attachment, Message, Queue
+from tickets.desk import answers, loading, unread
+from tickets.desk.effects import Effects
+from tickets.desk.readers import read_with_model
+from tickets.desk.replies import Voice
+from tickets.desk.site import Site
+from tickets.intake.reading import Act, Intent, Reading
+from tickets.intake.rules import decide, decide_alarm
+from tickets.intake.rules.actions import Decision
+from tickets.intake.rules.actions import Outcome as Verdict
+from tickets.intake.rules.state import State
+from tickets.model_reader.reader import Readings
+from tickets.models import Ticket
+
+AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
+AGREEMENT_PAUSE = 0.2
+PATIENCE = timedelta(seconds=10)
+KEPT_READING_SECONDS = 300
+
+
+class IntakeHandler(Handler[Readings]):
+    def takes(self, message: Message) -> bool:
+        conversation = message.conversation
+        return message.member.external_id not in conversation.bot.staff and Site.of(conversation).collects
+
+    def waits_on_model(self, message: Message) -> bool:
+        site = Site.of(message.conversation)
+        if not site.options.provider_id:
+            return False
+        return not (message.text and site.builtin.is_small_talk(message.text))
+
+    def glance(self, batch: Batch) -> Outcome | None:
+        """An emergency is saved and answered on arrival: without a model, and ahead of any queue."""
+        site, message = Site.of(batch.conversation), batch.last
+        if not site.builtin.alarm(loading.without_photos(message)):
+            return None
+        (as_read,) = loading.as_read([message])
+        alarm = site.builtin.alarm(as_read)
+        assert alarm is not None
+        decision = decide_alarm(loading.load_state(message.member, site, as_read), alarm)
+        if not decision.actions:
+            return None
+        effects = Effects(batch)
+        effects.carry_out(decision)
+        Voice(batch, effects.saved).tell(effects.says)
+        return effects.outcome()
+
+    def read(self, batch: Batch) -> Readings:
+        site = Site.of(batch.conversation)
+        messages = loading.as_read(batch.messages)
+        if not site.options.provider_id or batch.messages[0].queue != Queue.MODELS:
+            read = Readings(site.builtin.read(State(settings=site.settings), messages))
+            _wait_for_earlier_messages(batch, read.readings)
+            return read
+        key = f"intake:{batch.messages[0].pk}-{batch.last.pk}"
+        read = cache.get(key) or read_with_model(batch, site, messages)
+        try:
+            _wait_for_earlier_messages(batch, read.readings)
+        except NotYet:
+            cache.add(key, read, KEPT_READING_SECONDS)  # so that waiting costs no second call
+            raise
+        return read
+
+    def commit(self, batch: Batch, reading: Readings) -> Outcome:
+        if outcome := unread.settle_retry(batch.messages):
+            return outcome
+        effects, bot = Effects(batch), batch.conversation.bot
+        readings = [_unless_spoken(batch, each) for each in reading.readings]
+        for each in readings:
+            effects.carry_out(_decide(batch, each))
+        details: dict[str, object] = {"reader_run": reading.run} if reading.run else {}
+        voice = Voice(batch, effects.saved)
+        if inquiries := answers.inquiries(bot, effects.says):
+            voice.held = dict.fromkeys(inquiries, answers.latest_answer_time(bot))
+            details |= {"wants_answer": True, "inquiries": [effects.saved[key].pk for key in inquiries]}
+        voice.tell(effects.says)
+        is_chat = all(_is_for_chat(batch, *pair) for pair in zip(readings, effects.decisions, strict=True))
+        return effects.outcome(passes_on=is_chat or bool(inquiries), **details)
+
+
+def _unless_spoken(batch: Batch, reading: Reading) -> Reading:
+    """A voice message to the desk that has no transcript may be a report, so staff must listen to it."""
+    if any(message.text for message in reading.messages):
+        return reading
+    addressed = [each.pk for each in batch.messages if each.mentioned and str(each.pk) in reading.message_ids]
+    if Attachment.objects.filter(message__in=addressed, kind=Attachment.Kind.VOICE).exists():
+        return replace(reading, unreadable=True, reader=Ticket.Reader.UNREAD.value)
+    return reading
+
+
+def _decide(batch: Batch, reading: Reading) -> Decision:
+    site, member = Site.of(batch.conversation), batch.last.member
+    # Most of a group's talk is this, and one query shows that the rest of the state has no bearing on it.
+    if not reading.faults and reading.act in (Act.NONE, Act.DISMISS):
+        decision = decide(State(settings=site.settings), reading)
+        if decision.outcome is Verdict.IGNORED and not loading.is_reporting(member, site, reading.at):
+            return decision
+    return decide(loading.load_state(member, site, reading.messages[0]), reading)
+
+
+def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:
+    """Noise is. So are the words that come with a photo, which intake only keeps in case a fault follows."""
+    if decision.outcome is Verdict.HELD and decision.intent is Intent.NOISE and not reading.unreadable:
+        return bool(batch.last.text) and (batch.last.mentioned or reading.place is None)
+    return decision.outcome is Verdict.IGNORED and not batch.last.outcome.get("ticket")
+
+
+def _wait_for_earlier_messages(batch: Batch, readings: list[Reading]) -> None:
+    """A "+1" means nothing until what neighbours said before it has been read."""
+    agreeing = [each.messages[-1] for each in readings if each.act in AGREEMENTS]
+    if not agreeing:
+        return
+    # Two batches that interleave could wait for each other, so in the end the older one goes first.
+    is_patient = timezone.now() - batch.last.received_at < PATIENCE
+    before = int(agreeing[-1].id) if is_patient else batch.messages[0].pk
+    earlier = Message.objects.filter(
+        state=Message.State.QUEUED, lane__startswith="sender:", conversation=batch.conversation, pk__lt=before
+    )
+    if earlier.exclude(member=batch.last.member).exists():
+        raise NotYet(AGREEMENT_PAUSE)

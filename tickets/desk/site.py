@@ -1,0 +1,78 @@
+"""What staff have set up for a bot and for one of its conversations."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
+from typing import Self
+
+from bots.models import Bot, Conversation
+from tickets.intake import reader
+from tickets.intake.place import Part, Place, Role, Source
+from tickets.intake.rules.state import Settings
+from tickets.models import ConversationSettings, IntakeSettings, SiteWord
+
+
+@dataclass
+class Site:
+    bot: Bot
+    options: IntakeSettings
+    group: ConversationSettings
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "Site":
+        """One query, kept on this `conversation` object, which lives for one step of a message."""
+        if "_site" not in vars(conversation):
+            joined = Conversation.objects.select_related("bot__intake", "intake").defer("bot__credentials")
+            fresh = joined.get(pk=conversation.pk)
+            options = getattr(fresh.bot, "intake", None) or IntakeSettings()
+            group = getattr(fresh, "intake", None) or ConversationSettings()
+            vars(conversation)["_site"] = cls(conversation.bot, options, group)
+        site: Site = vars(conversation)["_site"]
+        return site
+
+    @classmethod
+    def of_bot(cls, bot: Bot) -> Self:
+        return cls(
+            bot, IntakeSettings.objects.filter(bot=bot).first() or IntakeSettings(), ConversationSettings()
+        )
+
+    @property
+    def collects(self) -> bool:
+        return self.options.enabled and self.group.enabled
+
+    @cached_property
+    def builtin(self) -> reader.BuiltinReader:
+        return builtin_reader(self.options)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(
+            lifetime=timedelta(minutes=self.options.expire_minutes),
+            dedup=timedelta(seconds=self.options.dedup_seconds),
+            language=self.bot.language[:2],
+            default_building=self.typed_building(self.group.default_building),
+        )
+
+    def typed_place(self, text: str, source: Source) -> Place | None:
+        """A place as staff wrote it."""
+        place = self.builtin.place(text)
+        return place.sourced(source) if place else None
+
+    def typed_building(self, text: str) -> Place | None:
+        """Whatever staff call a building is one: "Maple House", or just "3"."""
+        place = self.typed_place(text, Source.DEFAULT_BUILDING)
+        if place is None or place.building:
+            return place
+        return Place.of([Part(Role.BUILDING, place.text.casefold(), place.text)], place.source)
+
+
+def builtin_reader(options: IntakeSettings) -> reader.BuiltinReader:
+    words = _words(options.pk, options.updated_at) if options.pk else ()
+    site = reader.SiteWords(preset=options.preset, words=words, placeless=frozenset(options.placeless))
+    return reader.BuiltinReader(site=site)
+
+
+@lru_cache(maxsize=256)
+def _words(settings_id: int, updated_at: datetime) -> tuple[reader.SiteWord, ...]:
+    rows = SiteWord.objects.filter(settings=settings_id)
+    return tuple(reader.SiteWord(row.text, row.kind, row.category) for row in rows)

@@ -1,0 +1,118 @@
+"""Which tickets belong together: those of a planned outage, and those of one kind in one building."""
+
+import re
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+
+from bots.models import Bot
+from tickets.desk.site import Site
+from tickets.intake.place import Role
+from tickets.intake.reading import Fault, Intent
+from tickets.models import Incident, PlannedOutage, Ticket
+
+ONE_TIME = timedelta(hours=1)  # between one report of an incident and the next
+MOST_PEERS = 50
+LIST_SEPARATOR = re.compile(r"[,，、;；]")
+
+
+def group_with_its_kind(*, ticket: Ticket) -> None:
+    """Called whenever its reporters change a ticket, which may also take it out of its incident."""
+    if ticket.stands_alone:
+        return
+    site = Site.of(ticket.conversation)
+    incident: Incident | None = None
+    if ticket.status != Ticket.Status.CANCELLED:
+        incident = planned_outage_for(site, ticket.fault, ticket.opened_at) or _incident_of_peers(ticket)
+    if (incident.pk if incident else None) != ticket.incident_id:
+        left = ticket.incident_id
+        ticket.incident = incident
+        ticket.save(update_fields=["incident"])
+        _dissolve_if_lonely(left)
+
+
+def planned_outage_for(
+    site: Site, fault: Fault, at: datetime, *, anywhere: bool = False
+) -> PlannedOutage | None:
+    """The outage that explains a fault. With `anywhere`, one that may, as its building is not known yet."""
+    if fault.emergency or fault.intent is not Intent.REPAIR:
+        return None
+    place = fault.place if fault.place and fault.place.building else site.settings.default_building
+    for outage in PlannedOutage.objects.filter(bot=site.bot, starts_at__lte=at, ends_at__gt=at).order_by(
+        "id"
+    ):
+        places = map(site.typed_building, LIST_SEPARATOR.split(outage.location))
+        buildings = {each.building for each in places if each}
+        is_there = not buildings or (place.building in buildings if place else anywhere)
+        if is_there and not set(things_out(site, outage.title)).isdisjoint(fault.things):
+            return outage
+    return None
+
+
+def things_out(site: Site, title: str) -> tuple[str, ...]:
+    return site.builtin.fault(title, intent=Intent.REPAIR).things
+
+
+def _incident_of_peers(ticket: Ticket) -> Incident | None:
+    if ticket.intent != Intent.REPAIR or not ticket.location or not _peers(ticket):
+        return None
+    # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
+    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=ticket.conversation.bot_id)
+    if not (peers := _peers(ticket)):
+        return None
+    incident = next((peer.incident for peer in peers if peer.incident), None) or _open_incident(peers[-1])
+    loose = Ticket.objects.filter(pk__in=[peer.pk for peer in peers], incident=None)
+    free = list(loose.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    Ticket.objects.filter(pk__in=free).update(incident=incident)
+    return incident
+
+
+def _peers(ticket: Ticket) -> list[Ticket]:
+    """Other people's open tickets for the same thing nearby, newest first."""
+    nearby = Ticket.objects.open().filter(
+        building=ticket.building,
+        category=ticket.category,
+        opened_at__range=(ticket.opened_at - ONE_TIME, ticket.opened_at + ONE_TIME),
+        conversation__bot=ticket.conversation.bot_id,
+        intent=ticket.intent,
+        emergency=ticket.emergency,
+        stands_alone=False,
+    )
+    if not ticket.building:  # flats with no building are in one only if their group is
+        if not ticket.at_home:
+            return []
+        nearby = nearby.filter(conversation=ticket.conversation, at_home=True)
+    others = nearby.exclude(reporters__member__in=ticket.reporters.values("member")).exclude(
+        incident__planned=True
+    )
+    things = set(ticket.fault.things)
+    latest = others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
+    return [peer for peer in latest if not things.isdisjoint(peer.details.get("things", ()))]
+
+
+def _open_incident(first: Ticket) -> Incident:
+    place = first.fault.place
+    building = place.only(Role.AREA, Role.BUILDING) if place else None
+    return Incident.objects.create(
+        bot_id=first.conversation.bot_id,
+        title=Truncator(first.description).chars(60),
+        location=building.text[:255] if building else "",
+        starts_at=first.opened_at,
+    )
+
+
+@transaction.atomic
+def ungroup(*, tickets: QuerySet[Ticket]) -> int:
+    """Take tickets out of their incidents for good. Returns how many."""
+    grouped = dict(tickets.filter(incident__isnull=False).values_list("pk", "incident"))
+    Ticket.objects.filter(pk__in=grouped).update(incident=None, stands_alone=True)
+    for incident_id in set(grouped.values()):
+        _dissolve_if_lonely(incident_id)
+    return len(grouped)
+
+
+def _dissolve_if_lonely(incident_id: int | None) -> None:
+    if incident_id and Ticket.objects.filter(incident=incident_id).count() < 2:
+        Incident.objects.filter(pk=incident_id, planned=False).delete()

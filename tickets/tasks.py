@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from tickets.desk import expiring
+
+
+@shared_task
+def expire_contexts() -> None:
+    expiring.expire_contexts()
