@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
 from agents.models import Provider
 from bots.models import Bot
+from tests.support.site import ROOT
 
 
 @pytest.fixture
@@ -103,3 +106,11 @@ def test_an_error_does_not_show_a_secret(apply):
 def test_a_missing_file_is_named(db):
     with pytest.raises(CommandError, match=r"nowhere\.yaml: No such file"):
         call_command("apply", "nowhere.yaml")
+
+
+def test_the_manuals_examples_apply(apply, monkeypatch):
+    monkeypatch.setenv("LLM_KEY", "key")
+    monkeypatch.setenv("ORDER_SECRET", "a secret that is long enough")
+    for example in re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/site-file.md").read_text(), re.DOTALL):
+        apply(example)
+    assert Bot.objects.get().agent.provider.model == "qwen3"

@@ -21,7 +21,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except SiteFileError as error:
-            raise CommandError(f"{error}\nNothing was changed.") from None
+            raise CommandError(f"Nothing was changed. {error}") from None
         for section, entries in site:
             if entries:
                 self.stdout.write(f"{section}: {', '.join(entries)}")
