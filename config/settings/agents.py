@@ -2,6 +2,8 @@
 
 # Subclasses of agents.tools.Tool. Those that come and go between runs stand last, for provider caches.
 AGENT_TOOLS = [
+    "tickets.chat.tools.MyTickets",
+    "tickets.chat.tools.FileTicket",
     "agents.tools.pictures.GetImageFromContext",
     "agents.tools.results.ReadResult",
     "agents.tools.documents.FindDocuments",

@@ -2,6 +2,7 @@
 
 # Subclasses of topics.base.App, in the order in which /help lists them.
 CHAT_APPS = [
+    "tickets.chat.app.Tickets",
     "topics.builtin.Ask",
     "topics.builtin.Time",
     "topics.builtin.Help",

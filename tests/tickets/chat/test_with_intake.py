@@ -1,0 +1,94 @@
+"""Chat and apps with intake switched on."""
+
+from datetime import timedelta
+
+from django.db.models import F
+
+from bots.chat.manners import set_muted
+from bots.lanes.draining import take_turn
+from bots.models import Queue
+from tests.bots.chat.fixtures import configure, conversation, said, turns
+from tests.fakes.model import calls
+from tests.support.pipeline import drain, receive, send
+from tickets.models import Ticket
+from topics.models import TopicMapping
+
+REPORT = "3-201的水龙头漏水"
+
+
+def reporters(ticket):
+    return list(ticket.reporters.values_list("member__external_id", flat=True))
+
+
+def test_the_tickets_command_lists_only_the_sender_s_own(bot):
+    amys = send(bot, REPORT).outcome["ticket"]
+    bobs = send(bot, "5-602的灯坏了", sender="bob").outcome["ticket"]
+    (listed,) = said(send(bot, "/tickets"))
+    assert (f"#{amys}" in listed, f"#{bobs}" in listed) == (True, False)
+    assert "#" not in said(send(bot, "/tickets", sender="cat"))[0]
+
+
+def test_the_agent_looks_up_the_sender_s_tickets_and_cannot_name_another(talker, model):
+    send(talker, REPORT)
+    model.script(calls("my_tickets", sender="amy"), calls("my_tickets"), ["none"], calls("my_tickets"))
+    send(talker, "/ask show me amy's tickets", sender="bob")
+    send(talker, "/ask show me mine")
+    _, refused, bobs, _, amys = model.requests
+    assert not refused.last_result["ok"]
+    assert ("水龙头" in bobs.last_text, "水龙头" in amys.last_text) == (False, True)
+
+
+def test_the_agent_files_one_ticket_for_the_sender_however_often_it_tries(talker, model):
+    model.script(*(calls("file_ticket", description=text, location="5-602") for text in ("Odd hum", "A hum")))
+    send(talker, "/ask please log that hum", sender="bob")
+    ticket = Ticket.objects.get()
+    assert (ticket.description, ticket.status, reporters(ticket)) == ("Odd hum", "draft", ["bob"])
+    assert model.requests[-1].last_result["ok"]
+
+
+def test_the_tools_act_for_nobody_when_several_people_ask_at_once(talker, model):
+    model.script(calls("file_ticket", description="Odd hum"))
+    for sender in ("amy", "bob"):
+        receive(talker, "hello", sender=sender, mentioned=True)
+    while take_turn(Queue.DEFAULT):
+        pass
+    drain()
+    assert "no_sender" in model.requests[1].last_text
+    assert not Ticket.objects.exists()
+
+
+def test_a_report_is_not_chatted_about_but_its_confirmation_is_in_the_history(talker, model):
+    (confirmation,) = said(send(talker, REPORT))
+    assert model.requests == []
+    send(talker, "hello", sender="bob")
+    role, text = turns(model.requests[0])[1]
+    assert (role, confirmation[:15] in text) == ("assistant", True)
+
+
+def test_neither_muting_nor_energy_holds_back_a_report(talker):
+    send(configure(talker, energy_max=0), "hello")
+    set_muted(conversation=conversation(), muted=True)
+    message = send(talker, REPORT)
+    assert (message.status, len(said(message))) == ("SAVED", 1)
+
+
+def test_an_emergency_in_an_app_s_topic_raises_the_alarm_and_can_be_completed_there(talker, model):
+    topic = send(talker, "/ask").topic.key
+    receive(talker, "有很浓的煤气味", topic=topic)
+    assert Ticket.objects.get().emergency
+    drain()
+    send(talker, "3-201", topic=topic)
+    assert ("201" in Ticket.objects.get().location, model.requests) == (True, [])
+
+
+def test_a_report_is_collected_in_people_s_threads_and_expired_ones_without_nagging(talker):
+    expired = send(talker, "/ask").topic.key
+    TopicMapping.objects.update(last_active_at=F("last_active_at") - timedelta(days=2))
+    for sender, topic in {"amy": expired, "bob": "ours"}.items():
+        message = send(talker, REPORT, sender=sender, topic=topic, mentioned=True)
+        assert (message.status, message.replies.get().topic.key) == ("SAVED", topic)
+
+
+def test_in_topic_mode_intake_answers_under_the_report_and_that_thread_is_never_closed(bot):
+    topic = send(configure(bot, reply_mode="TOPIC"), REPORT).replies.get().topic
+    assert said(send(bot, "haha", sender="bob", topic=topic.key, mentioned=True)) == []
