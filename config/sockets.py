@@ -1,9 +1,11 @@
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.urls import re_path
+from django.urls import path, re_path
 
 from bots import urls as bots_urls
+from bots.admin.watching import ConversationSocket
+from tickets import urls as tickets_urls
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):
@@ -13,5 +15,7 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 websocket_urlpatterns: list[Any] = [
     *bots_urls.websocket_urlpatterns,
+    *getattr(tickets_urls, "websocket_urlpatterns", []),
+    path("ws/staff/conversations/<int:pk>/", ConversationSocket.as_asgi()),
     re_path("", NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -1,3 +1,13 @@
-from . import accounts, bots, conversations, energy, members, messages, replies, tokens
+from . import accounts, bots, conversations, energy, members, messages, posters, replies, tokens
 
-__all__ = ["accounts", "bots", "conversations", "energy", "members", "messages", "replies", "tokens"]
+__all__ = [
+    "accounts",
+    "bots",
+    "conversations",
+    "energy",
+    "members",
+    "messages",
+    "posters",
+    "replies",
+    "tokens",
+]

@@ -10,12 +10,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
-from bots import timeline
 from bots.admin.buttons import Refused, button, copyable
 from bots.admin.energy import ENERGY_FIELDS, ShowsEnergy
+from bots.admin.watching import Watches
 from bots.models import Bot, Conversation
 from bots.platforms.web import rooms
-from bots.templatetags.transcripts import lines_of, transcript_messages, transcript_replies
 
 
 class NewRoomForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -27,19 +26,18 @@ class NewRoomForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Conversation)
-class ConversationAdmin(ShowsEnergy):
+class ConversationAdmin(ShowsEnergy, Watches):
     list_display = ["__str__", "bot", "mode_label", "muted", "energy_level", "last_message_at"]
     list_filter = ["bot", "mode", "is_direct", "muted"]
     search_fields = ["title", "external_id"]
     ordering = ["-last_message_at"]
     readonly_fields = ["link", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
-    fields = ["link", "title", "mode", "muted", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
+    fields = ["link", "title", "mode", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
     guarded = {
         "link": "bots.change_conversation",  # whoever has the link can write
         "energy_history": "bots.view_energychange",
     }
     compressed_fields = False
-    change_form_outer_before_template = "bots/admin/conversation.html"
     add_fieldsets = [
         (
             _("New web chat room"),
@@ -55,7 +53,7 @@ class ConversationAdmin(ShowsEnergy):
         return conversations.select_related("bot")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        is_room = obj and obj.bot.platform == rooms.PLATFORM
+        is_room = obj and obj.bot.platform == rooms.PLATFORM and not obj.is_direct
         return [name for name in super().get_fields(request, obj) if is_room or name != "link"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Conversation | None = None) -> list[str]:
@@ -81,16 +79,6 @@ class ConversationAdmin(ShowsEnergy):
             response["Location"] = reverse("admin:bots_conversation_change", args=[obj.pk])
         return response
 
-    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> Any:
-        if conversation := options.get("obj"):
-            page = timeline.page_of(
-                transcript_messages().filter(conversation=conversation),
-                transcript_replies().filter(conversation=conversation),
-                before=request.GET.get("before", ""),
-            )
-            context.update(lines=lines_of(page.entries), earlier=page.earlier)
-        return super().render_change_form(request, context, **options)
-
     @display(description=_("mode"), ordering="mode", label={"live": "success", "shadow": "warning"})
     def mode_label(self, conversation: Conversation) -> tuple[str, str]:
         return conversation.mode, conversation.get_mode_display()
@@ -115,7 +103,7 @@ class ConversationAdmin(ShowsEnergy):
         confirm=_("The present link will stop working for everybody. Go on?"),
     )
     def renew_link(self, conversation: Conversation) -> str:
-        if conversation.bot.platform != rooms.PLATFORM:
+        if conversation.bot.platform != rooms.PLATFORM or conversation.is_direct:
             raise Refused(gettext("Only a web chat room has a link."))
         rooms.renew_link(conversation=conversation)
         return gettext("The room has a new link. The old one no longer works.")

@@ -43,6 +43,9 @@ def reason_to_keep_quiet(conversation: Conversation, messages: Sequence[Message]
 def _staff_are_talking(conversation: Conversation, topic: Topic | None) -> bool:
     """To people, here. Their commands and their questions to the bot do not count."""
     bot = conversation.bot
+    since = timezone.now() - timedelta(seconds=bot.staff_quiet_seconds)
+    if conversation.desk_spoke_at and conversation.desk_spoke_at > since:
+        return True
     if not (bot.staff and bot.staff_quiet_seconds):
         return False
     said = (
@@ -51,7 +54,6 @@ def _staff_are_talking(conversation: Conversation, topic: Topic | None) -> bool:
         .order_by("-id")
     )
     staff = conversation.members.filter(external_id__in=bot.staff)
-    since = timezone.now() - timedelta(seconds=bot.staff_quiet_seconds)
     return staff.alias(spoke_at=Subquery(said.values("sent_at")[:1])).filter(spoke_at__gt=since).exists()
 
 

@@ -6,6 +6,7 @@ from .deliveries import Delivery, Reply
 from .energy import EnergyChange
 from .lanes import Lane, Queue
 from .messages import Attachment, Message, Status
+from .posters import Poster
 from .tokens import ApiToken
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Lane",
     "Member",
     "Message",
+    "Poster",
     "Queue",
     "Reply",
     "ReplyMode",

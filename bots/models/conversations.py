@@ -27,6 +27,7 @@ class Conversation(models.Model):
     # Only `bots.energy` writes these two. They are empty while the conversation is full.
     stored_energy = models.PositiveIntegerField(null=True, editable=False)
     recovering_since = models.DateTimeField(null=True, editable=False, db_index=True)
+    desk_spoke_at = models.DateTimeField(null=True, editable=False)  # staff, from the admin
     language = models.CharField(max_length=10, blank=True, editable=False)
     room_key = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)

@@ -1,5 +1,6 @@
 import uuid
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -47,6 +48,9 @@ class Reply(Delivery):
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, blank=True, related_name="replies")
     run = models.ForeignKey(
         "agents.Run", models.SET_NULL, null=True, blank=True, related_name="replies", verbose_name=_("run")
+    )
+    author = models.ForeignKey(  # a member of staff, unless the bot wrote it
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, db_index=False, related_name="+"
     )
     text = models.TextField(_("text"))
     # A newer reply on the same subject replaces an unsent one.

@@ -27,7 +27,9 @@ def transcript_messages() -> QuerySet[Message]:
 
 
 def transcript_replies() -> QuerySet[Reply]:
-    return Reply.objects.exclude(state=Reply.State.REPLACED).select_related("conversation__bot", "topic")
+    return Reply.objects.exclude(state=Reply.State.REPLACED).select_related(
+        "conversation__bot", "topic", "author"
+    )
 
 
 @register.inclusion_tag("bots/transcript.html")

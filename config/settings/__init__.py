@@ -10,6 +10,7 @@ from .core import *
 from .environment import DATA_DIR as DATA_DIR
 from .pipeline import *
 from .services import *
+from .staff import *
 from .tickets import *
 from .topics import *
 

@@ -18,7 +18,7 @@ from tests.support.staff import signed_in
 
 MINE, THEIRS = "mapleyard", "cedarhill"
 # Their own secret opens these, or they show nothing of the site.
-PUBLIC = re.compile(r"/(healthz|i18n/|hooks/|chat/|api/v1/(schema|docs)/|admin/(login|logout)/)")
+PUBLIC = re.compile(r"/(healthz|i18n/|hooks/|chat/|p/|api/v1/(schema|docs)/|admin/(login|logout)/)")
 FORM = {"post": "yes", "_form_submitted": "on", "text": "hello", "content": "hello"}
 
 

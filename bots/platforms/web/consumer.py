@@ -15,6 +15,7 @@ from django.utils import translation
 from bots import timeline
 from bots.models import Conversation
 from bots.platforms.web.feed import Json, describe, history
+from bots.platforms.web.posters import admits
 from bots.platforms.web.rooms import find_room
 from bots.platforms.web.visitors import visitor_of
 from bots.platforms.web.watching import End, News, Typing, in_thread, watch
@@ -64,7 +65,7 @@ class RoomConsumer(AsyncJsonWebsocketConsumer):
     async def _follow(self, key: str) -> None:
         try:
             room = await in_thread(lambda: find_room(key))
-            end = await self._relay(room) if room else End.GONE
+            end = await self._relay(room) if room and admits(room, self.visitor) else End.GONE
         except OSError:  # the visitor has left
             end = End.FAILED
         except Exception as error:

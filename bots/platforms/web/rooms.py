@@ -20,14 +20,14 @@ def open_room(*, bot: Bot, title: str) -> Conversation:
         external_id=f"room-{secrets.token_hex(6)}",
         title=title,
         mode=bot.new_conversations,
-        room_key=_new_key(),
+        room_key=new_key(),
     )
 
 
 @transaction.atomic
 def renew_link(*, conversation: Conversation) -> None:
     """The old link stops working, also for pages that are open."""
-    conversation.room_key = _new_key()
+    conversation.room_key = new_key()
     conversation.save(update_fields=["room_key"])
     live.conversation_changed(conversation.pk)
 
@@ -41,5 +41,5 @@ def find_room(key: str) -> Conversation | None:
     return rooms.filter(room_key=key).first()
 
 
-def _new_key() -> str:
+def new_key() -> str:
     return secrets.token_urlsafe(18)

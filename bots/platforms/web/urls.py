@@ -4,6 +4,7 @@ from bots.platforms.web import views
 from bots.platforms.web.consumer import RoomConsumer
 
 urlpatterns = [
+    path("p/<slug:key>/", views.poster_page, name="poster"),
     path("chat/<slug:key>/", views.room_page, name="room"),
     path("chat/<slug:key>/messages/", views.post_message, name="room-messages"),
     path("chat/<slug:key>/history/", views.earlier_entries, name="room-history"),

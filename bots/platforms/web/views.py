@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -14,7 +14,7 @@ from bots.attachments.views import file_response
 from bots.inbox.accepting import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH
 from bots.models import Attachment, Conversation
-from bots.platforms.web import feed, visitors
+from bots.platforms.web import feed, posters, visitors
 from bots.platforms.web.forms import MessageForm
 from bots.platforms.web.rooms import find_room
 from bots.rates import TooFast, count_message
@@ -29,9 +29,10 @@ POLICY = (
 @require_safe
 @never_cache
 def room_page(request: HttpRequest, key: str) -> HttpResponse:
-    if room := find_room(key):
+    if room := _room_for(request, key):
         context = {
             "room": room,
+            "place": room.title if room.is_direct else "",
             "max_text": MAX_TEXT_LENGTH,
             "max_photos": MAX_PHOTOS,
             "max_nickname": visitors.MAX_NICKNAME_LENGTH,
@@ -46,12 +47,32 @@ def room_page(request: HttpRequest, key: str) -> HttpResponse:
     return response
 
 
+@require_safe
+@never_cache
+def poster_page(request: HttpRequest, key: str) -> HttpResponse:
+    if (poster := posters.find_poster(key)) is None:
+        return render(request, "bots/chat/gone.html", status=404)
+    if (visitor := visitors.visitor_of(request.COOKIES)) is None:
+        # Only a client that comes back with its cookie gets a room, and so no link preview does.
+        if "again" in request.GET:
+            problem = _("The chat needs cookies. Allow them, and reload the page.")
+            response = render(request, "bots/chat/gone.html", {"problem": problem}, status=403)
+        else:
+            response = redirect(f"{request.path}?again")
+        visitors.remember(response, visitors.new_visitor())
+        return response
+    try:
+        return redirect("room", posters.private_room(poster=poster, visitor=visitor).room_key)
+    except TooFast as refusal:
+        return render(request, "bots/chat/gone.html", {"problem": str(refusal)}, status=429)
+
+
 def for_visitors(
     view: Callable[[HttpRequest, Conversation, str], HttpResponse],
 ) -> Callable[..., HttpResponse]:
     @wraps(view)
     def checked(request: HttpRequest, key: str) -> HttpResponse:
-        if (room := find_room(key)) is None:
+        if (room := _room_for(request, key)) is None:
             return _refusal(_("This link no longer works."), 404)
         if (visitor := visitors.visitor_of(request.COOKIES)) is None:
             return _refusal(_("The chat needs cookies. Allow them, and reload the page."), 403)
@@ -85,10 +106,15 @@ def earlier_entries(request: HttpRequest, room: Conversation, visitor: str) -> H
 
 @require_safe
 def room_file(request: HttpRequest, key: str, pk: int) -> HttpResponse:
-    if (room := find_room(key)) is None:
+    if (room := _room_for(request, key)) is None:
         raise Http404
     photos = Attachment.objects.filter(message__conversation=room, state=Attachment.State.STORED)
     return file_response(request, get_object_or_404(photos, pk=pk))
+
+
+def _room_for(request: HttpRequest, key: str) -> Conversation | None:
+    room = find_room(key)
+    return room if room and posters.admits(room, visitors.visitor_of(request.COOKIES)) else None
 
 
 def _refusal(reason: str, status: int, **details: Any) -> JsonResponse:

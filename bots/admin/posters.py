@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from unfold.decorators import action, display
+
+from bots.admin.buttons import ButtonAdmin, copyable
+from bots.models import Poster
+from bots.platforms.web.posters import poster_url
+
+
+@admin.register(Poster)
+class PosterAdmin(ButtonAdmin):
+    list_display = ["__str__", "bot", "print_link"]
+    list_select_related = ["bot"]
+    search_fields = ["place"]
+    ordering = ["place"]
+    fields = ["bot", "place", "link"]
+    add_fieldsets = [(None, {"fields": ["bot", "place"]})]
+    actions_detail = ["print"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Poster | None = None) -> list[str]:
+        return ["bot", "link"] if obj else []
+
+    def response_add(self, request: HttpRequest, obj: Poster, *args: Any) -> HttpResponse:
+        if "_save" in request.POST:
+            return redirect("admin:bots_poster_print", obj.pk)
+        response: HttpResponse = super().response_add(request, obj, *args)
+        return response
+
+    @display(description=_("link to the room"))
+    def link(self, poster: Poster) -> str:
+        return copyable(poster_url(poster))
+
+    @display(description=_("action"))
+    def print_link(self, poster: Poster) -> str:
+        url = reverse("admin:bots_poster_print", args=[poster.pk])
+        return format_html('<a class="gd-button" href="{}">{}</a>', url, _("Print"))
+
+    @action(description=_("Print"), permissions=["view"], icon="print")
+    def print(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        import segno
+
+        if (poster := self.get_object(request, object_id)) is None:
+            raise Http404
+        url = poster_url(poster)
+        context = {
+            "poster": poster,
+            "url": url,
+            "code": segno.make_qr(url, error="q").svg_data_uri(border=4, omitsize=True),
+            "languages": sorted(dict(settings.LANGUAGES), key=lambda each: each != poster.bot.language),
+            "is_reachable": settings.PUBLIC_URL_IS_GIVEN,
+        }
+        return TemplateResponse(request, "bots/admin/poster.html", context)

@@ -1,0 +1,69 @@
+"""What staff do in a conversation from the admin."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
+
+from bots import live, plugins
+from bots.conversations import lock_conversation
+from bots.inbox.incoming import MAX_TEXT_LENGTH
+from bots.models import Conversation, Message, Reply
+from bots.outbox.replies import say
+from bots.platforms.base import platform_of
+
+
+class CannotAnswer(Exception):
+    """Staff read its text."""
+
+
+class CannotAct(Exception):
+    """Staff read its text."""
+
+
+class MessageAction(ABC):
+    """A button for the messages that staff have ticked. `settings.MESSAGE_ACTIONS` names them."""
+
+    name: ClassVar[str]
+    label: ClassVar[StrOrPromise]
+    permission: ClassVar[str]
+
+    @abstractmethod
+    def run(self, *, messages: list[Message], by: Any) -> str:
+        """They are of one conversation, oldest first. Give the page to go on to, or raise `CannotAct`."""
+
+
+def message_actions(user: Any) -> dict[str, MessageAction]:
+    actions = (plugins.load(path)() for path in settings.MESSAGE_ACTIONS)
+    return {action.name: action for action in actions if user.has_perm(action.permission)}
+
+
+@transaction.atomic
+def answer(*, conversation: Conversation, text: str, by: Any, message: Message | None = None) -> Reply:
+    """Say it under the bot's name. The bot then stays out, as it does when staff write in the group."""
+    if not (text := text.replace("\r\n", "\n").strip()):
+        raise CannotAnswer(_("Write something first."))
+    if len(text) > MAX_TEXT_LENGTH:
+        raise CannotAnswer(_("A message may have %d characters.") % MAX_TEXT_LENGTH)
+    lock_conversation(conversation)
+    if reason := why_no_answers(conversation):
+        raise CannotAnswer(reason)
+    topic = message.topic if message else None
+    if message is None and not platform_of(conversation.bot).sends_unprompted:
+        message = conversation.messages.last()
+    conversation.desk_spoke_at = timezone.now()
+    conversation.save(update_fields=["desk_spoke_at"])
+    live.conversation_changed(conversation.pk)
+    return say(conversation=conversation, text=text, message=message, topic=topic, author=by)
+
+
+def why_no_answers(conversation: Conversation) -> str:
+    if conversation.mode == Conversation.Mode.SHADOW:
+        return _("Nothing is sent in shadow mode. Switch this conversation to live to answer.")
+    if not conversation.bot.enabled:
+        return _("This bot is switched off.")
+    return ""
