@@ -43,6 +43,15 @@ class Relation(StrEnum):
     PASSING = "passing"  # amid other talk, so it counts only where a place is missing
 
 
+def spaced(pieces: Iterable[str]) -> str:
+    """The pieces as one text, with a space only where they would run together."""
+    text = ""
+    for piece in pieces:
+        touching = text[-1:].isascii() and text[-1:].isalnum() and piece[:1].isascii()
+        text += f" {piece}" if touching else piece
+    return text.rstrip("-")
+
+
 @dataclass(frozen=True)
 class Part:
     role: Role
@@ -61,11 +70,7 @@ class Place:
     @classmethod
     def of(cls, parts: Iterable[Part], source: Source = Source.SAID) -> Place:
         parts = tuple(parts)
-        text = ""
-        for part in parts:
-            touching = text[-1:].isascii() and text[-1:].isalnum() and part.text[:1].isascii()
-            text += f" {part.text}" if touching else part.text
-        return cls(parts, text.rstrip("-"), source)
+        return cls(parts, spaced(part.text for part in parts), source)
 
     def value(self, role: Role) -> str:
         return next((part.value for part in self.parts if part.role is role), "")
@@ -91,6 +96,11 @@ class Place:
     def is_home(self) -> bool:
         """A flat or a private room, whose reports are never merged with a neighbour's."""
         return self.has(Role.ROOM) and not self.has(*COMMON)
+
+    @property
+    def says_more(self) -> bool:
+        """Whether the text has words that no part holds, which would be lost if it were rebuilt."""
+        return self.text != spaced(part.text for part in self.parts)
 
     @property
     def is_assumed(self) -> bool:

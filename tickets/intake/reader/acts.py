@@ -6,11 +6,13 @@ from dataclasses import replace
 from tickets.intake.place import Place, Relation, Role
 from tickets.intake.reader.clauses import Clause, Kind, Parse, without
 from tickets.intake.reader.matters import LOOSE_ENDS, find_faults
-from tickets.intake.reader.mentions import blanked, place_among
+from tickets.intake.reader.mentions import blanked, last_place, place_among
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading
+from tickets.intake.rules.places import is_enough
 
 FAULTY = (Kind.HAZARD, Kind.TROUBLE, Kind.SYMPTOM)
+MOST_BESIDE_A_NUMBER = 10
 MOST_STRAY_LETTERS = {"zh": 6, "en": 16}  # in a message that is still mainly a place
 
 
@@ -25,6 +27,9 @@ def interpret(parse: Parse, reading: Reading) -> Reading:
         addressed=bool(number) or parse.says("to_desk") or parse.says("about_a_report"),
         ticket_number=int("".join(filter(str.isdecimal, number[0]))) if number else None,
     )
+    moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
+    if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
+        return _correction(parse, replace(reading, act=Act.CORRECT))
     if withdrawal := _withdrawal(parse, reading):
         return withdrawal
     faults = find_faults(parse, parse.clauses)
@@ -41,7 +46,7 @@ def interpret(parse: Parse, reading: Reading) -> Reading:
 def _is_for_others(parse: Parse) -> bool:
     """A notice, an advert, advice, or a favour asked of the neighbours."""
     if parse.says("notice") or parse.says("advert"):
-        return not parse.says("asks_desk")
+        return not (parse.says("asks_desk") or parse.says("cancel") or parse.says("urgent"))
     if parse.says("advice") or parse.says("neighbourly"):
         urgent = any(sign.kind is Kind.HAZARD for clause in parse.clauses for sign in clause.signs)
         return not (parse.says("asks_desk") or (urgent and not parse.says("advice")))
@@ -128,22 +133,30 @@ def _correction(parse: Parse, reading: Reading) -> Reading:
     return replace(
         reading,
         faults=faults,
-        place=None if faults else place_among(parse.mentions),
+        place=last_place(parse.mentions),
         wrong_things=tuple(sorted(wrong)),
         detail=_whole(parse) if things and not faults else "",
     )
 
 
 def _lone_place(parse: Parse) -> Place | None:
-    place = place_among(parse.mentions)
+    stray = _letters_besides_places(parse) > MOST_STRAY_LETTERS[parse.words.language]
+    place = place_among(parse.mentions) or (None if stray else last_place(parse.mentions))
     if not place or place.relation is not Relation.HERE:
         return place
-    if place.has(Role.ROOM) and not place.bare and not parse.says("chatty"):
+    if parse.says("chatty") or (place.bare and _letters_besides_places(parse) > MOST_BESIDE_A_NUMBER):
+        return replace(place, relation=Relation.PASSING)
+    if stray:
+        return place if place.has(Role.ROOM) else replace(place, relation=Relation.PASSING)
+    return _in_their_words(place, parse)
+
+
+def _in_their_words(place: Place, parse: Parse) -> Place:
+    """An answer that is nothing but an address keeps the words and numbers that the grammar does not know."""
+    written = parse.text.written.strip(" .。")
+    if written == place.text or redact(written) != written or not parse.says("only_address"):
         return place
-    stray = _letters_besides_places(parse) > MOST_STRAY_LETTERS[parse.words.language]
-    if place.bare and stray and len(place.text) < 3:
-        return None
-    return replace(place, relation=Relation.PASSING) if stray or parse.says("chatty") else place
+    return replace(place, text=written, bare=False)
 
 
 def _letters_besides_places(parse: Parse) -> int:

@@ -71,7 +71,7 @@ def parse(written: str, words: Vocabulary) -> Parse:
     text = fold(written)
     plain = without("figure", text.folded, words)
     mentions = find_mentions(text, plain, words)
-    things = [found for found in words.things.find(plain) if found.meaning.name != "nothing"]
+    things = _things(plain, mentions, words)
     clauses = []
     subject = None
     imagined = False
@@ -84,10 +84,22 @@ def parse(written: str, words: Vocabulary) -> Parse:
         if supposed := words.cues["imagined"].search(said):
             signs = [sign for sign in signs if sign.start < start + supposed.start()]
             imagined = not signs and not words.says("polite", said)
+        own = tuple(found for found in own if not _is_part_of_a_trouble(found, signs))
         signs = [replace(sign, subject=_subject(sign, own, subject)) for sign in signs]
         subject = next((found.meaning for found in own if not found.meaning.is_part), subject)
         clauses.append(Clause(start, end, said, own, tuple(signs), _between(mentions, start, end), opens))
     return Parse(text, plain, words, tuple(clauses), tuple(mentions))
+
+
+def _things(plain: str, mentions: Sequence[Mention], words: Vocabulary) -> list[Found[Thing]]:
+    """The things named. The floor of "3rd floor" is none, but a lift is both a place and a thing."""
+    within = {index for mention in mentions for index in range(mention.start, mention.end)}
+    return [
+        found
+        for found in words.things.find(plain)
+        if found.meaning.name != "nothing"
+        and ("place" in found.meaning.traits or not (found.start in within and found.end - 1 in within))
+    ]
 
 
 def without(cue: str, text: str, words: Vocabulary) -> str:
@@ -137,16 +149,24 @@ def _matches(said: str, words: Vocabulary) -> Iterator[tuple[Kind, Thing | None,
         )
 
 
+def _is_part_of_a_trouble(found: Found[Thing], signs: Sequence[Sign]) -> bool:
+    """The water of "standing water"."""
+    spans = ((sign.start, sign.end) for sign in signs if sign.kind is Kind.TROUBLE)
+    return found.meaning.is_everyday and any(
+        start <= found.start and found.end <= end for start, end in spans
+    )
+
+
 def _subject(sign: Sign, things: Sequence[Found[Thing]], earlier: Thing | None) -> Thing | None:
     """The thing before the sign, or else after it, or else the last one spoken of. A whole beats its part."""
-    before = [found.meaning for found in reversed(things) if found.start < sign.start]
-    near = [*before, *(found.meaning for found in things if found.start >= sign.start)]
-    if before and before[-1].is_personal and all(thing.is_part or thing.is_everyday for thing in before[:-1]):
-        return before[-1]  # "my car's window"
+    before = [found for found in things if found.start < sign.start]
+    if before and before[0].meaning.is_personal and (len(before) == 1 or before[1].start - before[0].end < 2):
+        return before[0].meaning  # "my car's window"
+    near = [found.meaning for found in (*reversed(before), *things[len(before) :])]
     wholes = [thing for thing in near if not thing.is_part]
     solid = [thing for thing in wholes if not thing.is_personal and not thing.is_everyday]
-    if wholes and wholes[0].is_personal and before:
-        return wholes[0]
-    if solid or wholes:
+    if solid or (wholes and not (before and wholes[0].is_personal and not before[0].meaning.is_personal)):
         return (solid or wholes)[0]
-    return earlier if earlier and (earlier.is_personal or not near) else next(iter(near), None)
+    if earlier and (not near or (earlier.is_personal and "any_part" in near[0].traits)):
+        return None if earlier.is_personal and sign.implies else earlier
+    return next(iter(near), None)

@@ -27,22 +27,28 @@ class Tone:
     question: bool
     chatty: bool  # praise, plans, neighbourly talk
     unreal: bool  # a drill, the news, a story
+    off_topic: bool  # about food, sport, love or work, with nothing of the building in it
     addressed: bool  # it gives a numbered place
     placed: bool  # it gives any place
 
     @classmethod
     def of(cls, parse: Parse) -> "Tone":
-        places = [mention.place for mention in parse.mentions]
+        places = [mention.place for mention in parse.mentions if not mention.faint]
+        placed = any(
+            place.has(*COMMON, Role.INNER) or not place.bare or len(place.text) > 2 for place in places
+        )
+        grounded = placed or parse.says("urgent") or parse.says("asks_desk")
         return cls(
             asks=parse.says("asks"),
             to_desk=parse.says("to_desk"),
             question=parse.says("question"),
             chatty=parse.says("chatty"),
-            unreal=parse.says("unreal"),
+            unreal=parse.says("unreal") and not parse.says("for_real"),
             addressed=any(
                 is_enough(p) and not p.bare and p.has(Role.ROOM, Role.BUILDING, Role.FLOOR) for p in places
             ),
-            placed=any(place.has(*COMMON, Role.INNER) or len(place.text) > 2 for place in places),
+            placed=placed,
+            off_topic=parse.says("off_topic") and not grounded,
         )
 
 
@@ -54,7 +60,7 @@ class Evidence:
         self._signs = [sign for clause in clauses for sign in clause.signs]
         named = [found.meaning for clause in clauses for found in clause.things]
         self.things = [thing for thing in named if not thing.is_personal]
-        self.personal = len(named) > len(self.things) or any(map(_is_private, self._signs))
+        self.personal = bool(named and named[0].is_personal) or any(map(_is_private, self._signs))
 
     def signs(self, *kinds: Kind) -> list[Sign]:
         return [sign for sign in self._signs if sign.kind in kinds]
@@ -68,12 +74,14 @@ class Evidence:
 
 def judge(clauses: Sequence[Clause], parse: Parse, tone: Tone) -> Verdict | None:
     evidence = Evidence(clauses, parse, tone)
+    if tone.off_topic and all(thing.is_everyday for thing in evidence.things):
+        return None
     if (hazards := evidence.implied(Kind.HAZARD)) and not tone.unreal:
         return Verdict(Intent.REPAIR, Certainty.SURE, _ranked([*hazards, *evidence.things]), emergency=True)
     repair = _repair(evidence)
     if repair and repair.certainty is Certainty.SURE and not evidence.says("blames"):
         return _instead_of_repair(evidence) or repair
-    verdicts = [_complaint(evidence), _request(evidence), _inquiry(evidence), repair]
+    verdicts = [_complaint(evidence), _request(evidence), repair, _inquiry(evidence)]
     return max(filter(None, verdicts), key=lambda verdict: verdict.certainty, default=None)
 
 
@@ -81,6 +89,8 @@ def _instead_of_repair(evidence: Evidence) -> Verdict | None:
     """A nuisance or a question whose own words hold all the symptoms: "rubbish blocking the door"."""
     if evidence.says("asks_when") and (topics := evidence.implied(Kind.TOPIC, Kind.TROUBLE)):
         return Verdict(Intent.INQUIRY, Certainty.SURE, _ranked(topics))
+    if evidence.says("orders") and not evidence.signs(Kind.SYMPTOM) and (request := _request(evidence)):
+        return request
     nuisances = evidence.signs(Kind.NUISANCE)
     faults = evidence.signs(Kind.SYMPTOM, Kind.TROUBLE)
     if nuisances and all(_overlaps(sign, nuisances) or not (sign.subject or sign.implies) for sign in faults):
@@ -97,6 +107,8 @@ def _repair(evidence: Evidence) -> Verdict | None:
     if evidence.personal and not any(sign.subject or sign.implies for sign in signs):
         return None
     certainty = _certainty({sign.kind for sign in signs}, things, tone)
+    if certainty is None and signs and not (tone.chatty or tone.question) and evidence.says("states"):
+        certainty = Certainty.GUESS  # something unknown is somehow amiss
     if certainty is None or (tone.unreal and not tone.asks and not tone.addressed):
         return None
     return Verdict(Intent.REPAIR, certainty, things)
@@ -130,8 +142,12 @@ def _complaint(evidence: Evidence) -> Verdict | None:
     nuisances = evidence.implied(Kind.NUISANCE)
     if evidence.says("complains"):
         return Verdict(Intent.COMPLAINT, Certainty.SURE, _ranked(nuisances))
-    if not nuisances or tone.unreal:
+    if tone.unreal:
         return None
+    if not nuisances:
+        concerns = tone.placed or tone.to_desk or evidence.says("blames")
+        aggrieved = concerns and evidence.says("aggrieved") and not evidence.signs(Kind.SYMPTOM, Kind.TROUBLE)
+        return Verdict(Intent.COMPLAINT, Certainty.LIKELY) if aggrieved and not tone.chatty else None
     meant = tone.asks or tone.to_desk or evidence.says("annoyed")
     if tone.chatty and not meant:
         return None
@@ -143,8 +159,11 @@ def _complaint(evidence: Evidence) -> Verdict | None:
 def _request(evidence: Evidence) -> Verdict | None:
     tone = evidence.tone
     services = evidence.implied(Kind.SERVICE)
-    if not services or evidence.says("asks_how"):
+    if evidence.says("asks_how"):
         return None
+    if not services:
+        ordered = evidence.says("orders") and (tone.placed or tone.to_desk) and not tone.chatty
+        return Verdict(Intent.REQUEST, Certainty.LIKELY) if ordered and not evidence.things else None
     plain = not all(thing.is_everyday for thing in services)
     if tone.asks or (evidence.says("wants") and (plain or tone.to_desk or tone.addressed)):
         return Verdict(Intent.REQUEST, Certainty.SURE, _ranked(services))
@@ -158,8 +177,10 @@ def _inquiry(evidence: Evidence) -> Verdict | None:
     if not evidence.says("question"):
         return None
     topics = evidence.implied(Kind.TOPIC, Kind.SERVICE)
-    if any(not topic.is_everyday for topic in topics) or (topics and tone.to_desk):
+    if any(not topic.is_everyday for topic in topics):
         return Verdict(Intent.INQUIRY, Certainty.SURE, _ranked(topics))
+    if evidence.says("enquires") or (topics and tone.to_desk):
+        return Verdict(Intent.INQUIRY, Certainty.LIKELY, _ranked(topics))
     ours = tone.to_desk or any(not thing.is_everyday for thing in evidence.things) or tone.placed
     if ours and not tone.chatty and evidence.says("asks_how"):
         return Verdict(Intent.INQUIRY, Certainty.LIKELY, _ranked([*topics, *evidence.things]))
@@ -175,4 +196,4 @@ def _overlaps(sign: Sign, others: Iterable[Sign]) -> bool:
 
 
 def _ranked(things: Iterable[Thing]) -> tuple[Thing, ...]:
-    return tuple(sorted(dict.fromkeys(things), key=lambda thing: thing.is_part))
+    return tuple(sorted(dict.fromkeys(things), key=lambda thing: (thing.is_part, "any_part" in thing.traits)))

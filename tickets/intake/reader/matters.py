@@ -13,6 +13,7 @@ from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough
 
 MOST_MATTERS = 6
+LOOKBACK = 8  # clauses, so that reading stays linear
 LOOSE_ENDS = " \n,，、;；:："
 
 
@@ -24,7 +25,8 @@ class Matter:
 
 
 def find_faults(parse: Parse, clauses: Sequence[Clause]) -> tuple[Fault, ...]:
-    if not any(clause.things or clause.signs for clause in clauses) and not parse.says("complains"):
+    named = any(clause.things or clause.signs for clause in clauses)
+    if not (named or any(map(parse.says, ("complains", "aggrieved", "orders", "enquires")))):
         return ()
     tone = Tone.of(parse)
     matters: list[Matter] = []
@@ -54,10 +56,14 @@ def _statements(parse: Parse, clauses: Sequence[Clause]) -> list[list[Clause]]:
     statements: list[list[Clause]] = [[]]
     for clause in clauses:
         current = statements[-1]
-        if any(map(_has_subject, current)) and (
+        if any(_has_subject(each) or each.signs for each in current[:LOOKBACK]) and (
             _has_subject(clause) or parse.words.says("separate", clause.text)
         ):
-            leads = len(current) > 1 and _leads_on(current[-1], current[:-1]) and not clause.opens_sentence
+            leads = (
+                len(current) > 1
+                and _leads_on(current[-1], current[: min(len(current) - 1, LOOKBACK)])
+                and not clause.opens_sentence
+            )
             statements.append(
                 [current.pop()] if leads and not parse.words.says("separate", clause.text) else []
             )
@@ -78,13 +84,14 @@ def _is_another(new: Matter, old: Matter, parse: Parse) -> bool:
     if not new.verdict or not old.verdict or old.verdict.certainty is Certainty.GUESS:
         return False
     mine, theirs = new.verdict, old.verdict
-    if mine.certainty is Certainty.GUESS and not new.separate:
-        return False
     here, there = _place(new, mine), _place(old, theirs)
     if mine.things and here and there and is_enough(here) and is_enough(there) and disagree(here, there):
-        return here.relation is Relation.HERE and (new.separate or mine.intent is not Intent.COMPLAINT)
+        vague = mine.certainty is Certainty.GUESS and here.is_home
+        return here.relation is Relation.HERE and (
+            new.separate or not (vague or mine.intent is Intent.COMPLAINT)
+        )
     if new.separate:
-        return bool(mine.things) and mine.things[:1] != theirs.things[:1]
+        return mine.things[:1] != theirs.things[:1] and bool(mine.things or mine.certainty > Certainty.GUESS)
     if Certainty.SURE not in (mine.certainty, theirs.certainty) or theirs.emergency or mine.emergency:
         return False
     if mine.intent is not Intent.REPAIR or theirs.intent is not Intent.REPAIR:
@@ -94,13 +101,20 @@ def _is_another(new: Matter, old: Matter, parse: Parse) -> bool:
     ):
         return False
     stated = all(_names_a_faulty_thing(matter) for matter in (new, old))
-    return stated and not any(_are_related(mine.things[0], thing) for thing in theirs.things)
+    if not stated:
+        return False
+    chief = mine.things[0]
+    rivals = [thing for thing in theirs.things if chief.is_part or not thing.is_part] or theirs.things
+    return not any(_are_related(chief, thing) for thing in rivals)
 
 
 def _names_a_faulty_thing(matter: Matter) -> bool:
     signs = (sign for clause in matter.clauses for sign in clause.signs)
     things = matter.verdict.things if matter.verdict else ()
-    return bool(things) and any(sign.kind in (Kind.SYMPTOM, Kind.TROUBLE) for sign in signs)
+    firm = matter.verdict is not None and matter.verdict.certainty > Certainty.GUESS
+    return (
+        bool(things) and firm and any(sign.kind in (Kind.SYMPTOM, Kind.TROUBLE, Kind.HINT) for sign in signs)
+    )
 
 
 def _are_related(one: Thing, other: Thing) -> bool:

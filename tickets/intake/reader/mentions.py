@@ -1,11 +1,11 @@
 """The grammar of places: which words name one, which belong together, and why each is named."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tickets.intake.place import ADDRESS, COMMON, WIDE, Part, Place, Relation, Role
-from tickets.intake.reader.numerals import plain_number
+from tickets.intake.reader.numerals import plain_number, with_digits
 from tickets.intake.reader.text import Text
 from tickets.intake.reader.vocabulary import Found, Vocabulary
 from tickets.intake.reading import Intent
@@ -19,6 +19,7 @@ CHAINS = {
     3: (Role.BUILDING, Role.UNIT, Role.ROOM),
     4: (Role.BUILDING, Role.UNIT, Role.FLOOR, Role.ROOM),
 }
+NUMBERS = ("number", "small_number")
 Piece = Found[tuple[Part, ...]]
 
 
@@ -28,6 +29,7 @@ class Mention:
     end: int
     place: Place
     denied: bool = False  # the 604 of "not 604, 704"
+    faint: bool = False  # a small number, which is a place only in an answer or a correction
 
 
 def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
@@ -39,19 +41,19 @@ def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
             runs[-1].append(piece)
         else:
             runs.append([piece])
-    return [_mention(run, len(run) == 1 and run[0] in numbers, folded, words) for run in runs]
+    return [_mention(run, numbers.get(run[0], "") if len(run) == 1 else "", folded, words) for run in runs]
 
 
-def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], set[Piece]]:
-    """The parts of places in order, and those of them that are mere numbers."""
+def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], dict[Piece, str]]:
+    """The parts of places in order, and the form of those that are mere numbers."""
     pieces: list[Piece] = []
-    numbers = set()
+    numbers = {}
     for form, pattern in words.addresses:
         found = [match.span() for match in pattern.finditer(folded)]
         if form != "never":
-            new = [Found(*span, tuple(_parts(form, text, *span))) for span in found]
+            new = [Found(*span, tuple(_parts(form, text, *span, words))) for span in found]
             pieces += new
-            numbers |= set(new) if form == "number" else set()
+            numbers |= dict.fromkeys(new if form in NUMBERS else (), form)
         folded = blanked(folded, found) if found else folded
     for start, end, (role, name) in words.places.find(folded):
         pieces.append(Found(start, end, (Part(role, name, text.as_written(start, end)),)))
@@ -65,38 +67,49 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join(characters)
 
 
-def _parts(form: str, text: Text, start: int, end: int) -> Iterator[Part]:
-    spans, roles = [(start, end)], [Role.ROOM if form in ("number", "chain") else Role(form.split("_")[0])]
+def _parts(form: str, text: Text, start: int, end: int, words: Vocabulary) -> Iterator[Part]:
+    role = Role.ROOM if form in (*NUMBERS, "chain") else Role(form.partition("_")[0])
+    spans = {role: (start, end)}
     if form == "chain":
         links = [link.span() for link in LINK.finditer(text.folded, start, end)]
-        if len(links) in CHAINS:
-            spans, roles = links, list(CHAINS[len(links)])
-    for role, (left, right) in zip(roles, spans, strict=True):
-        folded = text.folded[left:right]
-        value = plain_number(folded) if role in ADDRESS else folded
-        yield Part(role, value, text.as_written(left, right).strip())
+        spans = dict(zip(CHAINS[len(links)], links, strict=True)) if len(links) in CHAINS else spans
+    for role, (left, right) in spans.items():
+        folded, written = text.folded[left:right], text.as_written(left, right).strip()
+        known = [found.meaning for found in words.places.find(folded) if found[:2] == (0, len(folded))]
+        if known:
+            yield Part(*known[0], written)
+        else:
+            yield Part(role, plain_number(folded) if role in ADDRESS else with_digits(folded), written)
 
 
 def _goes_on(run: list[Piece], piece: Piece, folded: str, words: Vocabulary) -> bool:
     taken = {part.role for earlier in run for part in earlier.meaning}
     clashes = any(part.role in taken and part.role in ADDRESS for part in piece.meaning)
     between = folded[run[-1].end : piece.start]
+    if len(piece.meaning[0].text) < 3 and piece.meaning[0].text.isdecimal() and between.strip(" -"):
+        return False
     return not clashes and len(run) < MOST_PARTS and bool(words.cues["joins"].fullmatch(between))
 
 
-def _mention(run: list[Piece], bare: bool, folded: str, words: Vocabulary) -> Mention:
+def _mention(run: list[Piece], number: str, folded: str, words: Vocabulary) -> Mention:
     start, end = run[0].start, run[-1].end
     before = folded[max(0, start - NEARBY) : start]
     around = f"{before}§{folded[end : end + NEARBY]}"
     relation = next((each for each in (Relation.CAUSE, Relation.OWN) if words.says(each, around)), None)
     place = Place.of(dict.fromkeys(part for piece in run for part in piece.meaning))
-    place = replace(place, bare=bare and relation is None, relation=relation or Relation.HERE)
-    return Mention(start, end, place, denied=words.says("not_there", around))
+    place = replace(
+        place,
+        bare=bool(number) and (relation is None or number == "small_number"),
+        relation=relation or Relation.HERE,
+    )
+    return Mention(
+        start, end, place, words.says("not_there", around), number == "small_number" and not relation
+    )
 
 
 def place_among(mentions: Iterable[Mention], intent: Intent = Intent.REPAIR) -> Place | None:
     """Where the trouble is, of all the places named with it."""
-    places = [mention.place for mention in mentions if not mention.denied]
+    places = [mention.place for mention in mentions if not (mention.denied or mention.faint)]
     here, own, cause = (
         _combined([place for place in places if place.relation is relation])
         for relation in (Relation.HERE, Relation.OWN, Relation.CAUSE)
@@ -106,6 +119,13 @@ def place_among(mentions: Iterable[Mention], intent: Intent = Intent.REPAIR) -> 
     if here and own and not (here.bare and is_enough(own)):
         return _within(here, own) if is_enough(here) or here.has(*COMMON) else _at_home(here, own)
     return own or here or cause
+
+
+def last_place(mentions: Sequence[Mention]) -> Place | None:
+    """The place that an answer or a correction ends on. Here a small number counts."""
+    meant = [replace(mention, faint=False) for mention in mentions if not mention.denied]
+    firm = [mention for mention in mentions if not (mention.denied or mention.faint)]
+    return place_among(reversed(firm or meant))
 
 
 def _at_home(here: Place, own: Place) -> Place:

@@ -61,6 +61,14 @@ def _continued(fault: Fault, earlier: list[Fault]) -> Fault | None:
 def extended(old: Fault, new: Fault) -> Fault:
     fault = joined(old, new)
     place = new.place
+    if (
+        place
+        and new.certainty is Certainty.GUESS
+        and is_located(old)
+        and old.place
+        and not old.place.is_assumed
+    ):
+        return fault  # too vague to move a report
     if place and (not is_located(old) or is_enough(place)) and accepts(old, place):
         return moved(fault, place)
     return fault

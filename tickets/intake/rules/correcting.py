@@ -31,7 +31,7 @@ def correct(turn: Turn) -> None:
 
 
 def _new_place(reading: Reading) -> Place | None:
-    return reading.place or next((fault.place for fault in reading.faults), None)
+    return reading.place or next((fault.place for fault in reading.faults if fault.place), None)
 
 
 def _relocated(fault: Fault, reading: Reading) -> Fault:

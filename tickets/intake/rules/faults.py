@@ -21,19 +21,27 @@ def are_linked(one: Fault, other: Fault) -> bool:
 
 def continues(new: Fault, old: Fault) -> bool:
     """Whether a sender's new words go on about their earlier fault."""
+    if new.certainty is Certainty.GUESS and not new.separate and old.certainty > Certainty.GUESS:
+        return True
     if _is_elsewhere(new, old):
         return False
     if new.separate:
         return not set(new.things).isdisjoint(old.things)
     if not new.things or (new.emergency and old.emergency):
         return new.intent is old.intent or new.certainty < Certainty.SURE or old.emergency
+    if old.certainty is Certainty.GUESS:
+        return new.intent is not Intent.INQUIRY
     if are_linked(new, old):
         return new.intent is not Intent.INQUIRY or old.intent is Intent.INQUIRY or not old.things
-    if new.emergency or old.certainty is Certainty.GUESS:
-        return not old.things
+    if not old.things and (new.intent is old.intent or old.certainty < Certainty.SURE):
+        return True
+    if new.emergency:
+        return False
     if new.intent is old.intent is Intent.COMPLAINT or old.emergency:
         return True
-    return new.certainty < Certainty.SURE and not (is_located(new) and is_located(old))
+    return new.certainty < Certainty.SURE and not (
+        is_located(new) and is_located(old) and new.place != old.place
+    )
 
 
 def _is_elsewhere(new: Fault, old: Fault) -> bool:
@@ -65,10 +73,14 @@ def accepts(fault: Fault, place: Place) -> bool:
     if fault.place.is_assumed or fault.place.relation is Relation.OWN:
         return place.relation is not Relation.PASSING or place.is_home
     if place.bare:
+        if place.relation is Relation.PASSING:
+            return False
         room = fault.place.value(Role.ROOM)
         return len(place.text) == len(room) if room else len(place.text) > 2 and not fault.place.has(*COMMON)
     if place.relation is Relation.PASSING or (place.relation is Relation.OWN and not _is_at_home(fault)):
         return False
+    if all(fault.place.has(part.role) for part in place.parts):
+        return True  # the latest place wins
     if place.is_home:
         return fault.place.has(Role.ROOM) or not (fault.place.has(*COMMON) or fault.scope is Scope.SHARED)
     return not (fault.place.is_home and (place.has(*COMMON) or disagree(place, fault.place))) or (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tickets.intake.place import COMMON, Place, Role, Source
-from tickets.intake.reading import Certainty, Fault
+from tickets.intake.reading import Fault
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import is_same_shared_fault, joined
 from tickets.intake.rules.places import corrected, disagree, is_located
@@ -13,7 +13,7 @@ from tickets.intake.rules.turn import Turn
 
 def file(turn: Turn, fault: Fault, messages: tuple[str, ...] = (), photos: tuple[str, ...] = ()) -> None:
     """Save a complete report: on the ticket that a neighbour opened for it, or else on a new one."""
-    fault = replace(fault, separate=False, certainty=Certainty.SURE, photos=())
+    fault = replace(fault, separate=False, photos=())
     if twin := _twin(turn, fault):
         join(turn, twin, fault, messages, photos)
     else:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from tickets.intake.place import ADDRESS, COMMON, Part, Place, Role
+from tickets.intake.place import ADDRESS, COMMON, Part, Place, Role, spaced
 from tickets.intake.reading import Fault, Intent, Scope
 
 NUMBER = re.compile(r"[A-Za-z]?\d+[A-Za-z]?(?![A-Za-z])|\d+|[零〇一二两三四五六七八九十]+")
@@ -62,7 +62,13 @@ def completed(place: Place | None, known: Place) -> Place:
         return place
     if set(parts) == set(known.parts):
         return known
-    return Place.of(sorted(parts, key=lambda part: ORDER.index(part.role)), known.source)
+    whole = Place.of(sorted(parts, key=lambda part: ORDER.index(part.role)), known.source)
+    added = parts[: -len(place.parts)]
+    intact = len(added) == len(known.parts)
+    if not (place.says_more or (intact and known.says_more)):
+        return whole
+    texts = (known.text if intact else Place.of(added).text, place.text)
+    return replace(whole, text=spaced(texts if whole.parts[0] in added else reversed(texts)))
 
 
 def corrected(old: Place | None, new: Place) -> Place:
@@ -80,7 +86,7 @@ def corrected(old: Place | None, new: Place) -> Place:
         dropped = {Role.UNIT, Role.FLOOR, Role.LANDMARK}
     elif new.has(Role.ROOM) and old.has(Role.ROOM):
         dropped = {Role.FLOOR}
-    kept = old.only(*(role for role in Role if role not in dropped))
+    kept = old.only(*(role for role in Role if role not in dropped)) if old.has(*dropped) else old
     return replace(completed(new, kept) if kept else new, source=new.source, bare=False)
 
 

@@ -4,9 +4,10 @@
 #   +part      usually part of a fault with something else (a wall, a pipe)
 #   +any_part  a part of almost anything (a button), so it does not say which fault is meant
 #   +everyday  common in small talk, so it takes more than a hint to make a report
+#   +place     also the name of a place (a lift)
 #   +personal  the sender's own, and not the desk's to mend
 plumbing:
-  tap: sink water hot_water leak shower
+  tap: sink water hot_water leak
   sink: drain leak
   toilet: drain leak smell sewage
   shower: drain hot_water water leak bath
@@ -16,7 +17,7 @@ plumbing:
   pipe: leak water drain sink tap toilet radiator ceiling +part
   water: hot_water pump +everyday
   hot_water: boiler
-  pump: leak +shared
+  pump: leak alarm +shared
   meter: leak water power
   leak: ceiling wall floor roof window damp +part
   fountain: leak water
@@ -53,12 +54,13 @@ appliances:
   dispenser: ""
   appliance: +everyday +part
 lift:
-  lift: door light +shared
+  lift: door light +shared +place
 doors:
   door: lock access
+  main_door: door lock access intercom +shared +place
   lock: key access
   key: +everyday +part
-  window: glass lock leak
+  window: glass lock leak temperature
   glass: door +part
   insect_screen: window
   blind: ""
@@ -96,10 +98,10 @@ grounds:
   tree: +shared +everyday
   play_equipment: +shared
   gym_equipment: ""
-  pool: +shared +everyday
+  pool: +shared +everyday +place
   bin: +everyday
 pests:
-  pests: ""
+  pests: insect_screen rubbish
 it:
   network: socket
   printer: ""

@@ -2,7 +2,7 @@
 break: |
   [,!?;\n…]+ ?|(?<!apt)(?<!ste)(?<!\bno)(?<!\brm)\.+(?!\d) ?| [-+&] | (?=(?:and|but|also|plus|so|because|although|though|oh and|which) )
 separate: |
-  ^\W{0,3}(?:(?:and |oh |oh and |ps )?also|plus|oh and|separately|second(?:ly)?(?! floor)|another (?:thing|one|issue)|one more|unrelated|while (?:youre|im|i|you|hes|theyre)|on top of|in addition|additionally|[2-5][.)](?!\d))|(?:is|are|has) also|as well\W*$
+  ^\W{0,3}(?:(?:and |oh |oh and |ps )?also|plus|oh and|separately|second(?:ly)?(?! floor)|(?:and )?(?:another|one more) (?:thing|one|issue)|unrelated|while (?:youre|im|i|you|hes|theyre)|on top of|in addition|additionally|[2-5][.)](?!\d))|(?:is|are|has) also|as well\W*$
 contrast: |
   ^\W{0,3}(?:but|however|though|although|except|also|and now|now the|just the|only the)|still
 consequence: |
@@ -25,27 +25,49 @@ question: |
   \?|(?:^|[,.] ?|^(?:hi|hey|hello) )(?:when|whens|what|whats|where|wheres|how|who|which|is (?:there|the|it)|are (?:we|there|the|\w+ allowed)|do (?:we|i|you)|does|can (?:i|we)|am i|will the)|anyone know|wondering|(?:like|want|need) to know|(?:tell|let) me (?:know )?(?:when|what|how|where|if|whether)
 asks_how: |
   how (?:do|can|much|does|would|should|long)|where (?:do|can|should|is|are)|who (?:do|should)|what (?:time|day|days|is the|are the)|whats the|when (?:is|are|does|do|will)|is there a (?:fee|charge|form)
+  (?:are we|am i) allowed|is a \w+ (?:needed|required)|do (?:i|we) need
 asks_when: |
   (?:how|where|who) (?:do|should|can) (?:i|we) (?:report|call|contact)|will the (?:water|power) be off|how long will
 complains: |
-  complain(?:t|ts|ing)?|unacceptable
+  (?:to|a|formal|official|noise) complain(?:t|ing)?|^\W*complaint|unacceptable|(?:like|want) (?:this|it) noted
 blames: |
   complain\w*|(?:someone|someones|whoever|neighbou?rs?|people) (?:has |is |are |keeps? |have )?(?:dump|leav|left|park|smok|play|blast|throw|prop)\w*|upstairs|next door
 annoyed: |
   again|every (?:night|day|morning|weekend)|all (?:night|day)|sleep|fed up|sick of|ridiculous|enough|keeps?|constant\w*|third time|for (?:days|weeks|hours)|\d ?am|midnight|neighbou?rs?|unbearable
 chatty: |
-  (?:ha){2,}h?|hehe|lmao|love|loving|lovely|nice|great|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?
+  (?:ha){2,}h?|hehe|lmao|love|loving|lovely|nice|great|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?|looking for us|we at
 unreal: |
   drills?|(?:alarm|routine|weekly|scheduled) test\w*|(?:the|on|in) news|article|movie|film|episode|netflix|documentary|podcast|last year|years ago|(?:old|last|previous) (?:flat|place|building|apartment|house|job)|(?:mums?|moms?|sisters?|brothers?|friends?|parents) (?:house|place|flat|building|apartment)|remember when|dream\w*|training|across town|downtown|wildfires?|bonfire|campfire|jk|kidding
+  remember (?:that|the)|(?:winters?|summers?|months?) ago|once,|(?:mums|moms|dads|sisters|brothers|parents|friends) (?:boiler|heating|roof|kitchen|\w+ (?:broke|burst|flooded))|first aid|course|only a test|all clear|joke
 notice: |
-  ^\W{0,3}(?:(?:friendly |important |a |quick )?(?:reminder|notice|announcement)|attention|psa)|dear (?:residents|tenants|students|colleagues)|please (?:be advised|be aware|note|remember|ensure|do not|dont|avoid|use the|keep)|(?:apologi[sz]e|apologies|sorry) for (?:any|the) (?:inconvenience|disruption)|will be (?:shut|switched|turned|out of|closed|off|tested|testing|carr|serviced|unavailable|down|on site|inspect|clean|replac|work)\w*|(?:scheduled|planned) (?:maintenance|works?|outage)|for your (?:patience|cooperation|understanding)|we are aware|engineers? (?:is|are|has been|have been) (?:on|called|booked)
+  ^\W{0,3}(?:(?:friendly |important |a |quick )?(?:reminder|notice|announcement)|attention|psa)|dear (?:residents|tenants|students|colleagues)|please (?:be advised|be aware|note|remember|ensure|do not|dont|avoid|use the|keep)|(?:residents|tenants|students) are (?:requested|reminded|advised)|(?:apologi[sz]e|apologies|sorry) for (?:any|the) (?:inconvenience|disruption)|will be (?:shut|switched|turned|out of|closed|off|tested|testing|carr|serviced|unavailable|down|on site|inspect|clean|replac|work)\w*|(?:scheduled|planned) (?:maintenance|works?|outage)|for your (?:patience|cooperation|understanding)|we are aware|engineers? (?:is|are|has been|have been) (?:on|called|booked)
 advert: |
   for sale|selling|giving away|free to (?:a )?(?:good|collect)\w*|dm me|pm me|\d+% off|discount|promo|free quotes?|call (?:us|now)|ono|obo|(?:best|great|low) (?:rates|prices)|up for grabs|we (?:fix|repair|offer)
 advice: |
   you (?:should|could try|can try|might want|need to|just need|have to)|^\W*try|have you tried|did you try|make sure|if (?:your|you (?:ever|smell|see|have|get))|(?:pro )?tip:|when mine|mine did|be careful|remember to|dont forget
+  ^\W*(?:dont|do not|never) (?:put|pour|flush|leave|use)
 neighbourly: |
   (?:anyone|someone)(?: here)? (?:got|have|has|know of|know a|recommend|lend|seen|lose|lost|want|need)(?! (?:dumped|left|parked|been|no|a look|smashed|broken|put|taken|fallen|collapsed|an update|any (?:news|update)))|recommend\w*|(?:i|to) (?:could |can )?(?:borrow|pinch)(?! (?:the|a) (?:trolley|cart|dolly))|lend me
 detail: |
   since|started|yesterday|last night|this morning|for (?:days|weeks|a week)|getting worse|worse|tried|only|happens|says|showing|shows|the one|left|right|im (?:home|in)|home (?:after|all|until|from)|call me|let (?:yourself|themselves)|photo|pic|picture|close[ -]?up|urgent|every|code
 small_talk: |
   :[a-z_]{2,30}:|\[\w{1,12}\]|hi|hello|hey|good|morning|afternoon|evening|night|all|everyone|folks|guys|team|thanks?|you|so|very|much|many|a lot|cheers|ta|ok|okay|great|cool|nice|noted|got it|bye|lol|(?:ha){2,}h?
+for_real: |
+  not a (?:drill|test|joke)|not (?:kidding|joking)|for real|right now|help|again
+urgent: |
+  help(?! (?:with|me with|your))|999|911|112|evacuat\w+|get out|emergency|ambulance|fire brigade|hurry
+# Subjects that borrow the words of faults.
+off_topic: |
+  prod|production|deploy\w*|cluster|sprint|inbox|striker|goal|scored?|second half|match|league|season|album|song|gig|concert|festival|curry|spicy|chilli|tacos?|first date|crush|between those|airport|hotel|gym session|leg day|exam|essay|stocks?|crypto|papers|election|bloke|mixtape
+# A grievance, whatever it is about.
+aggrieved: |
+  every\W{1,2}(?:single\W{1,2})?(?:night|day|morning|evening|weekend)|all (?:night|evening)|daily|fed up|sick (?:of|and tired)|(?:something|anything) be done|not (?:fair|on|ok|acceptable)|inconsiderate|disgrace\w*|have a word|had enough
+# Asks for a service, whatever it is.
+orders: |
+  (?:please|could you|can you|kindly) (?:arrange|provide|bring|supply|order|issue|organi[sz]e)|(?:can|could) (?:we|i) (?:please )?(?:get|have) (?:an?|some|more|another|\d+|<count>)|(?:can|could) (?:the )?<desk> (?:bring|unlock|open|provide|deliver|help)|need (?:help mov\w+|the<near>(?:unlocked|opened))|like to (?:request|book|order|arrange)
+# Asks the desk something, whatever it is.
+enquires: |
+  question for|(?:^|@ ?|hi |hello |dear )(?:\w+ )?<desk>\W{1,3}(?:what|whats|when|how|where|who|is|are|do|does)
+# Says something of a thing, not of a person.
+states: |
+  ^\W*(?:the|my|our) \w+|^(?!(?:i|im|we|you|he|she|they|it|its|that|thats|this|there)\b)\w+(?: \w+)? (?:is|are|has|have|keeps|wont|isnt|doesnt)

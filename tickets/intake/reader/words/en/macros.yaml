@@ -25,3 +25,5 @@ neighbour: |
   neighbou?rs?|upstairs|downstairs|next door|someone|someones|whoever|people|tenants?|residents?|kids|guys?|they|flat \w+|apt \w+|unit \w+|room \w+
 rubbish: |
   rubbish|trash|garbage|litter|bin bags?|bags|waste|recycling|cardboard|boxes|junk|mattress|sofa|couch|bottles|cigarette (?:butts|ends)|bins?|dumpsters?
+name: |
+  (?!(?:the|an?|my|our|your|his|her|their|this|that|in|on|at|of|to|by|for|from|and|or|but|is|are|was|its|it|whole|entire|same|other|every|each|any|which|what|no|not|one|outside|inside|near|into|with|up|down|out|off|next|wrong|another|some|so|i|im|we|you|has|have|be|own|new|old|big|small|more|much|open|please|all|just|now|still|keeps|wont|doesnt|cant|dont|will|can|full|nice|good|across|behind|under|over|there|theres|here|they|he|she|make|need|enough|sorry|actually|meant|said|broken|cold|hot|empty|dark|also|again|very|too|pressure|water|noise|clear|past|along|around|between|opposite|through|towards?) )[a-z]{3,14}

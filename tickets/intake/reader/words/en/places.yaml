@@ -1,14 +1,20 @@
 # The forms of an address, tried in this order. Each takes its words away from the later ones.
 addresses:
   never: |
-    \+?\d{7,}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|0\d{2,4} \d{3,4} ?\d{3,4}
+    \+?\d{7,}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
     \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
     (?<![\d.-])\d{1,4}(?:[.-]\d{1,2})? ?<measure>
     (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
     (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[245]g|[23]d print\w*|ps[45]
+    (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\w{0,6} \d{1,4}
+  room_in_house: |
+    (?:^|(?<=at ))\d{1,3} <name> (?:house|court|lodge|mansions)
   building: |
-    (?:building|block|tower|bldg|hall|house|wing|dorm|court)\.? ?#?(?:[a-z]?\d{1,3}[a-z]?(?![\d-])(?<!hall \d\d\d)|(?<= )(?:[b-hj-t]|a(?! (?:lot|bit|few|couple|while)))|<count>)
-    (?:[b-h]|<side>|main|science|arts|engineering|admin|new|old) (?:block|tower|wing|building|hall)
+    (?:building|block|tower|bldg|hall|house|wing|dorm|hostel)\.? ?#?(?:[a-z]?\d{1,3}[a-z]?(?![\d-])(?<!hall \d\d\d)(?<!wing \d\d\d)(?<!ouse \d\d\d)|(?<= )(?:[b-hj-t]|a(?! (?:lot|bit|few|couple|while)))|<count>)
+    (?:[b-h]|<side>|main|new|old) (?:block|tower|wing|building|hall)|a (?:wing|block)(?= \d)
+    (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [b-h](?![a-z])| \d\d?(?!\d))
+  room_in_street: |
+    (?<![\d.])\d{1,3} <name> (?:close|road|rd|street|st|avenue|ave|lane|drive|way|place|gardens|crescent|terrace|mews)
   unit: |
     (?:stair(?:well|case)?|core|entrance|entry) (?:[b-h]|\d{1,2})
   area: |
@@ -17,15 +23,22 @@ addresses:
     (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
     (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
   room: |
-    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|townhouse|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:no\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
+    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|locker|letterbox|mailbox|ap[a-z]{5,7}t|townhouse|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
   landmark: |
     (?:<side>|main|front|back|rear|side|staff|visitor) (?:entrance|gate|exit|lobby|stairwell|stairs|staircase|lot|car park)|gate \w?\d
+    (?:lift|elevator|dock|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
+    <name> (?:street|st|road|rd|avenue|ave|lane) (?:entrance|entry|exit|gate|door|side|lobby|car park)
+    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|pitch|deck))(?! \w?\d)
   number: |
-    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-j]|[a-h]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
-    ^\W{0,2}\d{1,2}(?=\W{0,2}$|,)|(?:(?<=\bin )|(?<=\bat )(?=\d\d\b(?<!1[012]))|(?<=\bits )(?=\d+\W*(?:$|not))|(?<=sorry )|(?<=sorry, )|(?<=meant )|(?<=not )|(?<=\*))\d{1,2}(?![\d.:]\d|\d| of)|\d{1,2}(?=,? not \d| here\W*$|\*)
+    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-h]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
+    (?:(?<=\bin )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
+  room_unknown: |
+    ^(?!<not>|room|wait|only|about|like|maybe|page|call|its|same)<name> \d{1,3}$
+  small_number: |
+    (?<![\d.:,/-])\d{1,2}(?![\d/]|[.:,-]\d| of|st|nd|rd|th)
 # Places with names. Each line is one place, and its other names.
 names:
   landmark:
@@ -39,7 +52,7 @@ names:
     - playground, play area, dog park, dog run
     - courtyard, communal garden, quad, roof terrace, roof deck, rooftop, bbq area
     - library
-    - canteen, cafeteria, dining hall, refectory
+    - canteen, mess hall, cafeteria, dining hall, refectory
     - reception, front desk, leasing office, management office, porters lodge
     - clubhouse, community room, common room, residents lounge, games room, student union
     - boardroom, board room, auditorium, lecture hall, lecture theatre
@@ -47,11 +60,15 @@ names:
     - loading dock, loading bay
     - tennis court, basketball court
     - basement
+    - atrium
+    - boathouse
+    - warehouse
+    - workshop
   spot:
     - lift, elevator, escalator
     - hallway, corridor, landing, hall
     - stairwell, stairs, staircase, stairway
-    - lobby, foyer, atrium, entrance hall
+    - lobby, foyer, entrance hall
     - entrance, main door, communal door, entryway
     - fire exit, fire escape, emergency exit
     - roof
@@ -77,14 +94,16 @@ cues:
   joins: |
     [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
   cause: |
-    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ (?:above|upstairs|next door|below)
+    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ (?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably) <near>?(?:its|is)<far>§
   own: |
-    (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
+    (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
   not_there: |
-    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put))(?: in| on| at)?(?: the)? §|§ (?:is fine|was a typo|is wrong)
+    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ (?:is fine|was a typo|is wrong)
   at_home: |
     (?:my|our)(?! floor| building| block| office| team| corridor)
   filler: |
     im|i|am|we|are|were|live|its|it|is|this|thats|in|at|on|by|the|of|near|next|to|outside|inside|behind|right|just|opposite|oh|btw|sorry|thanks|please|here|one|forgot|say|and|left|side|end|my|down
   no_flat: |
     class of|(?<!flat )(?<!apt )(?<!room )(?<!unit )(?:19[5-9]\d|20[0-3]\d)|(?!apt|rm|flat|unit|room)[a-z]{3,20}\d+
+  only_address: |
+    ^(?!.*\b(?:im|its|is|in|at|the|sorry|not|here|oh|thanks|please|we|were|my|and|btw)\b)(?=.*\d.*\d)[\w#()., -]{3,32}$

@@ -1,34 +1,34 @@
 # The words for each name in ../things.yaml. Plurals are understood.
 tap: tap, faucet, mixer, spigot, hot tap, cold tap, stopcock
 sink: sink, basin, washbasin, wash basin
-toilet: toilet, loo, wc, urinal, cistern, flush, toilet seat, commode, lavatory, bog, flusher
+toilet: toilet, loo, wc, urinal, cistern, flush, toilet seat, commode, lavatory, bog, flusher, macerator, bidet, jet spray, health faucet
 shower: shower, showerhead, shower head, shower hose, shower door, shower screen
 bath: bath, bathtub, tub
 drain: drain, plughole, plug hole, gutter, guttering, downpipe, drainpipe, drainage, u bend, waste pipe, downspout
 sewage: sewage, sewer
-pipe: pipe, pipework, plumbing, valve, hose, water main
+pipe: pipe, pipework, plumbing, valve, hose, water main, riser, irrigation, cylinder, water tank
 water: water, water pressure, cold water, water supply
 hot_water: hot water
 pump: pump, sump pump
 meter: meter, water meter, gas meter
-fountain: water fountain, drinking fountain, bottle filler, water filter, fountain
-light: light, bulb, lightbulb, light bulb, lamp, lighting, light fitting, light fixture, spotlight, downlight, strip light, ceiling light, fluorescent, ballast, exit sign, emergency light
+fountain: water fountain, drinking fountain, bottle filler, water filter, fountain, purifier, softener
+light: light, bulb, lightbulb, light bulb, lamp, lighting, light fitting, light fixture, spotlight, downlight, strip light, ceiling light, fluorescent, ballast, exit sign, emergency light, tubelight, tube light, nightlight, uplighter, led, bollard light, porch light, chandelier, sconce
 street_light: street light, streetlight, street lamp, lamp post, lamppost, floodlight
 socket: socket, outlet, plug, plug socket, power point, power strip, receptacle, gfci, extension lead, floor box, wall socket
 switch: switch, light switch, dimmer, pull cord
-power: electricity, electrics, breaker, circuit breaker, fuse, fuse box, fusebox, rcd, consumer unit, trip switch
+power: electricity, electrics, breaker, circuit breaker, fuse, fuse box, fusebox, rcd, consumer unit, trip switch, voltage, generator, inverter, mcb
 wiring: wiring, wire
 charger: ev charger, car charger, charging station, charging point, charge point
 heating: heating, heater, furnace, heat pump, central heating, underfloor heating, storage heater, baseboard
 radiator: radiator, rad, towel rail
 boiler: boiler, water heater, immersion, hot water tank, pilot light, geyser, hot water heater
 thermostat: thermostat
-aircon: ac, a/c, aircon, air con, air conditioning, air conditioner, hvac, ac unit, cooling, air handler
+aircon: ac, a/c, aircon, air con, air conditioning, air conditioner, hvac, ac unit, cooling, air handler, ahu, chiller, fan coil, condenser, dehumidifier
 vent: vent, ventilation, extractor, extractor fan, exhaust fan, duct, fume hood, air vent
 fan: fan, ceiling fan
 temperature: temperature, temp
 gas_supply: gas supply
-cooker: cooker, oven, stove, hob, burner, stovetop, cooktop, grill
+cooker: cooker, oven, stove, hob, burner, stovetop, cooktop, grill, cooking plate, hot plate, hotplate, induction, range hob
 hood: cooker hood, range hood
 fridge: fridge, refrigerator, freezer, ice maker, ice machine
 washer: washer, washing machine, laundry machine
@@ -41,15 +41,16 @@ vending: vending machine, parcel locker, package locker, ticket machine, pay sta
 hand_dryer: hand dryer, hand drier
 dispenser: dispenser, soap dispenser, towel dispenser, toilet roll holder, toilet paper holder
 appliance: machine, appliance, equipment
-lift: lift, elevator, escalator, lift door, elevator door
-door: door, door handle, doorknob, door knob, door closer, door frame, fire door, sliding door, stall door
+lift: lift, elevator, escalator, lift door, elevator door, stairlift
+door: door, door handle, doorknob, door knob, door closer, door frame, fire door, sliding door, stall door, revolving door, letter plate, letter flap
+main_door: main door, communal door
 lock: lock, deadbolt, latch, padlock, door lock, bolt, keyhole
 key: key
 window: window, skylight, windowsill, sash, window frame, double glazing
 glass: glass, pane
-insect_screen: window screen, fly screen, screen door
+insect_screen: window screen, fly screen, screen door, flyscreen, mesh
 blind: blind, curtain, curtain rail, curtain rod, shutter, shade, curtain pole
-gate: gate, barrier, garage door, turnstile, roller door, bollard, gate arm
+gate: gate, barrier, garage door, turnstile, roller door, boom, gate arm
 access: card reader, badge reader, fob reader, keypad, entry system, access control, key fob reader, swipe reader
 intercom: intercom, buzzer, doorbell, door bell, entry phone, entryphone, call box, peephole
 camera: cctv, security camera, camera
@@ -71,9 +72,9 @@ bed: bed, bed frame, slat, bunk, mattress, sofa, couch
 mirror: mirror
 rack: towel rack, towel bar, coat hook, clothes line, rail, hook
 board: whiteboard, blackboard, chalkboard
-paving: paving, pavement, sidewalk, path, pathway, walkway, paving slab, slab, driveway, kerb, curb, footpath
+paving: paving, pavement, sidewalk, path, pathway, walkway, paving slab, slab, driveway, kerb, curb, footpath, cobble, flagstone, tarmac, asphalt, speed bump
 manhole: manhole, manhole cover, drain cover, grate
-fence: fence, fencing
+fence: fence, fencing, bollard
 tree: tree, branch, hedge, bush, lawn, grass, weeds
 play_equipment: swing, slide, seesaw, climbing frame
 gym_equipment: treadmill, rowing machine, rower, elliptical, cross trainer, exercise bike, spin bike, leg press, squat rack, cable machine, pulldown, basketball hoop
@@ -82,24 +83,25 @@ bin: bin, trash can, dumpster, chute, trash chute, compactor, garbage can
 network: wifi, wi fi, internet, network, router, ethernet, broadband, access point, eduroam, lan, ethernet port, network port
 printer: printer, copier, photocopier, scanner, shredder, plotter
 projector: projector, projector screen, smartboard, smart board, clickshare
-screen: screen, monitor, display, tv, television, touch panel, touchscreen, aerial
+screen: screen, monitor, display, tv, television, touch panel, touchscreen, aerial, satellite dish, channels, antenna
 av: mic, microphone, speaker, hdmi, hdmi cable, webcam, av, sound system, speakerphone, audio, video conferencing
 computer: computer, pc, desktop, keyboard, docking station, dock, workstation, work laptop, company laptop
 telephone: desk phone, landline, conference phone, emergency phone
 account: vpn, outlook, shared drive, sharepoint, intranet, portal, server, work email, sso, jira, email server, network drive
 badge: fob, key fob, keycard, key card, badge, access card, id card, swipe card, door card
-piece: button, handle, knob, lid, cover, screw, panel, wheel, chain, cable, cord, belt, battery, batteries, seat, leg, frame, port, lever, dial, unit
-fixture: hinge, runner, seal, filter, sensor, motor, bracket, fixture, fitting, element, compressor
+piece: button, handle, knob, lid, cover, screw, panel, wheel, chain, cable, cord, belt, battery, batteries, seat, leg, frame, port, lever, dial
+fixture: hinge, runner, seal, filter, sensor, motor, bracket, fixture, fitting, element, compressor, leveller, spring, closer, strike plate, weatherstrip, gasket, thermocouple, impeller, castor, caster, grille, trim, threshold
 remote: remote, remote control
 belonging: >-
-  phone, iphone, ipad, tablet, headphones, earbuds, airpods, charger, watch, glasses, shoe, boot, jeans, shirt, zip, zipper, jacket, coat,
-  bag, backpack, suitcase, umbrella, mug, cup, plate, bottle, water bottle, pen, toy, game, xbox, playstation, controller, kindle, guitar, hair dryer,
-  hairdryer, straightener, air fryer, blender, app, link, website, netflix, spotify, whatsapp, instagram, facebook, youtube, zoom, video, file, code, build,
-  spreadsheet, essay, cake, egg, milk, bread, pizza, credit card, bank card, sim, my computer, my pc, my tv, my camera, my alarm, my speaker, alarm clock, fairy lights, plant
+  phone, iphone, ipad, tablet, headphones, earbuds, airpods, charger, watch, spectacles, shoe, boot, jeans, shirt, zip, zipper, jacket, coat,
+  bag, backpack, suitcase, umbrella, mug, bottle, water bottle, pen, toy, game, xbox, playstation, controller, kindle, guitar, hair dryer,
+  hairdryer, straightener, air fryer, blender, app, link, website, netflix, spotify, whatsapp, instagram, facebook, youtube, zoom, video, file,
+  spreadsheet, essay, cake, egg, milk, bread, pizza, credit card, bank card, sim, my computer, my pc, my tv, my camera, my alarm, my speaker, alarm clock, fairy lights, tent, inbox
 laptop: laptop, macbook
-vehicle: car, bike, bicycle, scooter, motorbike, van, truck, tyre, tire, engine, car door, car window, bike lock, headlight, bus, train, tube, traffic, road, motorway, highway, pram, stroller
+vehicle: car, bike, bicycle, scooter, motorbike, van, truck, tyre, tire, engine, car door, car window, bike lock, headlight, bus, train, traffic, motorway, highway, pram, stroller
 body: heart, brain, head, nose, ear, eye, tooth, teeth, arm, knee, ankle, wrist, toe, finger, nail, hair, throat, stomach, voice, my back, my leg, sleep, weather, relationship, economy, promise, record
 nothing: >-
   next door, door to door, traffic light, green light, red light, big fan, huge fan, a fan of, go to bed, in bed, to bed, take a shower, have a shower,
   taking a shower, had a shower, baby shower, a lift to, a lift home, a lift from, give you a lift, need a lift, table tennis, on tv, watch tv, watching tv, help desk, front desk,
-  tap water, bin bag, toilet paper, toilet roll, laundry room, boiler room, server room, shower room, locker room, bin store, bin room, in the meantime
+  tap water, bin bag, toilet paper, toilet roll, laundry room, boiler room, server room, shower room, locker room, bin store, bin room, in the meantime,
+  car wash, car park, bike shed, bike store, bike rack, no light, lights out at, give me a lift, book club, memory leak, screw loose, home office
