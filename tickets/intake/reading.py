@@ -91,6 +91,7 @@ class Reading:
     act: Act = Act.NONE
     place: Place | None = None  # named apart from any fault: an answer, a fragment or a correction
     detail: str = ""  # words that add to the sender's report, if there is one
+    aside: str = ""  # words that add to it only when they come straight after it
     things: tuple[str, ...] = ()  # what the act or the detail is about
     wrong_things: tuple[str, ...] = ()  # the tap of "not the tap, the shower"
     addressed: bool = False  # plainly meant for the desk, as a bare "any news?" or "never mind" is not

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tickets.intake.place import Place, Relation, Role
+from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role
 from tickets.intake.reader.clauses import Clause, Kind, Parse, without
 from tickets.intake.reader.matters import LOOSE_ENDS, find_faults
 from tickets.intake.reader.mentions import blanked, last_place, place_among
@@ -40,13 +40,18 @@ def interpret(parse: Parse, reading: Reading) -> Reading:
         return _correction(parse, replace(reading, act=act, faults=faults))
     if faults:
         return replace(reading, act=act, faults=faults)
-    return replace(reading, act=act, place=_lone_place(parse), detail=_detail(parse, reading, act))
+    place = _lone_place(parse)
+    aside = "" if place or act is not Act.NONE else _aside(parse)
+    return replace(reading, act=act, place=place, detail=_detail(parse, reading, act), aside=aside)
 
 
 def _is_for_others(parse: Parse) -> bool:
     """A notice, an advert, advice, or a favour asked of the neighbours."""
+    if parse.says("rumour"):
+        return True
     if parse.says("notice") or parse.says("advert"):
-        return not (parse.says("asks_desk") or parse.says("cancel") or parse.says("urgent"))
+        personal = parse.says("first_person") and not parse.says("advert")
+        return not (personal or parse.says("asks_desk") or parse.says("cancel"))
     if parse.says("advice") or parse.says("neighbourly"):
         urgent = any(sign.kind is Kind.HAZARD for clause in parse.clauses for sign in clause.signs)
         return not (parse.says("asks_desk") or (urgent and not parse.says("advice")))
@@ -75,6 +80,8 @@ def _withdrawal(parse: Parse, reading: Reading) -> Reading | None:
         return None
     if not cancels and _states_a_fault(rest) and set(_names(rest)) <= set(named):
         return None  # "it is fixed, but it still drips"
+    if not cancels and parse.says("asks") and not rest and _states_a_fault(clauses):
+        return None  # "it leaks, please get it fixed"
     faults = standing if rest else []
     if named and not cancels:
         earlier = find_faults(parse, clauses[: ends[0]])
@@ -141,7 +148,9 @@ def _correction(parse: Parse, reading: Reading) -> Reading:
 
 def _lone_place(parse: Parse) -> Place | None:
     stray = _letters_besides_places(parse) > MOST_STRAY_LETTERS[parse.words.language]
-    place = place_among(parse.mentions) or (None if stray else last_place(parse.mentions))
+    place = place_among(parse.mentions) or (
+        None if _letters_besides_places(parse) > 2 else last_place(parse.mentions)
+    )
     if not place or place.relation is not Relation.HERE:
         return place
     if parse.says("chatty") or (place.bare and _letters_besides_places(parse) > MOST_BESIDE_A_NUMBER):
@@ -166,10 +175,20 @@ def _letters_besides_places(parse: Parse) -> int:
 
 def _detail(parse: Parse, reading: Reading, act: Act) -> str:
     """The message's words, if they could add to a report."""
+    place = place_among(parse.mentions)
+    if place and not place.has(*ADDRESS, *COMMON) and not parse.says("chatty"):
+        return _whole(parse)  # "the one in the bedroom"
     if parse.says("chatty") or not _letters_besides_places(parse):
         return ""
     telling = any(clause.signs or clause.things for clause in parse.clauses) or parse.says("detail")
     return _whole(parse) if telling or reading.photos or act is Act.STILL_BROKEN else ""
+
+
+def _aside(parse: Parse) -> str:
+    """The message's words, unless they are plainly talk of another kind."""
+    letters = sum(map(str.isalnum, without("small_talk", parse.plain, parse.words)))
+    talk = any(map(parse.says, ("chatty", "question", "off_topic")))
+    return "" if talk or letters <= MOST_STRAY_LETTERS[parse.words.language] // 2 else _whole(parse)
 
 
 def _whole(parse: Parse) -> str:

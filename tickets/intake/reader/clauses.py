@@ -16,6 +16,7 @@ from tickets.intake.reader.vocabulary import Found, Thing, Vocabulary
 Located = TypeVar("Located", Mention, Found[Thing])
 
 LONGEST_CLAUSE = 200
+REACH = {"zh": 5, "en": 24}
 SENTENCE_END = re.compile(r"[.。!?;\n]")
 
 
@@ -38,6 +39,7 @@ class Sign:
     end: int
     implies: Thing | None = None  # the leak of "leaking"
     subject: Thing | None = None  # what it is said of
+    close: bool = False  # it stands right by a thing
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,10 @@ def parse(written: str, words: Vocabulary) -> Parse:
             signs = [sign for sign in signs if sign.start < start + supposed.start()]
             imagined = not signs and not words.says("polite", said)
         own = tuple(found for found in own if not _is_part_of_a_trouble(found, signs))
-        signs = [replace(sign, subject=_subject(sign, own, subject)) for sign in signs]
+        signs = [
+            replace(sign, subject=_subject(sign, own, subject), close=_is_close(sign, own, words))
+            for sign in signs
+        ]
         subject = next((found.meaning for found in own if not found.meaning.is_part), subject)
         clauses.append(Clause(start, end, said, own, tuple(signs), _between(mentions, start, end), opens))
     return Parse(text, plain, words, tuple(clauses), tuple(mentions))
@@ -94,11 +99,12 @@ def parse(written: str, words: Vocabulary) -> Parse:
 def _things(plain: str, mentions: Sequence[Mention], words: Vocabulary) -> list[Found[Thing]]:
     """The things named. The floor of "3rd floor" is none, but a lift is both a place and a thing."""
     within = {index for mention in mentions for index in range(mention.start, mention.end)}
+    theirs = {match.end() for match in words.cues["somebody_elses"].finditer(plain)}
     return [
-        found
+        found._replace(meaning=words.named["belonging"]) if found.start in theirs else found
         for found in words.things.find(plain)
         if found.meaning.name != "nothing"
-        and ("place" in found.meaning.traits or not (found.start in within and found.end - 1 in within))
+        and ("place" in found.meaning.traits or found.end - 1 not in within)
     ]
 
 
@@ -155,6 +161,11 @@ def _is_part_of_a_trouble(found: Found[Thing], signs: Sequence[Sign]) -> bool:
     return found.meaning.is_everyday and any(
         start <= found.start and found.end <= end for start, end in spans
     )
+
+
+def _is_close(sign: Sign, things: Sequence[Found[Thing]], words: Vocabulary) -> bool:
+    reach = REACH[words.language]
+    return any(sign.start - found.end <= reach and found.start - sign.end <= reach // 3 for found in things)
 
 
 def _subject(sign: Sign, things: Sequence[Found[Thing]], earlier: Thing | None) -> Thing | None:

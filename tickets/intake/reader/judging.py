@@ -9,6 +9,8 @@ from tickets.intake.reader.vocabulary import Thing
 from tickets.intake.reading import Certainty, Intent
 from tickets.intake.rules.places import is_enough
 
+FAULTY = (Kind.TROUBLE, Kind.SYMPTOM, Kind.HINT)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -60,7 +62,7 @@ class Evidence:
         self._signs = [sign for clause in clauses for sign in clause.signs]
         named = [found.meaning for clause in clauses for found in clause.things]
         self.things = [thing for thing in named if not thing.is_personal]
-        self.personal = bool(named and named[0].is_personal) or any(map(_is_private, self._signs))
+        self.personal = bool(named) and named[0].is_personal
 
     def signs(self, *kinds: Kind) -> list[Sign]:
         return [sign for sign in self._signs if sign.kind in kinds]
@@ -87,12 +89,17 @@ def judge(clauses: Sequence[Clause], parse: Parse, tone: Tone) -> Verdict | None
 
 def _instead_of_repair(evidence: Evidence) -> Verdict | None:
     """A nuisance or a question whose own words hold all the symptoms: "rubbish blocking the door"."""
-    if evidence.says("asks_when") and (topics := evidence.implied(Kind.TOPIC, Kind.TROUBLE)):
+    if evidence.says("asks_when") and (topics := evidence.implied(Kind.TOPIC, Kind.TROUBLE, Kind.SERVICE)):
         return Verdict(Intent.INQUIRY, Certainty.SURE, _ranked(topics))
     if evidence.says("orders") and not evidence.signs(Kind.SYMPTOM) and (request := _request(evidence)):
         return request
     nuisances = evidence.signs(Kind.NUISANCE)
     faults = evidence.signs(Kind.SYMPTOM, Kind.TROUBLE)
+    if any(
+        sign.subject and not (sign.subject.is_everyday or sign.subject.is_part) and sign.close
+        for sign in faults
+    ):
+        return None  # "the fan is making a racket"
     if nuisances and all(_overlaps(sign, nuisances) or not (sign.subject or sign.implies) for sign in faults):
         return _complaint(evidence)
     return None
@@ -100,13 +107,13 @@ def _instead_of_repair(evidence: Evidence) -> Verdict | None:
 
 def _repair(evidence: Evidence) -> Verdict | None:
     tone = evidence.tone
-    signs = [sign for sign in evidence.signs(Kind.TROUBLE, Kind.SYMPTOM, Kind.HINT) if not _is_private(sign)]
+    signs = [sign for sign in evidence.signs(*FAULTY) if not _is_private(sign)]
     signs.sort(key=lambda sign: sign.kind is Kind.HINT)
     subjects = [sign.subject for sign in signs if sign.subject in evidence.things and sign.subject]
     things = _ranked([*subjects, *evidence.things, *(sign.implies for sign in signs if sign.implies)])
     if evidence.personal and not any(sign.subject or sign.implies for sign in signs):
         return None
-    certainty = _certainty({sign.kind for sign in signs}, things, tone)
+    certainty = _certainty(signs, things, tone)
     if certainty is None and signs and not (tone.chatty or tone.question) and evidence.says("states"):
         certainty = Certainty.GUESS  # something unknown is somehow amiss
     if certainty is None or (tone.unreal and not tone.asks and not tone.addressed):
@@ -114,8 +121,9 @@ def _repair(evidence: Evidence) -> Verdict | None:
     return Verdict(Intent.REPAIR, certainty, things)
 
 
-def _certainty(kinds: set[Kind], things: Sequence[Thing], tone: Tone) -> Certainty | None:
+def _certainty(signs: Sequence[Sign], things: Sequence[Thing], tone: Tone) -> Certainty | None:
     """A report needs less of a symptom the more surely its thing is the desk's, and the other way round."""
+    kinds = {sign.kind for sign in signs}
     solid = any(not thing.is_everyday for thing in things)
     whole = any(not thing.is_part for thing in things)
     meant = tone.addressed or tone.asks
@@ -126,13 +134,10 @@ def _certainty(kinds: set[Kind], things: Sequence[Thing], tone: Tone) -> Certain
         return Certainty.LIKELY if likely else Certainty.GUESS
     if tone.chatty and not tone.asks:
         return None
-    if Kind.HINT in kinds and things:
-        return (
-            Certainty.LIKELY if meant or (solid and not tone.question) else Certainty.GUESS if solid else None
-        )
-    if things and tone.asks and (solid or tone.placed):
+    close = solid and not tone.question and any(sign.close for sign in signs)
+    if things and (close or (signs and meant) or (tone.asks and (solid or tone.placed))):
         return Certainty.LIKELY
-    if (solid or (tone.addressed and (things or kinds))) and not tone.question:
+    if (solid or (tone.addressed and (things or signs))) and (signs or not tone.question):
         return Certainty.GUESS
     return None
 
@@ -145,13 +150,21 @@ def _complaint(evidence: Evidence) -> Verdict | None:
     if tone.unreal:
         return None
     if not nuisances:
-        concerns = tone.placed or tone.to_desk or evidence.says("blames")
-        aggrieved = concerns and evidence.says("aggrieved") and not evidence.signs(Kind.SYMPTOM, Kind.TROUBLE)
+        concerns = tone.placed or tone.to_desk or evidence.says("blames") or evidence.says("community")
+        faulty = any(sign.kind is not Kind.HINT or sign.close for sign in evidence.signs(*FAULTY))
+        petitions = evidence.says("community") and evidence.says("adverse")
+        aggrieved = petitions or (concerns and evidence.says("aggrieved") and not faulty)
         return Verdict(Intent.COMPLAINT, Certainty.LIKELY) if aggrieved and not tone.chatty else None
     meant = tone.asks or tone.to_desk or evidence.says("annoyed")
     if tone.chatty and not meant:
         return None
-    if meant or tone.placed or evidence.says("blames") or not all(thing.is_everyday for thing in nuisances):
+    if (
+        meant
+        or tone.placed
+        or evidence.says("blames")
+        or evidence.says("community")
+        or not all(thing.is_everyday for thing in nuisances)
+    ):
         return Verdict(Intent.COMPLAINT, Certainty.SURE, _ranked(nuisances))
     return Verdict(Intent.COMPLAINT, Certainty.GUESS, _ranked(nuisances))
 

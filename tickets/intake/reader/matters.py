@@ -26,7 +26,7 @@ class Matter:
 
 def find_faults(parse: Parse, clauses: Sequence[Clause]) -> tuple[Fault, ...]:
     named = any(clause.things or clause.signs for clause in clauses)
-    if not (named or any(map(parse.says, ("complains", "aggrieved", "orders", "enquires")))):
+    if not (named or any(map(parse.says, ("complains", "aggrieved", "community", "orders", "enquires")))):
         return ()
     tone = Tone.of(parse)
     matters: list[Matter] = []
@@ -101,7 +101,7 @@ def _is_another(new: Matter, old: Matter, parse: Parse) -> bool:
     ):
         return False
     stated = all(_names_a_faulty_thing(matter) for matter in (new, old))
-    if not stated:
+    if not stated or (mine.certainty < Certainty.SURE and not parse.words.says("too", new.clauses[0].text)):
         return False
     chief = mine.things[0]
     rivals = [thing for thing in theirs.things if chief.is_part or not thing.is_part] or theirs.things

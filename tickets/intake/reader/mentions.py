@@ -37,7 +37,9 @@ def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
     pieces, numbers = _pieces(text, folded, words)
     runs: list[list[Piece]] = []
     for piece in pieces:
-        if runs and _goes_on(runs[-1], piece, folded, words):
+        small = "small_number" in (numbers.get(piece), numbers.get(runs[-1][0]) if runs else "")
+        numbers_a_flat = runs and runs[-1][-1].meaning[-1].role in (Role.BUILDING, Role.UNIT)
+        if runs and (numbers_a_flat or not small) and _goes_on(runs[-1], piece, folded, words):
             runs[-1].append(piece)
         else:
             runs.append([piece])
@@ -86,8 +88,6 @@ def _goes_on(run: list[Piece], piece: Piece, folded: str, words: Vocabulary) -> 
     taken = {part.role for earlier in run for part in earlier.meaning}
     clashes = any(part.role in taken and part.role in ADDRESS for part in piece.meaning)
     between = folded[run[-1].end : piece.start]
-    if len(piece.meaning[0].text) < 3 and piece.meaning[0].text.isdecimal() and between.strip(" -"):
-        return False
     return not clashes and len(run) < MOST_PARTS and bool(words.cues["joins"].fullmatch(between))
 
 
@@ -116,7 +116,7 @@ def place_among(mentions: Iterable[Mention], intent: Intent = Intent.REPAIR) -> 
     )
     if intent is Intent.COMPLAINT and cause and (is_enough(cause) or not here):
         return replace(_within(cause, own), relation=Relation.HERE)
-    if here and own and not (here.bare and is_enough(own)):
+    if here and own and (intent is Intent.COMPLAINT or not (here.bare and is_enough(own))):
         return _within(here, own) if is_enough(here) or here.has(*COMMON) else _at_home(here, own)
     return own or here or cause
 
@@ -150,7 +150,7 @@ def _combined(places: list[Place]) -> Place | None:
         apart = is_enough(best) and (
             (best.is_home and other.has(*COMMON)) or (best.has(*COMMON) and other.is_home)
         )
-        stray = other.bare and (len(other.text) < 3 or best.has(Role.LANDMARK))
+        stray = other.bare and best.has(Role.LANDMARK)
         if not (apart or stray or len(best.parts) >= MOST_PARTS or _clash(best, other)):
             best = replace(completed(best, other), relation=best.relation, bare=False)
     return best

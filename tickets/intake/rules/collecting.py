@@ -101,8 +101,8 @@ def _add_to_context(turn: Turn) -> None:
             if ticket.fault.emergency and lacks_place(ticket.fault) and accepts(ticket.fault, place):
                 amend(turn, ticket, moved(ticket.fault, place))
     index = next((n for n, fault in enumerate(faults) if is_about(fault, reading.things)), -1)
-    if reading.detail and turn.waiting():
-        faults[index] = described(faults[index], reading.detail)
+    if (detail := turn.detail_after(turn.context.messages)) and (turn.waiting() or reading.detail):
+        faults[index] = described(faults[index], detail)
     elif reading.act is Act.CALL:
         faults[index] = replace(faults[index], certainty=max(faults[index].certainty, Certainty.LIKELY))
     faults[index] = _with_photos(turn, faults[index])
@@ -129,7 +129,7 @@ def _add_to_tickets(turn: Turn, tickets: list[Ticket]) -> bool:
     named = [ticket for ticket in tickets if is_about(ticket.fault, reading.things)]
     unplaced = [ticket for ticket in tickets if lacks_place(ticket.fault)] if reading.place else []
     first = (named or unplaced or tickets)[0]
-    faults = {first.key: described(first.fault, reading.detail)}
+    faults = {first.key: described(first.fault, turn.detail_after(first.messages))}
     if reading.place and accepts(first.fault, reading.place):
         for ticket in [first] if named else at_same_place(first, tickets):
             faults[ticket.key] = moved(faults.get(ticket.key, ticket.fault), reading.place)

@@ -21,7 +21,7 @@ def are_linked(one: Fault, other: Fault) -> bool:
 
 def continues(new: Fault, old: Fault) -> bool:
     """Whether a sender's new words go on about their earlier fault."""
-    if new.certainty is Certainty.GUESS and not new.separate and old.certainty > Certainty.GUESS:
+    if not new.separate and old.certainty > Certainty.GUESS and _only_explains(new):
         return True
     if _is_elsewhere(new, old):
         return False
@@ -42,6 +42,12 @@ def continues(new: Fault, old: Fault) -> bool:
     return new.certainty < Certainty.SURE and not (
         is_located(new) and is_located(old) and new.place != old.place
     )
+
+
+def _only_explains(fault: Fault) -> bool:
+    """Too vague to stand alone, or about where the trouble comes from."""
+    cause = fault.intent is Intent.REPAIR and fault.place and fault.place.relation is Relation.CAUSE
+    return fault.certainty is Certainty.GUESS or bool(cause)
 
 
 def _is_elsewhere(new: Fault, old: Fault) -> bool:
@@ -76,7 +82,9 @@ def accepts(fault: Fault, place: Place) -> bool:
         if place.relation is Relation.PASSING:
             return False
         room = fault.place.value(Role.ROOM)
-        return len(place.text) == len(room) if room else len(place.text) > 2 and not fault.place.has(*COMMON)
+        return (
+            _could_replace(place.text, room) if room else len(place.text) > 2 and not fault.place.has(*COMMON)
+        )
     if place.relation is Relation.PASSING or (place.relation is Relation.OWN and not _is_at_home(fault)):
         return False
     if all(fault.place.has(part.role) for part in place.parts):
@@ -86,6 +94,10 @@ def accepts(fault: Fault, place: Place) -> bool:
     return not (fault.place.is_home and (place.has(*COMMON) or disagree(place, fault.place))) or (
         not is_enough(place) and not place.has(*COMMON, Role.INNER)
     )
+
+
+def _could_replace(number: str, room: str) -> bool:
+    return len(number) == len(room) or min(len(number), len(room)) > 2
 
 
 def _is_at_home(fault: Fault) -> bool:

@@ -21,6 +21,8 @@ def is_enough(place: Place | None, scope: Scope = Scope.ANY) -> bool:
     if scope is Scope.HOME:
         return False
     # "The kitchen, building 3" could be any of a hundred; "the kitchen, 5th floor" is an office's.
+    if place.has(Role.AREA) and place.has(Role.INNER) and not place.has(Role.BUILDING):
+        return True  # a campus's 西区浴室
     return place.has(Role.FLOOR) or (place.has(Role.BUILDING, Role.UNIT) and not place.has(Role.INNER))
 
 
@@ -78,7 +80,12 @@ def corrected(old: Place | None, new: Place) -> Place:
     if new.bare and (renumbered := _renumbered(old, new.parts[-1])):
         return renumbered
     dropped: set[Role] = set()
-    if is_enough(old) and new.has(Role.LANDMARK) and not old.has(Role.LANDMARK):
+    if (
+        old.has(Role.ROOM, Role.SPOT)
+        and is_enough(old)
+        and new.has(Role.LANDMARK)
+        and not old.has(Role.LANDMARK)
+    ):
         dropped = set(Role)
     elif new.has(*COMMON):
         dropped = {*COMMON, Role.INNER} if is_enough(old) or new.has(Role.SPOT) else set()

@@ -1,6 +1,7 @@
 """The working copy on which the rules act for one reading. Its changes become the decision."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import TypeVar
 
 from tickets.intake.reading import Certainty, Fault, Intent, Reading
@@ -10,6 +11,8 @@ from tickets.intake.rules.places import lacks_place
 from tickets.intake.rules.state import Context, Report, State, Ticket, TicketStatus
 
 Item = TypeVar("Item")
+
+AFTERTHOUGHT = timedelta(minutes=2)
 
 # A message that causes several replies takes the outcome of the first in this order.
 OUTCOMES = {
@@ -76,6 +79,13 @@ class Turn:
     def waiting(self) -> list[Fault]:
         """The context's faults that are more than guesses."""
         return [fault for fault in self.context.faults if fault.certainty > Certainty.GUESS]
+
+    def detail_after(self, messages: tuple[str, ...]) -> str:
+        """The reading's words for the report that these messages made."""
+        last = self.state.recent[-1] if self.state.recent else None
+        follows = last and last.sender == self.reading.sender and last.id in messages
+        soon = last and self.reading.at - last.at <= AFTERTHOUGHT
+        return self.reading.detail or (self.reading.aside if follows and soon else "")
 
     def take_photos(self) -> tuple[str, ...]:
         """The reading's photos, for the first who asks: each photo goes to one ticket."""

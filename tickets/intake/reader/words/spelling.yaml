@@ -51,7 +51,6 @@ words:
   anyone: anybody any1
   doesnt: dosent doesent dosnt dsnt
   you: u
-  are: r
   floor: flr
   building: bldg bld buliding
   block: blk

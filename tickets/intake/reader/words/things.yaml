@@ -44,7 +44,7 @@ appliances:
   hood: fan
   fridge: leak power
   washer: leak drain power door
-  dryer: door
+  dryer: door heating
   dishwasher: leak drain
   disposal: sink drain
   microwave: power door

@@ -1,20 +1,21 @@
 cancel: |
   never ?mind|nvm|cancel(?! culture)|disregard|ignore (?:that|this|my|me|the)|scratch that|scrap that|forget (?:it|that|about)|no need (?:to (?:come|send)|for)|no need\W*$|(?:dont|no longer) (?:need|bother|send)|withdraw|false alarm|(?:can|please) close|close (?:the|my|that) (?:ticket|request|job)|call off|no longer (?:needed|required)|stand down
-  scratch the|forget i|(?:dont|do not) (?:trouble|worry about|come)
+  scratch (?:the|mine)|forget i|(?:dont|do not) (?:trouble|worry about|come)
 cancel_all: |
   cancel (?:them |it )?(?:all|both|everything)|(?:both|all) (?:of them )?(?:are )?(?:fixed|sorted|working)
 fixed: |
-  fixed|sorted|repaired|resolved|mended|unblocked|unclogged|(?:works?|working|fine|ok|okay|good|draining|flushing|running|on) (?:fine |ok |perfectly |properly )?now|(?:works|working) (?:fine |perfectly )?again|(?:its|is|are|came|come|powers|waters|wifis|internets) back(?! (?:from|home|to (?:leak|drip)\w+|door|gate))|back (?:on|up|online|to normal|in service)|now work(?:s|ing)|all good|(?:stopped|no longer) (?:leaking|dripping|beeping|flickering)|(?:cleared|righted) itself|for (?:fixing|repairing|sorting)|got it (?:working|going|open)
+  (?:^\W*|(?:its|is|are|been|got it|all|now|has|have|ive|i|we|he|she|they|just|already|thats|\w+s) )(?:fixed|sorted|repaired|resolved|mended|unblocked|unclogged)|(?:fixed|sorted|repaired|unblocked) (?:it|now|itself|my|the|yesterday|today)|(?:running|draining|flushing) again|(?:works?|working|fine|ok|okay|good|draining|flushing|running|on) (?:fine |ok |perfectly |properly )?now|(?:works|working) (?:fine |perfectly )?again|(?:its|is|are|came|come|powers|waters|wifis|internets) back(?! (?:from|home|to (?:leak|drip)\w+|door|gate))|(?:is|its|are|came|all|now|^) ?back (?:on|up|online|to normal|in service)|now work(?:s|ing)|all good|(?:stopped|no longer) (?:leaking|dripping|beeping|flickering)|(?:cleared|righted) itself|for (?:fixing|repairing|sorting)|got it (?:working|going|open)
 not_over: |
-  (?:<not>|be|get|getting|gets|needs?|need it|want it|have it|supposedly|supposed to be|until|was|were|said it was)(?: \w{1,8}){0,2}? (?:fixed|sorted|repaired|resolved|mended|unblocked|cancel|work(?:ing)? (?:now|again)|back(?: on| up)?)|(?:leak|drip|noise|smell|mou?ld|problem|mice|ants)s? (?:is|are) back|cancel<near>(?:meeting|class|order|plans?|dinner|subscription|party)|had to cancel
+  (?:<not>|be|get|getting|gets|needs?|need it|want it|have it|supposedly|supposed to be|until|was|were|said it was)(?: \w{1,8}){0,2}? (?:fixed|sorted|repaired|resolved|mended|unblocked|cancel|(?:work|flush|drain|runn)(?:ing)? (?:now|again)|back(?: on| up)?)|(?:leak|drip|noise|smell|mou?ld|problem|mice|ants)s? (?:is|are) back|cancel<near>(?:meeting|class|order|plans?|dinner|subscription|party)|had to cancel
 relapse: |
   (?:broken?|leaking|dripping|blocked|out|down|stopped|gone|started|off|stuck) (?:\w+ )?again
 keep: |
   still|keep
 status: |
-  any (?:updates?|news|progress|word|eta|movement)|(?:an|status) update|update on|^\W*updates?\?|status|eta|(?:when|what time)<near>(?:<worker>|it|this|that|they)<near>?(?:be )?(?:com\w+|fix\w+|arriv\w+|here|look\w+|repair\w+|sort\w+|done)|when (?:will|is|can)<far>(?:fixed|repaired|sorted|looked at)
+  any (?:updates?|news|progress|word|eta|movement)|(?:an|status) update|update on|^\W*updates?\?|(?:the|a|any|whats|^) ?status|eta|(?:when|what time)<near>(?:<worker>|it|this|that|they)<near>?(?:be )?(?:com\w+|fix\w+|arriv\w+|here|look\w+|repair\w+|sort\w+|done)|when (?:will|is|can)<far>(?:fixed|repaired|sorted|looked at)
   (?:is|has|was|did) (?:<worker>|the \w+) (?:still )?(?:coming|been|come|on (?:the|their|his) way|looking|looked)|(?:has|is) <near>?(?:been )?(?:fixed|repaired|sorted|looked at) yet|still waiting|follow(?:ing)?[ -]up|chasing|whats happening with|hows<near>(?:repair|ticket|request)|how (?:much )?long(?:er)? (?:until|till|before)|heard (?:anything|back)|where are we (?:with|on)
   (?:complaint|request|ticket)<near>(?:attended|addressed|seen|actioned)
+  did (?:this|that|it) get (?:picked up|logged|seen|through)
 reported_before: |
   reported|logged|raised|(?:my|the|that) (?:ticket|request|report)|(?:updates?|news|progress|word|eta|status|up) (?:on|of|about|with|for)|happening with
 about_a_report: |
@@ -26,6 +27,7 @@ still_broken: |
 correct: |
   i meant?|meant to|correction|typo|my (?:bad|mistake)|wrong (?:flat|room|number|floor|building|block|unit|apt|door|one)|should (?:be|say|read|have (?:said|been))(?= \w*\d| flat| room| apt| unit| block| the)|make that|^ ?\*|\*$|oops|whoops|^\W*(?:sorry|actually|wait|no)\W+(?:its |it is |thats )?(?:\w+ )?\w?\d+\w?\W*$|not the<far>(?:the|its)|, not the|mistyped|misspoke
   wait,? no|no,? wait|youre right|(?:ought to|should) (?:have been|have read|read|say)|read (?:it )?as|fat (?:fingers?|thumbs?)|beg your pardon, it|i (?:typed|wrote|said|put) \w{0,5} ?\d|mix\w* (?:them |it )?up|^\W*(?:sorry|apologies|actually|ugh no|no)\W+(?:its|it is|thats|im|i am|we are|were) (?:in |the |on |at |actually )*(?:\w+ ){0,2}\w?\d|(?:im|its) actually
+  ^\W*\w?\d+\w?\W+sorry
 not_that: |
   not (?:the|my|our) \w+(?: (?!its|the|but)\w+)?
 agree: |

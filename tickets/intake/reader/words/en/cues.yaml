@@ -1,6 +1,6 @@
 # Where a clause ends.
 break: |
-  [,!?;\n…]+ ?|(?<!apt)(?<!ste)(?<!\bno)(?<!\brm)\.+(?!\d) ?| [-+&] | (?=(?:and|but|also|plus|so|because|although|though|oh and|which) )
+  [,!?;\n…]+ ?|(?<!apt)(?<!ste)(?<!\bno)(?<!\brm)(?<!\b[1-5])\.+(?!\d) ?| [-+&] | (?=[2-5][)] )| (?=(?:and|but|also|plus|so|because|although|though|oh and|which) )
 separate: |
   ^\W{0,3}(?:(?:and |oh |oh and |ps )?also|plus|oh and|separately|second(?:ly)?(?! floor)|(?:and )?(?:another|one more) (?:thing|one|issue)|unrelated|while (?:youre|im|i|you|hes|theyre)|on top of|in addition|additionally|[2-5][.)](?!\d))|(?:is|are|has) also|as well\W*$
 contrast: |
@@ -15,6 +15,7 @@ polite: |
   wonder\w*|if i|see if|know if
 asks: |
   please|(?:can|could|would|will) (?:you|<worker>|we (?:get|have)|i (?:get|have))|send|take a look|have a look|look (?:at|into)|sort (?:it|this|that)|asap|urgent\w*|needs? (?:to be )?\w+(?:ed|ing)|report(?:ing)?|kindly|any chance|would it be possible|(?:id|we d|i would|we would) like|request\w*
+  ^\W*(?:clean|paint|repaint|replace|repair|fix|install|remove|inspect|check|empty|order|hang|move|change|adjust|service) (?!out my|this out|it out|your|you)(?:the|all|and|an?|\w+s)|(?:we|i) need (?:to have|an?|some\w*)|hoping
 asks_desk: |
   (?:can|could) (?:<desk>|someone) (?:please )?(?:come|fix|look|take|send|sort|check|do)|please (?:send|fix|repair|come)|@ ?<desk>|complain\w*
 to_desk: |
@@ -35,7 +36,7 @@ blames: |
 annoyed: |
   again|every (?:night|day|morning|weekend)|all (?:night|day)|sleep|fed up|sick of|ridiculous|enough|keeps?|constant\w*|third time|for (?:days|weeks|hours)|\d ?am|midnight|neighbou?rs?|unbearable
 chatty: |
-  (?:ha){2,}h?|hehe|lmao|love|loving|lovely|nice|great|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?|looking for us|we at
+  (?:ha){2,}h?|hehe|lmao|love|loving|lovely|nice|great(?! \w+ risk)|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching|for)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?|looking for us|we at
 unreal: |
   drills?|(?:alarm|routine|weekly|scheduled) test\w*|(?:the|on|in) news|article|movie|film|episode|netflix|documentary|podcast|last year|years ago|(?:old|last|previous) (?:flat|place|building|apartment|house|job)|(?:mums?|moms?|sisters?|brothers?|friends?|parents) (?:house|place|flat|building|apartment)|remember when|dream\w*|training|across town|downtown|wildfires?|bonfire|campfire|jk|kidding
   remember (?:that|the)|(?:winters?|summers?|months?) ago|once,|(?:mums|moms|dads|sisters|brothers|parents|friends) (?:boiler|heating|roof|kitchen|\w+ (?:broke|burst|flooded))|first aid|course|only a test|all clear|joke
@@ -44,7 +45,7 @@ notice: |
 advert: |
   for sale|selling|giving away|free to (?:a )?(?:good|collect)\w*|dm me|pm me|\d+% off|discount|promo|free quotes?|call (?:us|now)|ono|obo|(?:best|great|low) (?:rates|prices)|up for grabs|we (?:fix|repair|offer)
 advice: |
-  you (?:should|could try|can try|might want|need to|just need|have to)|^\W*try|have you tried|did you try|make sure|if (?:your|you (?:ever|smell|see|have|get))|(?:pro )?tip:|when mine|mine did|be careful|remember to|dont forget
+  you (?:should|could try|can try|might want|need to|just need|have to)|^\W*try|have you tried|did you try|make sure (?:you|your|to)|if (?:your|you (?:ever|smell|see|have|get))|(?:pro )?tip:|when mine|mine did|be careful|remember to|dont forget
   ^\W*(?:dont|do not|never) (?:put|pour|flush|leave|use)
 neighbourly: |
   (?:anyone|someone)(?: here)? (?:got|have|has|know of|know a|recommend|lend|seen|lose|lost|want|need)(?! (?:dumped|left|parked|been|no|a look|smashed|broken|put|taken|fallen|collapsed|an update|any (?:news|update)))|recommend\w*|(?:i|to) (?:could |can )?(?:borrow|pinch)(?! (?:the|a) (?:trolley|cart|dolly))|lend me
@@ -53,7 +54,7 @@ detail: |
 small_talk: |
   :[a-z_]{2,30}:|\[\w{1,12}\]|hi|hello|hey|good|morning|afternoon|evening|night|all|everyone|folks|guys|team|thanks?|you|so|very|much|many|a lot|cheers|ta|ok|okay|great|cool|nice|noted|got it|bye|lol|(?:ha){2,}h?
 for_real: |
-  not a (?:drill|test|joke)|not (?:kidding|joking)|for real|right now|help|again
+  not a (?:drill|test|joke)|not (?:kidding|joking)|for real|right now|help
 urgent: |
   help(?! (?:with|me with|your))|999|911|112|evacuat\w+|get out|emergency|ambulance|fire brigade|hurry
 # Subjects that borrow the words of faults.
@@ -62,6 +63,7 @@ off_topic: |
 # A grievance, whatever it is about.
 aggrieved: |
   every\W{1,2}(?:single\W{1,2})?(?:night|day|morning|evening|weekend)|all (?:night|evening)|daily|fed up|sick (?:of|and tired)|(?:something|anything) be done|not (?:fair|on|ok|acceptable)|inconsiderate|disgrace\w*|have a word|had enough
+  do something|talk to them|cant sleep|at \d ?am
 # Asks for a service, whatever it is.
 orders: |
   (?:please|could you|can you|kindly) (?:arrange|provide|bring|supply|order|issue|organi[sz]e)|(?:can|could) (?:we|i) (?:please )?(?:get|have) (?:an?|some|more|another|\d+|<count>)|(?:can|could) (?:the )?<desk> (?:bring|unlock|open|provide|deliver|help)|need (?:help mov\w+|the<near>(?:unlocked|opened))|like to (?:request|book|order|arrange)
@@ -71,3 +73,19 @@ enquires: |
 # Says something of a thing, not of a person.
 states: |
   ^\W*(?:the|my|our) \w+|^(?!(?:i|im|we|you|he|she|they|it|its|that|thats|this|there)\b)\w+(?: \w+)? (?:is|are|has|have|keeps|wont|isnt|doesnt)
+# The estate or its people, which with an adverse word makes a grievance.
+community: |
+  residents|tenants|leaseholders|management company|managing agents?|the (?:estate|building|block|complex)
+adverse: |
+  object(?:ion)? to|neglect\w*|ignor(?:ed|ing)|unfair\w*|unsafe|mismanag\w+|without (?:any )?(?:notice|warning|consultation)|appall\w+|disgrace\w*|nobody (?:cares|responds|answers)
+# Adds a matter of equal standing.
+too: |
+  ^\W*(?:and )?(?:the|my|our)|too|as well
+# Hearsay that the sender refutes.
+rumour: |
+  (?:someone said|i heard|heard that|rumou?r|was told).{0,80}(?:its fine|is fine|works fine|not true|its not|it isnt)
+first_person: |
+  i|im|my|ive
+# Stands before a thing that is not the desk’s.
+somebody_elses: |
+  (?:your|his|her|ur|(?:mums|moms|dads|friends|parents|sisters|brothers|hotel|airport|car|cars)) (?=[a-z])

@@ -8,10 +8,12 @@ hazards:
     on fire|(?:caught|catching) (?:on )?fire|(?:a|theres|is) fire(?! [a-z]*(?:alarm|door|drill|exit|exting|escape|hazard|risk|safety|pit|place|engine|truck|marshal|warden|test|inspect|blanket|station))|^\W*fire(?=\W*$|!| in | on | at )|flames|ablaze|fire in(?= )
     smoke (?:is |was )?(?:coming|pouring|billowing|everywhere|filling|rising|from|in the)(?<!cigarette smoke coming)(?<!cigarette smoke from)|(?:full of|filled with|filling with|thick|black|see|lots of) smoke|(?:socket|outlet|plug|box|panel|dryer|heater|machine|oven|microwave|light|unit|wire|boiler|fan|printer|charger|its)s?<near>(?:smoking|smouldering|smoldering|melting|melted|burning)
     burning (?:smell|plastic|rubber|wires?|wiring|odou?r)|smell\w*<near>(?:burning|burnt (?:plastic|wir\w+))|electrical (?:fire|burning)
-    (?:is|are) (?:burning|smou?ldering|alight)(?! (?:hot|incense|out|up))|(?:pan|bin|it|oil) (?:has )?caught|fier
+    (?:is|are) (?:burning|smou?ldering)(?! (?:hot|incense|out|up))|(?:pan|bin|it|oil) (?:has )?caught|fier
+    alight
   trapped: |
     (?:stuck|trapped|locked|stranded) (?:in|inside)<near>(?:lift|elevator)|(?:lift|elevator)<far>(?:trapped|(?:people|someone|me|us|kids?|child|woman|man|lady|person)<near>(?:inside|in it)|(?:im|were|we are) (?:inside|in it|stuck)|cant get out)|(?:someone|people|im|we are|were)(?: is| are)? trapped
     shut in<near>(?:lift|elevator)|(?:lift|elevator).{0,60}(?:cant get out|(?:im|we are|were) (?:in it|inside|still in)|with (?:me|us|someone|people) in)
+    ^\W*(?:lift|elevator)<far>between floors<far>(?:im|were|we are) in
   injury: |
     unconscious|not breathing|(?:someone|man|woman|lady|guy|neighbou?r|resident|student|colleague|child|kid|he|she|husband|wife)s?<far>(?:collapsed|passed out|cant get up|unresponsive|seizure|(?:badly|seriously) (?:hurt|injured)|bleeding)|bleeding (?:badly|heavily|a lot)|blood everywhere|heart attack|need an ambulance
     head (?:is )?(?:split|cracked) open|(?:hit|smashed|banged|cracked) (?:his|her|their) head|(?:fell|fallen|slipped)<far>(?:not (?:moving|responding)|cant (?:get up|move)|bleeding)|no pulse|overdos\w+|drowning
@@ -35,6 +37,7 @@ troubles:
     (?:no|without|zero) (?:heat|heating)|heat (?:is )?(?:not|isnt|wont|out|off|doesnt)
   temperature: |
     (?:room|office|flat|apartment|classroom|floor|building|\d+) is (?:<very> )?(?:freezing|boiling|sweltering|cold|hot|warm|stuffy)|(?:freezing|boiling|sweltering|too (?:hot|cold|warm)) in (?:here|room|the|my|our)
+    (?:<very>|is|quite) (?:hot|cold|warm|stuffy)(?= in| inside| here)|(?:heat|ac|a/c|air|heating)<near>turned (?:on|up|down|off)
   power: |
     (?:no|lost|without) (?:power|electric(?:ity)?)|power ?(?:cut|outage|failure)|powers? (?:is |has |just |keeps )?(?:out|off|gone|went|down|going|tripp\w+)|blackout
   network: |
@@ -42,15 +45,17 @@ troubles:
   damp: |
     mou?ld|mou?ldy|mildew|damp|condensation
   paving: |
-    pot ?holes?|trip(?:ping)? hazard
+    pot ?holes?
   pests: |
     mice|(?:a|dead) mouse|rats?|(?:cock)?roach(?:es)?|bed ?bugs?|ants|wasps?|hornets?|bees|termites?|infest\w+|silverfish|fleas|droppings|rodents?|vermin|(?:fruit|drain) flies
+    spiders?|black widow|scorpions?|snakes?|exterminator|pigeons|squirrels?|bats
   lock: |
     locked (?:myself )?out
 nuisances:
   noise: |
     noise|noisy|racket|(?:loud|blasting|blaring|thumping) (?:music|party|parties|tv|bass)|(?:music|party|bass|tv)<far>(?:loud|blasting|blaring|all night|\d ?am|midnight)|<neighbour><far>(?:loud|shouting|screaming|yelling|stomping|drilling|partying|blasting|banging|slamming|hammering|having a party)|drilling|keep it down
     karaoke|leaf blowers?|dragging furniture|so loud|car alarm|revving|fireworks|kicking (?:a )?(?:foot)?balls?
+    (?:playing|practi[sc]ing) (?:the )?(?:drums|guitar|piano|music)|screams|stomps
   rubbish: |
     <rubbish><far>(?:overflowing|piling|piled|dumped|everywhere|all over|left (?:in|out|on|by)|(?:not|hasnt|havent|wasnt|werent)(?: been)? (?:collected|emptied|picked up))|(?:dump\w+|leav\w+|left|throw\w+|pile of|piles of)<near><rubbish>|fly[ -]?tipp\w+|littering|overflowing <rubbish>
   dirt: |
@@ -75,12 +80,12 @@ nuisances:
     (?:charge|fee|rent)s?<near>(?:increased|hiked|raised)
 services:
   cleaning: |
-    clean(?:ed|ing)?|vacuum(?:ed|ing)?|hoover(?:ed)?|mop(?:ped)?|sweep|swept|spill\w*|spilt|shampoo\w*|emptied|empty the|trim(?:med)?|mow(?:ed|n)?|grit(?:ted)?|salt(?:ed)?
+    clean(?:ed|ing)?|vacuum(?:ed|ing)?|hoover(?:ed)?|mop(?:ped)?|sweep|swept|spill\w*|spilt|shampoo\w*|emptied|empty (?:the|our|my|trash|bins?)|trim(?:med)?|mow(?:ed|n)?|grit(?:ted)?|salt(?:ed)?
     sweeping|pest control|fumigat\w+|cutting back|prun\w+
   pickup: |
     pick(?:ed)?[ -]?up|collect(?:ed|ion)?|remov(?:e|ed|al)|dispos(?:e|ed)|take(?:n)? away|haul\w*|bulky?|mov(?:e|ed)<near>(?:desk|table|chair|cabinet|furniture|boxes)s?|(?:desk|table|chair|cabinet|furniture|boxes)s?<near>moved
   badge: |
-    (?:new|replacement|spare|extra|another|second|additional|lost|temporary|visitor|guest)<near>(?:fob|badge|key ?card|access card|id card|pass|key|remote)(?:e?s)?|(?:fob|badge|card|key)s?<near>(?:activat|replac|reprogram|programm|cut)\w*
+    (?:new|replacement|spare|extra|another|second|additional|lost|temporary|visitor|guest)<near>(?:fob|badge|(?:key ?|access |id |student |staff )card|pass|key|remote)(?:e?s)?|(?:fob|badge|card|key)s?<near>(?:activat|replac|reprogram|programm|cut)\w*
   permit: |
     (?:parking|visitor|guest|resident)s? (?:permit|pass)(?:es|s)?|proof of (?:address|residen\w+)|reference letter
   account: |
@@ -88,7 +93,7 @@ services:
   supplies: |
     (?:out of|low on|no|more|need|needs|order|some|extra|new)<near>(?:paper|toner|ink|soap|towels|toilet rolls?|loo rolls?|markers?|pens|staples|cups|coffee (?:pods|beans)|sanitiser|sanitizer|bin (?:bags|liners)|batteries|supplies|stationery|tissues?|mugs|tablets|bags?)|re-?stock\w*|refill\w*|top(?:ped)? up
   fitting: |
-    install\w*|mount(?:ed)?|hang|hung|put up|set ?up|assembl\w+|fitted|deliver(?:ed)?|(?:re)?paint(?:ed)?|add(?:ed)?|(?:new|extra|another|second|spare|more)<near>(?:chair|desk|monitor|keyboard|mouse|bin|table|mattress|whiteboard|shelf|headset)s?
+    install\w*|mount(?:ed)?|hang|hung|put up|set ?up|assembl\w+|fitted|deliver(?:ed)?|(?:re)?paint(?:ed)?|provide|add(?:ed)?|(?:new|extra|another|second|spare|more)<near>(?:chair|desk|monitor|keyboard|mouse|bin|table|mattress|whiteboard|shelf|headset)s?
   booking: |
     book(?:ed|ing)?|reserv(?:e|ed|ation)|arrange|schedule|request(?:ing)?|register|borrow
 topics:

@@ -4,8 +4,8 @@ addresses:
     \+?\d{7,}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
     \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
     (?<![\d.-])\d{1,4}(?:[.-]\d{1,2})? ?<measure>
-    (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
-    (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[245]g|[23]d print\w*|ps[45]
+    (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|rung|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
+    (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[45]g (?:signal|data)|\d+ in here|(?:like|into) a (?:sauna|pool|swimming pool|library)|its a sauna|[23]d print\w*|ps[45]
     (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\w{0,6} \d{1,4}
   room_in_house: |
     (?:^|(?<=at ))\d{1,3} <name> (?:house|court|lodge|mansions)
@@ -29,12 +29,14 @@ addresses:
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
   landmark: |
     (?:<side>|main|front|back|rear|side|staff|visitor) (?:entrance|gate|exit|lobby|stairwell|stairs|staircase|lot|car park)|gate \w?\d
-    (?:lift|elevator|dock|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
-    <name> (?:street|st|road|rd|avenue|ave|lane) (?:entrance|entry|exit|gate|door|side|lobby|car park)
-    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|pitch|deck))(?! \w?\d)
+    (?:lift|elevator|dock|pillar|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
+    <name> (?:street|st|road|rd|avenue|ave|lane) (?:entrance|entry|exit|gate|door|lobby|car park)
+    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck))(?! \w?\d)
   number: |
-    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-h]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
+    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-uw]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
     (?:(?<=\bin )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
+  area_side: |
+    <side>(?= [a-z]{3})
   room_unknown: |
     ^(?!<not>|room|wait|only|about|like|maybe|page|call|its|same)<name> \d{1,3}$
   small_number: |
@@ -62,6 +64,7 @@ names:
     - basement
     - atrium
     - boathouse
+    - chapel
     - warehouse
     - workshop
   spot:
@@ -94,7 +97,7 @@ cues:
   joins: |
     [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
   cause: |
-    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ (?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably) <near>?(?:its|is)<far>§
+    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably) <near>?(?:its|is)<far>§
   own: |
     (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
   not_there: |
@@ -102,7 +105,7 @@ cues:
   at_home: |
     (?:my|our)(?! floor| building| block| office| team| corridor)
   filler: |
-    im|i|am|we|are|were|live|its|it|is|this|thats|in|at|on|by|the|of|near|next|to|outside|inside|behind|right|just|opposite|oh|btw|sorry|thanks|please|here|one|forgot|say|and|left|side|end|my|down
+    im|i|am|we|are|were|live|its|it|is|this|thats|in|at|on|by|the|of|near|next|to|outside|inside|behind|right|just|opposite|omg|yes|oh|btw|sorry|thanks|please|here|one|forgot|say|and|left|side|end|my|down
   no_flat: |
     class of|(?<!flat )(?<!apt )(?<!room )(?<!unit )(?:19[5-9]\d|20[0-3]\d)|(?!apt|rm|flat|unit|room)[a-z]{3,20}\d+
   only_address: |

@@ -13,6 +13,8 @@ symptom: |
   (?:no|zero|low|lost|losing) (?:water )?(?:pressure|signal|sound|picture|connection|display|airflow|air)|(?:blow\w*|running|runs|only) (?:out )?(?:warm|hot|cold)|(?:stone|ice|freezing) cold|lukewarm|error|(?:is|gone|went) (?:blank|black|brown)
   (?:making|makes) (?:an? )?<near>?(?:noises?|sounds?)|(?:needs?|need to be|needs to be) (?:a )?(?:fix|repair|replac|chang|servic|bleed|unblock|tighten|look|attention|adjust)\w*|(?:problems?|issues?|trouble|something wrong|fault) with|repair|fix|replace|unblock|unclog
   choked|fused|craked|crumbled|lifted|unstuck|knocked (?:over|down|off)|slipping|squeal\w+|crackl\w+|judder\w*|shudder\w*|jerk(?:s|ing|y)|bleep\w*|fluctuat\w+|reject\w+|u/s|fault|cloudy|murky|discolou?red|perished|corroded|sunken|swollen|buckled|scratched|stripped|sheared|dislodged|misaligned|wedged|tripped|popped|shorted|(?:cuts?|cutting|shuts?|turns?) (?:itself )?off|(?:has|have|is|are|just) stopped|(?:stops|halts|stalls) (?:half|mid|between|working|after)\w*|(?:come|came) (?:\w+ )?(?:off|out|loose|undone)|(?:is|are|has gone|have gone|gone) missing|stays? (?:always )?(?:cold|on|open|off|lit)|takes (?:ages|forever)|(?:has|have) gone\W*$|no (?:dial tone|channels|flush|suction|flame)|been out|(?:awful|horrible|terrible|loud|weird|strange) (?:racket|noise|sound)
+  spoilt|droning|no (?:lights?|lighting)|over ?flowed|(?:continu\w+|constantly) (?:to )?(?:flush|run)\w*|only (?:doing|giving|getting) (?:cold|hot)|needs? (?:a )?new|(?:bulbs?|filters?|batter\w+) replaced|change out|flew off|<not> catch\w*
+  trip(?:ping)? hazard
 # Wrong only with a thing that is surely the desk's.
 hint: |
   <not>|keeps?|slow(?:ly)?|weak|dim|dark|noisy|loud|stiff|weird|strange|odd|funny|dodgy|temperamental|intermittent\w*|patchy|spotty|missing|gone|wrong|problems?|issues?|unsafe|dangerous|hazard|useless|terrible|awful
@@ -23,6 +25,7 @@ denied: |
   (?:not|isnt|arent|wasnt|no longer|nothing is|nothings|never) (?:actually |really |even )?(?:broken|leaking|blocked|clogged|dripping|stuck|faulty|damaged|down|on fire|trapped|hurt|flooding|flickering|an emergency|sparking)
   (?:no|not a|without any|dont smell(?: any)?|cant smell(?: any)?) (?:more )?(?:leaks?|problems?|issues?|damage|fire|smoke|sparks|gas smell|smell of gas|gas leak|complaints?)|stopped (?:leaking|dripping|beeping|flickering)|thought<far>(?:broken|leaking|fire|gas|dead|blocked)
   (?:nobodys?|no ones?|noone)(?: is| was)? (?:stuck|trapped|hurt)(?: in the \w+)?|nothing(?:s| is| was) (?:wrong|broken)(?: with)?
+  no water on the
 # Words that only sound like a report.
 figure: |
   :[a-z_]{2,30}:|https?://\S{1,300}
@@ -30,3 +33,4 @@ figure: |
   (?:is|was|thats|its|so|pure|straight|absolute|looks?) fire(?! alarm| door| exit)|(?:youre|im|hes|shes|we are|were|team is|you are|he is|she is|[a-z]+ was) on fire (?:today|tonight|lately|this|last)|(?:youre|im|hes|shes|you are) on fire|dumpster fire|fire away|fired|sparks? (?:joy|flew|fly)|smoking hot|holy smokes?|putting out fires
   stuck (?:in|at|on) (?:traffic|work|a meeting|meetings|the office|class|a call|a train|the train|the bus|my head)|flooded with|(?:spoilers?|album|trailer|photos?|news|paper|exam|song) (?:got |was |has |just )?leaked|no (?:problem|worries)|(?:dont|do not|didnt|cant) (?:know|think|worry|mind|wait|believe|care|want)|not sure|sorry to be a (?:nuisance|pain|bother)|(?:hate|dont mean|not) to complain|cant complain
   sparks (?:were|are) (?:flying between|playing)|(?:stuck|trapped) (?:in|at|on) (?:an? |the )?(?:meeting|call|station|airport|queue|lecture)s?|cracked it|blew a fuse at|memory leak|screw loose|broken (?:man|woman|record)|out (?:of )?my ears|give (?:me|you|us) a lift
+  (?:dont|doesnt) (?:even )?have an? \w+|drowning in|bit of a drip|drill (?:press|a hole|bit)

@@ -1,10 +1,10 @@
 # The words for each name in ../things.yaml. Plurals are understood.
-tap: tap, faucet, mixer, spigot, hot tap, cold tap, stopcock
+tap: tap, faucet, mixer, spigot, hot tap, cold tap, stopcock, spicket, zip tap
 sink: sink, basin, washbasin, wash basin
 toilet: toilet, loo, wc, urinal, cistern, flush, toilet seat, commode, lavatory, bog, flusher, macerator, bidet, jet spray, health faucet
 shower: shower, showerhead, shower head, shower hose, shower door, shower screen
 bath: bath, bathtub, tub
-drain: drain, plughole, plug hole, gutter, guttering, downpipe, drainpipe, drainage, u bend, waste pipe, downspout
+drain: drain, plughole, plug hole, gutter, guttering, downpipe, drainpipe, drainage, u bend, waste pipe, downspout, p trap, trap
 sewage: sewage, sewer
 pipe: pipe, pipework, plumbing, valve, hose, water main, riser, irrigation, cylinder, water tank
 water: water, water pressure, cold water, water supply
@@ -16,7 +16,7 @@ light: light, bulb, lightbulb, light bulb, lamp, lighting, light fitting, light 
 street_light: street light, streetlight, street lamp, lamp post, lamppost, floodlight
 socket: socket, outlet, plug, plug socket, power point, power strip, receptacle, gfci, extension lead, floor box, wall socket
 switch: switch, light switch, dimmer, pull cord
-power: electricity, electrics, breaker, circuit breaker, fuse, fuse box, fusebox, rcd, consumer unit, trip switch, voltage, generator, inverter, mcb
+power: electricity, electrics, breaker, circuit breaker, fuse, fuse box, fusebox, rcd, consumer unit, trip switch, voltage, generator, inverter, mcb, circuit
 wiring: wiring, wire
 charger: ev charger, car charger, charging station, charging point, charge point
 heating: heating, heater, furnace, heat pump, central heating, underfloor heating, storage heater, baseboard
@@ -24,7 +24,7 @@ radiator: radiator, rad, towel rail
 boiler: boiler, water heater, immersion, hot water tank, pilot light, geyser, hot water heater
 thermostat: thermostat
 aircon: ac, a/c, aircon, air con, air conditioning, air conditioner, hvac, ac unit, cooling, air handler, ahu, chiller, fan coil, condenser, dehumidifier
-vent: vent, ventilation, extractor, extractor fan, exhaust fan, duct, fume hood, air vent
+vent: vent, ventilation, extractor, extractor fan, exhaust fan, duct, fume hood, air vent, mvhr
 fan: fan, ceiling fan
 temperature: temperature, temp
 gas_supply: gas supply
@@ -71,7 +71,7 @@ chair: chair, stool, bench, armrest, desk chair, office chair
 bed: bed, bed frame, slat, bunk, mattress, sofa, couch
 mirror: mirror
 rack: towel rack, towel bar, coat hook, clothes line, rail, hook
-board: whiteboard, blackboard, chalkboard
+board: whiteboard, blackboard, chalkboard, white board, cork board, bulletin board
 paving: paving, pavement, sidewalk, path, pathway, walkway, paving slab, slab, driveway, kerb, curb, footpath, cobble, flagstone, tarmac, asphalt, speed bump
 manhole: manhole, manhole cover, drain cover, grate
 fence: fence, fencing, bollard
@@ -88,12 +88,12 @@ av: mic, microphone, speaker, hdmi, hdmi cable, webcam, av, sound system, speake
 computer: computer, pc, desktop, keyboard, docking station, dock, workstation, work laptop, company laptop
 telephone: desk phone, landline, conference phone, emergency phone
 account: vpn, outlook, shared drive, sharepoint, intranet, portal, server, work email, sso, jira, email server, network drive
-badge: fob, key fob, keycard, key card, badge, access card, id card, swipe card, door card
+badge: fob, key fob, keycard, key card, badge, access card, id card, swipe card, door card, student card, staff card, student id, lanyard
 piece: button, handle, knob, lid, cover, screw, panel, wheel, chain, cable, cord, belt, battery, batteries, seat, leg, frame, port, lever, dial
 fixture: hinge, runner, seal, filter, sensor, motor, bracket, fixture, fitting, element, compressor, leveller, spring, closer, strike plate, weatherstrip, gasket, thermocouple, impeller, castor, caster, grille, trim, threshold
 remote: remote, remote control
 belonging: >-
-  phone, iphone, ipad, tablet, headphones, earbuds, airpods, charger, watch, spectacles, shoe, boot, jeans, shirt, zip, zipper, jacket, coat,
+  phone, iphone, ipad, tablet, headphones, earbuds, airpods, charger, watch, spectacles, my glasses, shoe, boot, jeans, shirt, zip, zipper, jacket, coat,
   bag, backpack, suitcase, umbrella, mug, bottle, water bottle, pen, toy, game, xbox, playstation, controller, kindle, guitar, hair dryer,
   hairdryer, straightener, air fryer, blender, app, link, website, netflix, spotify, whatsapp, instagram, facebook, youtube, zoom, video, file,
   spreadsheet, essay, cake, egg, milk, bread, pizza, credit card, bank card, sim, my computer, my pc, my tv, my camera, my alarm, my speaker, alarm clock, fairy lights, tent, inbox
@@ -104,4 +104,5 @@ nothing: >-
   next door, door to door, traffic light, green light, red light, big fan, huge fan, a fan of, go to bed, in bed, to bed, take a shower, have a shower,
   taking a shower, had a shower, baby shower, a lift to, a lift home, a lift from, give you a lift, need a lift, table tennis, on tv, watch tv, watching tv, help desk, front desk,
   tap water, bin bag, toilet paper, toilet roll, laundry room, boiler room, server room, shower room, locker room, bin store, bin room, in the meantime,
-  car wash, car park, bike shed, bike store, bike rack, no light, lights out at, give me a lift, book club, memory leak, screw loose, home office
+  car wash, car park, bike shed, bike store, bike rack, lights out at, give me a lift, book club, memory leak, screw loose, home office,
+  elevator pitch, no beep
