@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -187,3 +188,21 @@ def test_staff_renew_the_link_and_the_open_page_closes(site, visit, page):
 
     expect(amy.locator("#status")).to_contain_text("no longer works")
     assert amy.reload().status == 404
+
+
+def test_fragments_typed_into_the_chat_become_a_ticket_in_the_admin(site, visit, page):
+    amy, bo = visit("小美", "zh-CN"), visit("老王", "zh-CN")
+    add_photo(amy)
+    write(amy, "灯坏了")
+    expect(texts(amy, ".is-desk")).to_have_count(1)
+    write(bo, "哈哈哈")
+    write(amy, "在3-201的客厅")
+    expect(texts(bo, ".is-desk")).to_have_count(2)
+
+    site.sign_in(page)
+    page.goto(f"{site.url}/admin/tickets/ticket/")
+    page.get_by_role("row").filter(has_text="3-201").get_by_role("link").first.click()
+    transcript = page.locator(".gd-transcript")
+    expect(transcript).to_contain_text(re.compile("灯坏了.*在3-201的客厅", re.DOTALL))
+    expect(transcript).not_to_contain_text("哈哈哈")
+    expect_shown(transcript.locator("img"))
