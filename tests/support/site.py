@@ -5,8 +5,10 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,6 +16,7 @@ import httpx
 import psycopg
 import pytest
 import yaml
+from django.conf import settings
 
 from tests.support.needs import missing
 from tests.support.pipeline import eventually
@@ -85,14 +88,21 @@ class Site:
 
     def open(self):
         """Give it an `owner`, a token for `api` and the bot `desk`, and serve it."""
+        if self.environment["DATABASE_URL"] or (self.folder / "data").exists():
+            token = self.set_up()
+        else:
+            data, token = first_data_folder()
+            shutil.copytree(data, self.folder / "data")
+        self.api.headers["Authorization"] = f"Bearer {token}"
+        self.serve()
+
+    def set_up(self):
         self.apply(bots={"desk": {"platform": "api", "behavior": {"settle_seconds": 0}}})
-        token = self.python(
+        return self.python(
             "from bots.tokens import issue_token;"
             f"User.objects.create_superuser('owner', password={PASSWORD!r});"
             "print(issue_token(name='test')[1])"
         )
-        self.api.headers["Authorization"] = f"Bearer {token}"
-        self.serve()
 
     def sign_in(self, page, username="owner"):
         page.goto(f"{self.url}/admin/login/")
@@ -126,6 +136,14 @@ class Site:
             process.wait()
         self.api.close()
         print(self.log)  # pytest shows it when the test has failed
+
+
+@cache
+def first_data_folder():
+    """Made once by the real commands and then copied, since migrating takes seconds."""
+    with Site(tempfile.mkdtemp(dir=settings.DATA_DIR)) as site:
+        token = site.set_up()
+    return site.folder / "data", token
 
 
 class Redis:
