@@ -3,6 +3,9 @@ from tickets import models
 
 declare(models.Ticket, bot="conversation__bot", changes=Level.DISPATCHER)
 declare(models.Reporter, bot="ticket__conversation__bot", changes=Level.DISPATCHER)
+declare(models.TicketEvent, bot="ticket__conversation__bot")
+declare(models.Order, bot="ticket__conversation__bot", changes=Level.DISPATCHER)
+declare(models.Alert, bot="bot", changes=Level.DISPATCHER)
 declare(models.MessageContext, bot="conversation__bot")
 declare(models.Incident, bot="bot", changes=Level.DISPATCHER)
 declare(models.PlannedOutage, bot="bot", changes=Level.DISPATCHER, deletes=Level.DISPATCHER)
@@ -10,3 +13,6 @@ declare(models.PlannedOutage, bot="bot", changes=Level.DISPATCHER, deletes=Level
 declare(models.IntakeSettings, bot="bot")
 declare(models.SiteWord, bot="settings__bot")
 declare(models.ConversationSettings, bot="conversation__bot")
+declare(models.DispatchSettings, bot="bot")
+# A route names a target, and targets belong to the whole site.
+declare(models.Route, bot="settings__bot", changes=Level.SITE_OWNER, deletes=Level.SITE_OWNER)

@@ -1,63 +1,45 @@
+from collections.abc import Callable
 from typing import Any
 
 import django_filters
+from django.db import transaction
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
 from rest_framework import serializers
-from rest_framework.viewsets import ReadOnlyModelViewSet
+from rest_framework.decorators import action
+from rest_framework.exceptions import APIException, NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet, ReadOnlyModelViewSet
 
 from bots.api.auth import visible_to
-from bots.api.fields import TextFilter
-from bots.attachments.links import signed_url
-from bots.models import Attachment
+from bots.api.fields import Text, TextFilter
+from bots.models import ApiToken
+from bots.text import storable
+from tickets.life import moves, taking
+from tickets.life.actors import Actor
+from tickets.life.editing import set_reference
+from tickets.life.errors import Refused
 from tickets.models import Ticket
+from tickets.serializers import TicketSerializer
 
 
-class PhotoSerializer(serializers.Serializer[Attachment]):
-    id = serializers.IntegerField()
-    available = serializers.SerializerMethodField(help_text="False if it could not be fetched.")
-    url = serializers.SerializerMethodField(help_text="Needs no token, and expires after some minutes.")
-
-    def get_available(self, photo: Attachment) -> bool:
-        return photo.state == Attachment.State.STORED
-
-    def get_url(self, photo: Attachment) -> str | None:
-        return signed_url(photo) if self.get_available(photo) else None
+class Conflict(APIException):
+    status_code = 409
+    default_code = "conflict"
 
 
-class TicketSerializer(serializers.ModelSerializer[Ticket]):
-    """Give it tickets from `Ticket.objects.in_full()`."""
-
-    bot = serializers.CharField(source="conversation.bot.slug")
-    conversation = serializers.CharField(source="conversation.external_id")
-    location_assumed = serializers.BooleanField(help_text="The reporter did not name it in this report.")
-    reporters = serializers.ListField(
-        source="senders", child=serializers.CharField(), help_text="Sender ids."
+class ActionSerializer(serializers.Serializer[None]):
+    by = Text(max_length=100, default="", allow_blank=True, help_text="Who did it, for the history.")
+    note = Text(max_length=2000, default="", allow_blank=True, help_text="For staff.")
+    reference = Text(
+        max_length=100, default="", allow_blank=True, help_text="Your own number for the ticket."
     )
-    photos = PhotoSerializer(many=True)
-    planned = serializers.BooleanField(source="is_planned", help_text="A planned outage explains it.")
 
-    class Meta:
-        model = Ticket
-        fields = read_only_fields = [
-            "id",
-            "bot",
-            "conversation",
-            "status",
-            "intent",
-            "category",
-            "location",
-            "location_assumed",
-            "description",
-            "emergency",
-            "reporters",
-            "photos",
-            "reader",
-            "incident",
-            "planned",
-            "opened_at",
-            "updated_at",
-        ]
+
+class RejectSerializer(ActionSerializer):
+    reason = Text(max_length=2000, default="", allow_blank=True)
+    share_reason = serializers.BooleanField(default=False, help_text="Tell the reporters the reason.")
 
 
 class TicketFilter(django_filters.FilterSet):
@@ -66,18 +48,81 @@ class TicketFilter(django_filters.FilterSet):
     status = django_filters.ChoiceFilter(choices=Ticket.Status.choices)
     intent = django_filters.ChoiceFilter(choices=Ticket.Kind.choices)
     category = TextFilter("category")
+    reference = TextFilter("reference")
     emergency = django_filters.BooleanFilter()
     updated_after = django_filters.IsoDateTimeFilter("updated_at", "gt")
+
+
+def ticket_action(description: str, body: type[ActionSerializer] = ActionSerializer) -> Callable[[Any], Any]:
+    responses = {200: TicketSerializer, 409: OpenApiResponse(description="Its status does not allow it.")}
+    schema = extend_schema(description=description, request=body, responses=responses, filters=False)
+    return lambda method: schema(action(detail=True, methods=["post"], serializer_class=body)(method))
+
+
+class TicketActions(GenericViewSet[Ticket]):
+    def get_queryset(self) -> QuerySet[Ticket, Any]:
+        return visible_to(self.request, Ticket.objects.in_full(), slug="conversation__bot__slug")
+
+    @ticket_action("Approve it, which sends the order.")
+    def approve(self, request: Request, **lookup: Any) -> Response:
+        return self._act(moves.approve)
+
+    @ticket_action("Reject it. The reporters are told.", RejectSerializer)
+    def reject(self, request: Request, **lookup: Any) -> Response:
+        return self._act(lambda note, reason, **more: moves.reject(reason=reason or note, **more))
+
+    @ticket_action("Mark it as done. The reporters are told.")
+    def resolve(self, request: Request, **lookup: Any) -> Response:
+        return self._act(moves.resolve)
+
+    @ticket_action("Say that somebody has it in hand, which ends an emergency's alerts.")
+    def take(self, request: Request, **lookup: Any) -> Response:
+        return self._act(taking.take)
+
+    @ticket_action("Cancel it on the reporter's behalf.")
+    def cancel(self, request: Request, **lookup: Any) -> Response:
+        return self._act(moves.cancel)
+
+    @ticket_action("Make a closed ticket a draft again.")
+    def reopen(self, request: Request, **lookup: Any) -> Response:
+        return self._act(moves.reopen)
+
+    def _act(self, change: Callable[..., Ticket]) -> Response:
+        ticket, body = self.get_object(), self.get_serializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        assert isinstance(self.request.auth, ApiToken)
+        values = dict(body.validated_data)
+        actor = Actor.of_token(self.request.auth, by=values.pop("by"))
+        try:
+            with transaction.atomic():
+                if reference := values.pop("reference"):
+                    set_reference(ticket=ticket, reference=reference)
+                change(ticket=ticket, actor=actor, **values)
+                return Response(TicketSerializer(self.get_queryset().get(pk=ticket.pk)).data)
+        except Refused as reason:
+            raise Conflict(str(reason)) from None
 
 
 @extend_schema_view(
     list=extend_schema(description="The tickets, oldest first."),
     retrieve=extend_schema(description="One ticket."),
 )
-class TicketViewSet(ReadOnlyModelViewSet[Ticket]):
+class TicketViewSet(TicketActions, ReadOnlyModelViewSet[Ticket]):
     serializer_class = TicketSerializer
     filterset_class = TicketFilter
     lookup_value_converter = "int"
 
-    def get_queryset(self) -> QuerySet[Ticket, Any]:
-        return visible_to(self.request, Ticket.objects.in_full(), slug="conversation__bot__slug")
+
+class ReferenceViewSet(TicketActions):
+    """The same actions, for a system that knows a ticket by its own number."""
+
+    lookup_field = "reference"
+    lookup_value_converter = "path"
+
+    def get_object(self) -> Ticket:
+        found = list(self.get_queryset().filter(reference=storable(self.kwargs["reference"]) or None)[:2])
+        if not found:
+            raise NotFound("No ticket has this reference.")
+        if len(found) > 1:
+            raise Conflict("Several tickets have this reference. Use the ticket's id.")
+        return found[0]

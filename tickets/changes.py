@@ -1,44 +1,59 @@
-"""Every write of a ticket. Each happens under the lock of the ticket's conversation."""
+"""What reporters' messages do to a ticket. The caller holds the lock of the ticket's conversation."""
 
 from collections.abc import Collection
-from dataclasses import replace
-from typing import Any
 
-from django.db import transaction
-
-from bots.conversations import lock_conversation
-from bots.models import Attachment, Conversation, Message
-from tickets.desk.site import Site
-from tickets.intake.place import Source
-from tickets.intake.reading import Intent
+from bots.models import Attachment, Conversation, Member, Message
 from tickets.intake.rules import state
-from tickets.models import Reporter, Ticket
-from tickets.models.tickets import FAULT_COLUMNS
+from tickets.life import moves, notices
+from tickets.life.actors import DESK, Actor
+from tickets.life.recording import Change
+from tickets.models import Reporter, Ticket, TicketEvent
 
-FAULT_FIELDS = [*FAULT_COLUMNS, "details", "location", "location_source", "building", "at_home"]
+Kind, Status = TicketEvent.Kind, Ticket.Status
 
 
-def save_reported(*, conversation: Conversation, value: state.Ticket) -> Ticket:
-    """Create or change a ticket as its reporters' messages have it. The caller holds the lock."""
+def save_reported(*, conversation: Conversation, value: state.Ticket, member: Member | None = None) -> Ticket:
+    """Create or change a ticket as the rules have it after a message from `member`."""
     ticket = Ticket.objects.filter(key=value.key).first()
     is_new = ticket is None
     ticket = ticket or Ticket(key=value.key, opened_at=value.opened_at, reader=value.reader)
     ticket.conversation = conversation
+    kind = Kind.REPORTED if is_new else _kind_of_change(ticket, value)
+    change = moves.start_move(ticket, kind) if kind in moves.MOVES else Change(ticket)
     ticket.status = value.status.value
     ticket.last_report_at = max((report.at for report in value.reports), default=value.opened_at)
     ticket.set_fault(value.fault)
-    ticket.save(update_fields=None if is_new else [*FAULT_FIELDS, "status", "last_report_at", "updated_at"])
-    _set_reporters(ticket, value.reports, is_new=is_new)
+    if is_new:
+        ticket.save()
+    came_or_went = _set_reporters(ticket, value.reports, is_new=is_new)
+    if kind == Kind.AMENDED and not (change.changes or any(came_or_went.values())):
+        change.save()
+        return ticket
+    change.record(kind, Actor.of_reporter(member) if member else DESK, **came_or_went)
+    if kind == Kind.REOPENED:
+        notices.withdraw_notices(ticket=ticket)
+    if ticket.emergency and ticket.approve_at:
+        moves.approve(ticket=ticket, actor=DESK)
     return ticket
 
 
-def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new: bool) -> None:
+def _kind_of_change(ticket: Ticket, value: state.Ticket) -> Kind:
+    if value.status != ticket.status and value.status == state.TicketStatus.CANCELLED:
+        return Kind.CANCELLED
+    return Kind.REOPENED if value.is_open and not ticket.is_pending else Kind.AMENDED
+
+
+def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new: bool) -> dict[str, int]:
+    """Returns how many more reporters and photos it has now."""
     reporters = ticket.reporters.select_related("member").prefetch_related("messages", "photos")
     rows = [] if is_new else list(reporters)
+    photos_before = {photo.pk for row in rows for photo in row.photos.all()}
     senders = {report.sender for report in reports}
     for gone in (row for row in rows if row.member.external_id not in senders):
         gone.delete()
-    known = {row.member.external_id: row for row in rows}
+    # After a merge, one sender may have reported it in several groups.
+    own = sorted(rows, key=lambda row: row.member.conversation_id == ticket.conversation_id)
+    known = {row.member.external_id: row for row in own}
     for report in reports:
         if row := known.get(report.sender):
             _add_to_report(row, report)
@@ -46,6 +61,8 @@ def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new:
             member = ticket.conversation.members.get(external_id=report.sender)
             row = ticket.reporters.create(member=member, last_report_at=report.at, language=report.language)
             _link(row, report.messages, report.photos)
+    photos = {photo for report in reports for photo in report.photos}
+    return {"reporters": len(senders) - len(known), "photos": len(photos) - len(photos_before)}
 
 
 def _add_to_report(row: Reporter, report: state.Report) -> None:
@@ -64,38 +81,19 @@ def _link(row: Reporter, messages: Collection[str], photos: Collection[str]) -> 
         row.photos.add(*Attachment.objects.filter(pk__in=photos).values_list("pk", flat=True))
 
 
-@transaction.atomic
-def edit_ticket(*, ticket: Ticket, location: str | None = None, **fields: Any) -> Ticket:
-    """Staff's correction of any of `FAULT_COLUMNS` and the location. It also settles the ticket's flag."""
-    lock_conversation(ticket.conversation)
-    ticket.refresh_from_db()
-    fault = replace(ticket.fault, **fields)
-    site = Site.of(ticket.conversation)
-    if fault.description != ticket.description:
-        named = site.builtin.fault(fault.description, intent=Intent(fault.intent))
-        fault = replace(fault, things=named.things or fault.things, related=named.related or fault.related)
-    if location is not None and location != ticket.location:
-        fault = replace(fault, place=site.typed_place(location, Source.STAFF))
-    ticket.set_fault(replace(fault, intent=Intent(fault.intent)))
-    ticket.flag = ""
-    ticket.save(update_fields=[*FAULT_FIELDS, "flag", "updated_at"])
-    return ticket
-
-
 def flag_ticket(*, ticket: Ticket, flag: Ticket.Flag) -> None:
-    """One of its messages was edited or recalled. The caller holds the lock."""
+    """One of its messages was edited or recalled."""
     ticket.flag = flag
     ticket.save(update_fields=["flag", "updated_at"])
 
 
 def note_answer(*, ticket: Ticket, answer: str) -> None:
-    """What the agent told the sender of an inquiry. The caller holds the lock."""
+    """What the agent told the sender of an inquiry."""
     ticket.answer = answer
     ticket.save(update_fields=["answer", "updated_at"])
 
 
 def drop_unread(*, ticket: Ticket) -> None:
-    """Its message has been read after all, and belongs to it no more. The caller holds the lock."""
+    """Its message has been read after all, and belongs to it no more."""
     ticket.reporters.all().delete()
-    ticket.status = Ticket.Status.CANCELLED
-    ticket.save(update_fields=["status", "updated_at"])
+    moves.start_move(ticket, Kind.CANCELLED).record(Kind.CANCELLED, DESK)

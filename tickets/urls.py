@@ -1,9 +1,10 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from tickets.api import TicketViewSet
+from tickets.api import ReferenceViewSet, TicketViewSet
 
 router = SimpleRouter(use_regex_path=False)
 router.register("tickets", TicketViewSet, basename="ticket")
+router.register("tickets/by-reference", ReferenceViewSet, basename="ticket-by-reference")
 
 urlpatterns = [path("api/v1/", include(router.urls))]

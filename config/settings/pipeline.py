@@ -4,6 +4,7 @@ from .environment import env
 
 SENDER_HANDLERS = [
     "topics.routing.AppHandler",
+    "tickets.staff.plain.PlainWordsHandler",
     "tickets.desk.handler.IntakeHandler",
     "tickets.desk.revisions.RevisionHandler",
 ]
@@ -18,6 +19,8 @@ LANE_WORKERS = {
     "conversation": "bots.inbox.turns.InboxWorker",
     "topic": "bots.inbox.turns.InboxWorker",
     "replies": "bots.outbox.replies.ReplyOutbox",
+    "orders": "tickets.orders.outbox.OrderOutbox",
+    "alerts": "tickets.orders.outbox.AlertOutbox",
 }
 LANE_LEASE_SECONDS = env.float("GROUPDESK_LEASE_SECONDS", 15)
 
@@ -28,6 +31,7 @@ CELERY_BEAT_SCHEDULE = {
         "bots.tasks.recover_energy": 10,
         "bots.tasks.alert_of_outages": 30,
         "tickets.tasks.expire_contexts": 2,
+        "tickets.tasks.watch_tickets": 1,
         "topics.tasks.delete_expired_mappings": 60,
     }.items()
 }

@@ -8,6 +8,11 @@ CHAT_APPS = [
     "topics.builtin.Help",
     "topics.builtin.Mute",
     "topics.builtin.Unmute",
+    "tickets.staff.commands.Approve",
+    "tickets.staff.commands.Take",
+    "tickets.staff.commands.Done",
+    "tickets.staff.commands.Reject",
+    "tickets.staff.commands.FalseAlarm",
 ]
 
 # How many earlier messages and replies the agent reads.

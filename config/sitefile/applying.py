@@ -11,7 +11,8 @@ from .agents import (
     apply_mcp_server,
     apply_providers,
 )
-from .bots import BotSection, apply_bot
+from .bots import BotSection, apply_bot, apply_dispatch
+from .orders import TargetSection, apply_target
 from .section import Section, SiteFileError
 
 PLAINER = {
@@ -25,6 +26,7 @@ class SiteFile(Section):
     providers: dict[str, ProviderSection] = {}
     mcp_servers: dict[str, McpServerSection] = {}
     agents: dict[str, AgentSection] = {}
+    order_targets: dict[str, TargetSection] = {}
     bots: dict[str, BotSection] = {}
 
 
@@ -37,8 +39,11 @@ def apply_site(data: dict[str, Any]) -> SiteFile:
         apply_mcp_server(name, server)
     for name, agent in site.agents.items():
         apply_agent(name, agent)
-    for slug, bot in site.bots.items():
-        apply_bot(slug, bot)
+    bots = [(apply_bot(slug, section), section) for slug, section in site.bots.items()]
+    for name, target in site.order_targets.items():
+        apply_target(name, target)
+    for bot, section in bots:
+        apply_dispatch(bot, section)
     return site
 
 

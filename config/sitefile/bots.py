@@ -6,6 +6,7 @@ from bots.models import Bot
 
 from .chat import ChatSections, apply_chat
 from .intake import IntakeSection, apply_intake
+from .orders import DeskSection, OrderSection, apply_desk, apply_order
 from .section import save
 
 
@@ -18,15 +19,23 @@ class BotSection(ChatSections):
     language: str | None = None
     new_conversations: str | None = None
     intake: IntakeSection = IntakeSection()
+    order: OrderSection = OrderSection()
+    desk: DeskSection = DeskSection()
 
 
 def apply_bot(slug: str, section: BotSection) -> Bot:
     path = f"bots.{slug}"
     bot = Bot.objects.filter(slug=slug).first() or Bot(slug=slug)
-    values = section.given(without={"intake", *ChatSections.model_fields})
+    values = section.given(without={"intake", "order", "desk", *ChatSections.model_fields})
     if section.credentials is not None and section.platform in (None, bot.platform):
         values["credentials"] = bot.credentials | section.credentials
     save(bot, values, path=path)
     apply_chat(bot, section, path=path)
     apply_intake(bot, section.intake, f"{path}.intake")
     return bot
+
+
+def apply_dispatch(bot: Bot, section: BotSection) -> None:
+    """After the targets, which may in turn name a bot's group."""
+    apply_order(bot, section.order, path=f"bots.{bot.slug}.order")
+    apply_desk(bot, section.desk, path=f"bots.{bot.slug}.desk")

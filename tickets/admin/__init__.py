@@ -1,3 +1,3 @@
-from . import contexts, incidents, settings, tickets
+from . import contexts, dispatch, incidents, orders, settings, targets, tickets
 
-__all__ = ["contexts", "incidents", "settings", "tickets"]
+__all__ = ["contexts", "dispatch", "incidents", "orders", "settings", "targets", "tickets"]

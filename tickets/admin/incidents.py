@@ -1,16 +1,24 @@
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from unfold.admin import ModelAdmin, TabularInline
+from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from tickets.admin.tickets import ungrouped
 from tickets.desk.site import Site
 from tickets.incidents import things_out, ungroup
+from tickets.life.actors import Actor
+from tickets.life.errors import Refused
+from tickets.life.incidents import approve_incident, resolve_incident, update_incident
+from tickets.life.letters import LONGEST_LETTER
 from tickets.models import Incident, PlannedOutage, Ticket
 
 
@@ -23,7 +31,18 @@ class TicketInline(TabularInline):
     max_num = 0
 
 
+class IncidentForm(forms.ModelForm[Incident]):
+    update = forms.CharField(
+        label=_("Message to all reporters"),
+        help_text=_("Sent when you save: one message in each group where it was reported."),
+        max_length=LONGEST_LETTER,
+        required=False,
+        widget=UnfoldAdminTextareaWidget(attrs={"rows": 3}),
+    )
+
+
 class WithTickets(ModelAdmin):
+    actions = ["approve_selected", "resolve_selected"]
     list_filter = ["bot"]
     list_select_related = ["bot"]
     ordering = ["-starts_at"]
@@ -39,13 +58,58 @@ class WithTickets(ModelAdmin):
     def size(self, incident: Any) -> int:
         return int(incident.ticket_count)
 
+    def act(
+        self,
+        request: HttpRequest,
+        change: Callable[..., list[Ticket]],
+        incidents: Iterable[Incident],
+        **more: str,
+    ) -> None:
+        for incident in incidents:
+            try:
+                tickets = change(incident=incident, actor=Actor.of_user(request.user), **more)
+            except Refused as reason:
+                messages.warning(request, format_html("{}: {}", incident, reason))
+            else:
+                done = ngettext("Done for %(count)d ticket.", "Done for %(count)d tickets.", len(tickets))
+                messages.success(request, format_html("{}: {}", incident, done % {"count": len(tickets)}))
+
+    @admin.action(description=_("Approve all their tickets"), permissions=["change"])
+    def approve_selected(self, request: HttpRequest, incidents: QuerySet[Incident]) -> None:
+        self.act(request, approve_incident, incidents)
+
+    @admin.action(description=_("Resolve all their tickets"), permissions=["change"])
+    def resolve_selected(self, request: HttpRequest, incidents: QuerySet[Incident]) -> None:
+        self.act(request, resolve_incident, incidents)
+
 
 @admin.register(Incident)
 class IncidentAdmin(WithTickets):
     list_display = ["title", "location", "size", "bot", "starts_at"]
-    fields = ["title", "building", "bot", "starts_at"]
+    form = IncidentForm
     readonly_fields = ["building", "bot", "starts_at"]
-    actions = ["dissolve"]
+    actions = [*WithTickets.actions, "dissolve"]
+    actions_submit_line = ["approve_all", "resolve_all"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [
+            "title",
+            ("building", "bot", "starts_at"),
+            *(["update"] if self.has_change_permission(request, obj) else []),
+        ]
+
+    def save_model(self, request: HttpRequest, obj: Incident, form: IncidentForm, change: bool) -> None:
+        if text := form.cleaned_data["update"]:
+            self.act(request, update_incident, [obj], text=text)
+        super().save_model(request, obj, form, change)
+
+    @action(description=_("Approve all its tickets"), permissions=["change"])
+    def approve_all(self, request: HttpRequest, incident: Incident) -> None:
+        self.act(request, approve_incident, [incident])
+
+    @action(description=_("Resolve all its tickets"), permissions=["change"])
+    def resolve_all(self, request: HttpRequest, incident: Incident) -> None:
+        self.act(request, resolve_incident, [incident])
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Incident]:
         return super().get_queryset(request).filter(planned=False)

@@ -14,9 +14,10 @@ from unfold.decorators import display
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from tickets.categories import category_choices, category_label
-from tickets.changes import edit_ticket
 from tickets.desk.site import Site
 from tickets.incidents import ungroup
+from tickets.life.actors import Actor
+from tickets.life.editing import edit_ticket
 from tickets.models import Ticket
 from tickets.models.tickets import TicketQuerySet
 
@@ -99,7 +100,11 @@ class TicketAdmin(ModelAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: Ticket, form: TicketForm, change: bool) -> None:
-        edit_ticket(ticket=obj, **{name: form.cleaned_data[name] for name in form.changed_data})
+        edit_ticket(
+            ticket=obj,
+            actor=Actor.of_user(request.user),
+            **{name: form.cleaned_data[name] for name in form.changed_data},
+        )
 
     @admin.display(description=_("ticket"), ordering="id")
     def headline(self, ticket: Ticket) -> str:

@@ -23,7 +23,9 @@ def apply(member: Member, actions: Iterable[Action], *, lag: timedelta = timedel
     for action in actions:
         match action:
             case Save(value):
-                saved[value.key] = ticket = save_reported(conversation=conversation, value=value)
+                saved[value.key] = ticket = save_reported(
+                    conversation=conversation, value=value, member=member
+                )
                 group_with_its_kind(ticket=ticket)
                 if not (value.is_open and value.report_of(member.external_id)):
                     subjects.withdraw_confirmations(member, ticket.pk)

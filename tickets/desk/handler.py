@@ -7,7 +7,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
-from bots.models import Attachment, Message, Queue
+from bots.models import Attachment, Message, Queue, Status
 from tickets.desk import answers, loading, unread
 from tickets.desk.effects import Effects
 from tickets.desk.readers import read_with_model
@@ -18,8 +18,9 @@ from tickets.intake.rules import decide, decide_alarm
 from tickets.intake.rules.actions import Decision
 from tickets.intake.rules.actions import Outcome as Verdict
 from tickets.intake.rules.state import State
+from tickets.life import letters
 from tickets.model_reader.reader import Readings
-from tickets.models import Ticket
+from tickets.models import Reporter, Ticket
 
 AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 AGREEMENT_PAUSE = 0.2
@@ -73,6 +74,13 @@ class IntakeHandler(Handler[Readings]):
     def commit(self, batch: Batch, reading: Readings) -> Outcome:
         if outcome := unread.settle_retry(batch.messages):
             return outcome
+        asked = letters.asked_reporter(batch.last)
+        if asked is None:
+            return self._collect(batch, reading)
+        outcome = Outcome() if _only_answers(batch, reading.readings) else self._collect(batch, reading)
+        return _as_answer(batch, asked, outcome)
+
+    def _collect(self, batch: Batch, reading: Readings) -> Outcome:
         effects, bot = Effects(batch), batch.conversation.bot
         readings = [_unless_spoken(batch, each) for each in reading.readings]
         for each in readings:
@@ -85,6 +93,29 @@ class IntakeHandler(Handler[Readings]):
         voice.tell(effects.says)
         is_chat = all(_is_for_chat(batch, *pair) for pair in zip(readings, effects.decisions, strict=True))
         return effects.outcome(passes_on=is_chat or bool(inquiries), **details)
+
+
+def _only_answers(batch: Batch, readings: list[Reading]) -> bool:
+    """A fault that is described under staff's question is no new report."""
+    is_plain = all(
+        each.act is Act.NONE and not any(fault.emergency for fault in each.faults) for each in readings
+    )
+    return is_plain and all(map(letters.quotes_a_letter, batch.messages))
+
+
+def _as_answer(batch: Batch, asked: Reporter, outcome: Outcome) -> Outcome:
+    """Staff wrote to this sender, so their words go to that ticket, unless they belong to another."""
+    is_elsewhere = outcome.details.get("ticket") not in (None, asked.ticket_id)
+    if (
+        is_elsewhere
+        or outcome.status == Status.DUPLICATE
+        or not Reporter.objects.filter(pk=asked.pk).exists()
+    ):
+        return outcome
+    letters.take_answer(reporter=asked, messages=batch.messages)
+    if outcome.status not in (Status.IGNORED, Status.HELD):
+        return outcome
+    return Outcome(Status.UPDATED, {"intent": asked.ticket.intent, "ticket": asked.ticket_id})
 
 
 def _unless_spoken(batch: Batch, reading: Reading) -> Reading:

@@ -40,7 +40,7 @@ def hand_to_staff(*, message: Message, **signal: Any) -> None:
         status=state.TicketStatus.INCOMPLETE,
         reader=Ticket.Reader.UNREAD,
     )
-    ticket = save_reported(conversation=message.conversation, value=value)
+    ticket = save_reported(conversation=message.conversation, value=value, member=message.member)
     message.outcome |= {"ticket": ticket.pk, "unread": True}
     message.save(update_fields=["outcome"])
 

@@ -1,16 +1,26 @@
 from .contexts import ContextItem, MessageContext
+from .dispatch import DispatchSettings, Route
+from .history import TicketEvent
 from .incidents import Incident, PlannedOutage
+from .orders import Alert, Order
 from .settings import ConversationSettings, IntakeSettings, SiteWord
+from .targets import OrderTarget
 from .tickets import Reporter, Ticket
 
 __all__ = [
+    "Alert",
     "ContextItem",
     "ConversationSettings",
+    "DispatchSettings",
     "Incident",
     "IntakeSettings",
     "MessageContext",
+    "Order",
+    "OrderTarget",
     "PlannedOutage",
     "Reporter",
+    "Route",
     "SiteWord",
     "Ticket",
+    "TicketEvent",
 ]

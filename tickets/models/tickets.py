@@ -1,5 +1,7 @@
+from datetime import datetime
 from typing import Self
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -14,11 +16,21 @@ from .incidents import Incident
 
 LOCATION_LENGTH = 255
 FAULT_COLUMNS = ("intent", "description", "category", "emergency")
+PENDING = ("incomplete", *OPEN)  # the desk still owes something
 
 
 class TicketQuerySet(models.QuerySet["Ticket"]):
     def open(self) -> Self:
         return self.filter(status__in=OPEN)
+
+    def pending(self) -> Self:
+        return self.filter(status__in=PENDING)
+
+    def overdue(self) -> Self:
+        now = timezone.now()
+        return self.pending().filter(
+            models.Q(responded_at=None, respond_by__lte=now) | models.Q(resolve_by__lte=now)
+        )
 
     def in_full(self) -> Self:
         """With all that `senders`, `photos` and the API need."""
@@ -31,7 +43,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
 
 
 class Ticket(models.Model):
-    """One matter for the desk. Every write goes through `tickets.changes`."""
+    """One matter for the desk. Every write goes through `tickets.life` or `tickets.changes`."""
 
     class Status(models.TextChoices):
         INCOMPLETE = "incomplete", _("Incomplete")
@@ -67,6 +79,13 @@ class Ticket(models.Model):
     class Flag(models.TextChoices):
         EDITED = "edited", _("A message was edited")
         RECALLED = "recalled", _("A message was recalled")
+        ANSWERED = "answered", _("A reporter answered")
+
+    class Priority(models.IntegerChoices):
+        LOW = 1, _("Low")
+        NORMAL = 2, _("Normal")
+        HIGH = 3, _("High")
+        URGENT = 4, _("Urgent")
 
     conversation = models.ForeignKey(
         Conversation, models.PROTECT, related_name="tickets", db_index=False, verbose_name=_("conversation")
@@ -99,6 +118,28 @@ class Ticket(models.Model):
     last_report_at = models.DateTimeField(default=timezone.now, editable=False)
     updated_at = models.DateTimeField(_("updated"), auto_now=True)
 
+    version = models.PositiveIntegerField(default=0, editable=False)
+    priority = models.PositiveSmallIntegerField(_("priority"), choices=Priority, default=Priority.NORMAL)
+    reference = models.CharField(_("the other system's number"), max_length=100, blank=True, db_index=True)
+    merged_into = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="merged", verbose_name=_("merged into")
+    )
+    taken_by = models.CharField(_("taken by"), max_length=255, blank=True)
+    taken_by_user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+    taken_at = models.DateTimeField(_("taken"), null=True, editable=False)
+    reopened_at = models.DateTimeField(_("reopened"), null=True, editable=False)
+    responded_at = models.DateTimeField(_("first response"), null=True, editable=False)
+    approved_at = models.DateTimeField(_("approved"), null=True, editable=False)
+    resolved_at = models.DateTimeField(_("resolved"), null=True, editable=False)
+    respond_by = models.DateTimeField(_("respond by"), null=True, editable=False)
+    resolve_by = models.DateTimeField(_("resolve by"), null=True, editable=False)
+    # What `tickets.life.watching` is to do next, and when.
+    approve_at = models.DateTimeField(_("approves itself"), null=True, editable=False, db_index=True)
+    announce_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    alert_at = models.DateTimeField(null=True, editable=False, db_index=True)
+
     objects = TicketQuerySet.as_manager()
 
     class Meta:
@@ -109,6 +150,7 @@ class Ticket(models.Model):
             models.Index(fields=["conversation", "at_home", "status"], name="ticket_by_conversation"),
             models.Index(fields=["building", "category", "opened_at"], name="ticket_by_building"),
             models.Index(fields=["status", "id"], name="ticket_by_status"),
+            models.Index(fields=["flag"], name="ticket_by_flag"),
         ]
 
     def __str__(self) -> str:
@@ -127,6 +169,24 @@ class Ticket(models.Model):
         self.location_source = place.source.value if place else ""
         self.building = place.building[:LOCATION_LENGTH] if place else ""
         self.at_home = bool(place and place.is_home)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status in PENDING
+
+    @property
+    def waiting_since(self) -> datetime:
+        return self.reopened_at or self.opened_at
+
+    @property
+    def due_at(self) -> datetime | None:
+        """The nearest deadline that it has still to meet."""
+        deadlines = [None if self.responded_at else self.respond_by, self.resolve_by]
+        return min(filter(None, deadlines), default=None) if self.is_pending else None
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_at is not None and self.due_at <= timezone.now()
 
     @property
     def location_assumed(self) -> bool:
@@ -168,6 +228,8 @@ class Reporter(models.Model):
     photos = models.ManyToManyField(Attachment, related_name="reports", blank=True)
     language = models.CharField(max_length=10, blank=True, editable=False)
     last_report_at = models.DateTimeField(_("last heard from"), default=timezone.now)
+    # Staff wrote to them: until then, what they say is taken as their answer.
+    answers_until = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("reporter")

@@ -10,7 +10,8 @@ from bots.platforms.api import ApiPlatform
 from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send
 from tests.tickets.desk.helpers import ago, configure, let_replies_settle, said, tickets
 from tickets import own
-from tickets.changes import edit_ticket
+from tickets.life.actors import DESK
+from tickets.life.editing import edit_ticket
 from tickets.models import ConversationSettings, MessageContext, SiteWord, Ticket
 from tickets.tasks import expire_contexts
 
@@ -212,7 +213,7 @@ def test_a_voice_message_without_a_transcript_goes_to_staff_only_if_it_is_for_th
 
 def test_what_staff_corrected_survives_the_reporters_next_detail(bot):
     send(bot, "3-201的灯坏了")
-    edit_ticket(ticket=tickets()[0], location="3-202", category="plumbing")
+    edit_ticket(actor=DESK, ticket=tickets()[0], location="3-202", category="plumbing")
     assert send(bot, photos=[picture()]).status == "UPDATED"
     (ticket,) = tickets()
     assert (ticket.location, ticket.location_source, ticket.category) == ("3-202", "staff", "plumbing")
@@ -242,7 +243,7 @@ class IdleHandler(Handler):
         return Outcome(passes_on=True)
 
 
-def test_noise_costs_intake_four_queries(bot, settings):
+def test_noise_costs_intake_five_queries(bot, settings):
     def cost():
         send(bot, "good morning")
         with CaptureQueriesContext(connection) as queries:
@@ -254,4 +255,4 @@ def test_noise_costs_intake_four_queries(bot, settings):
     settings.SENDER_HANDLERS = ["tickets.desk.handler.IntakeHandler"]
     with_intake = cost()
     settings.SENDER_HANDLERS = [f"{__name__}.IdleHandler"]
-    assert with_intake - cost() == 4
+    assert with_intake - cost() == 5

@@ -1,0 +1,110 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from unfold.decorators import display
+
+from bots.admin.buttons import RecordAdmin, Refused, badge, button
+from bots.admin.replies import COLOURS, UndeliveredFilter
+from tickets.models import Alert, Order
+from tickets.models.orders import GIVEN_UP
+from tickets.orders import outbox
+
+PERMISSION = "tickets.change_order"
+DETAILS = [
+    "state_label",
+    "error",
+    "decide",
+    "ticket",
+    "target_name",
+    "words",
+    "attempts",
+    "created_at",
+    "sent_at",
+    "key",
+]
+
+
+class ParcelAdmin(RecordAdmin):
+    list_display = ["title", "state_label", "decide", "target_name", "error", "created_at"]
+    list_select_related = ["target"]
+    search_fields = ["text"]
+    ordering = ["-id"]
+    show_full_result_count = False
+    fields = readonly_fields = DETAILS
+    guarded = {"decide": PERMISSION}
+    actions = ["send_failed_again"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Later orders depend on what earlier ones told the target."""
+        return False
+
+    def has_retry_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(PERMISSION)
+
+    @display(description=_("state"), ordering="state")
+    def state_label(self, parcel: Order | Alert) -> str:
+        if parcel.target is None and parcel.state == Alert.State.WITHHELD:
+            return badge(_("No on-call target"), "warning")
+        return badge(parcel.get_state_display(), COLOURS.get(parcel.state))
+
+    @display(description=_("target"), ordering="target")
+    def target_name(self, parcel: Order | Alert) -> str:
+        return str(parcel.target or "")
+
+    @display(description=_("text"))
+    def words(self, parcel: Order | Alert) -> str:
+        return format_html(
+            '<div style="white-space: pre-wrap; overflow-wrap: anywhere">{}</div>', parcel.text
+        )
+
+    @display(description=_("action"))
+    def decide(self, parcel: Order | Alert) -> str:
+        if parcel.state not in GIVEN_UP:
+            return ""
+        again = self.show_button(
+            "send_anyway" if parcel.state == Order.State.UNKNOWN else "send_again", parcel
+        )
+        return format_html('<div class="gd-row">{}{}</div>', again, self.show_button("mark_arrived", parcel))
+
+    @button(_("Send again"), permission=PERMISSION)
+    def send_again(self, parcel: Order | Alert) -> str:
+        if not outbox.send_again(parcel=parcel):
+            raise Refused(gettext("It no longer waits for a decision."))
+        return gettext("It is back in the queue.")
+
+    @button(_("Send again"), permission=PERMISSION, confirm=_("It may have arrived already. Send it again?"))
+    def send_anyway(self, parcel: Order | Alert) -> str:
+        return self.send_again(parcel)
+
+    @button(
+        _("They have it"),
+        permission=PERMISSION,
+        confirm=_("Has it arrived, or have you passed it on yourself?"),
+    )
+    def mark_arrived(self, parcel: Order | Alert) -> str:
+        if not outbox.mark_arrived(parcel=parcel):
+            raise Refused(gettext("It no longer waits for a decision."))
+        return gettext("It is marked as sent.")
+
+    @admin.action(description=_("Send the failed ones again"), permissions=["retry"])
+    def send_failed_again(self, request: HttpRequest, parcels: QuerySet[Any]) -> None:
+        """Those that may have arrived are decided one by one."""
+        count = sum(
+            outbox.send_again(parcel=each) for each in parcels.filter(state=Order.State.FAILED).order_by("id")
+        )
+        self.message_user(request, gettext("Back in the queue: %(count)d.") % {"count": count})
+
+
+@admin.register(Order)
+class OrderAdmin(ParcelAdmin):
+    list_filter = [UndeliveredFilter, "state", "type", "ticket__conversation__bot"]
+
+
+@admin.register(Alert)
+class AlertAdmin(ParcelAdmin):
+    list_filter = [UndeliveredFilter, "state", "type", "bot"]

@@ -1,0 +1,49 @@
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+
+from tickets.desk.site import Site
+from tickets.intake.place import Source
+from tickets.intake.reading import Intent
+from tickets.life.actors import Actor
+from tickets.life.moves import is_ready
+from tickets.life.recording import Change, lock
+from tickets.models import Ticket, TicketEvent
+
+
+@transaction.atomic
+def edit_ticket(
+    *,
+    ticket: Ticket,
+    actor: Actor,
+    version: int | None = None,
+    location: str | None = None,
+    priority: int | None = None,
+    **fields: Any,
+) -> Ticket:
+    """Staff's correction of any of `FAULT_COLUMNS`, the location and the priority. It settles the flag."""
+    lock(ticket, version=version)
+    change, was_flagged = Change(ticket), bool(ticket.flag)
+    fault = replace(ticket.fault, **fields)
+    site = Site.of(ticket.conversation)
+    if fault.description != ticket.description:
+        named = site.builtin.fault(fault.description, intent=Intent(fault.intent))
+        fault = replace(fault, things=named.things or fault.things, related=named.related or fault.related)
+    if location is not None and location != ticket.location:
+        fault = replace(fault, place=site.typed_place(location, Source.STAFF))
+    ticket.set_fault(replace(fault, intent=Intent(fault.intent)))
+    ticket.priority, ticket.flag = priority or ticket.priority, ""
+    if change.changes and ticket.status in (Ticket.Status.INCOMPLETE, Ticket.Status.DRAFT):
+        ticket.status = Ticket.Status.DRAFT if is_ready(ticket) else Ticket.Status.INCOMPLETE
+    if change.changes or was_flagged:
+        change.record(TicketEvent.Kind.EDITED, actor)
+    return ticket
+
+
+@transaction.atomic
+def set_reference(*, ticket: Ticket, reference: str) -> None:
+    """The number that the other system knows it by."""
+    lock(ticket)
+    ticket.reference = reference
+    ticket.save(update_fields=["reference", "updated_at"])

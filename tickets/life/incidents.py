@@ -1,0 +1,49 @@
+"""A whole incident in one action. Each function returns the tickets that it acted on."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from tickets.life import letters, moves, notices
+from tickets.life.actors import Actor
+from tickets.life.errors import Refused
+from tickets.life.recording import lock
+from tickets.models import Incident, Ticket, TicketEvent
+
+
+@transaction.atomic
+def approve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
+    waiting = [each for each in _pending(incident) if moves.can(each, TicketEvent.Kind.APPROVED)]
+    return [
+        moves.approve(ticket=ticket, actor=actor) for ticket in _some(list(filter(moves.is_ready, waiting)))
+    ]
+
+
+@transaction.atomic
+def update_incident(*, incident: Incident, actor: Actor, text: str) -> list[Ticket]:
+    """Tell all its reporters how things stand."""
+    tickets = _some(_pending(incident))
+    letters.write_to_all(tickets=tickets, actor=actor, text=text)
+    return tickets
+
+
+@transaction.atomic
+def resolve_incident(*, incident: Incident, actor: Actor, note: str = "") -> list[Ticket]:
+    tickets = _some(_pending(incident))
+    for ticket in tickets:
+        moves.resolve(ticket=ticket, actor=actor, note=note, tell=False)
+    notices.tell_resolved(tickets=tickets)
+    return tickets
+
+
+def _pending(incident: Incident) -> list[Ticket]:
+    tickets = list(
+        Ticket.objects.pending().filter(incident=incident).select_related("conversation__bot").order_by("id")
+    )
+    lock(*tickets)
+    return [ticket for ticket in tickets if ticket.is_pending and ticket.incident_id == incident.pk]
+
+
+def _some(tickets: list[Ticket]) -> list[Ticket]:
+    if not tickets:
+        raise Refused(_("No ticket of this incident is waiting for that."))
+    return tickets

@@ -1,0 +1,106 @@
+"""The reporters hear back: where they wrote, and in one message a group."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+
+from django.db.models import Max
+from django.utils import timezone, translation
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from bots.models import Conversation, Message, Reply
+from bots.outbox.replies import say, withdraw
+from tickets.desk import loading, wording
+from tickets.intake.reader import redact
+from tickets.life import subjects
+from tickets.life.hours import end_of_quiet
+from tickets.models import DispatchSettings, Reporter, Ticket
+
+MOST_NAMES = 10
+LONGEST_NAME = 30
+
+# Given the tickets of one group's reporters, and whether it is a direct chat.
+Wording = Callable[[list[Ticket], bool], str]
+
+
+def tell_resolved(*, tickets: Sequence[Ticket]) -> None:
+    def words(theirs: list[Ticket], private: bool) -> str:
+        done = _("%(ticket)s is marked as done.") % {"ticket": named(theirs, private=private)}
+        return wording.sentences(done, _("If it isn't right yet, just say “still broken”."))
+
+    _give_notice(tickets, words)
+
+
+def tell_rejected(*, ticket: Ticket, reason: str = "") -> None:
+    def words(theirs: list[Ticket], private: bool) -> str:
+        closed = _("The desk has closed %(ticket)s.")
+        why = _("Reason: %(reason)s") % {"reason": reason} if reason else ""
+        return wording.sentences(closed % {"ticket": named(theirs, private=private)}, why)
+
+    _give_notice([ticket], words)
+
+
+def withdraw_notices(*, ticket: Ticket) -> None:
+    """It is open again before the quiet hours have ended."""
+    for conversation in Conversation.objects.filter(members__reports__ticket=ticket).distinct():
+        withdraw(conversation=conversation, subject=subjects.about(ticket.pk, "notice"))
+
+
+def named(tickets: list[Ticket], *, private: bool) -> str:
+    """Several are named by their numbers, and by their incident if they share one."""
+    first = tickets[0]
+    if len(tickets) == 1:
+        summary = wording.summary(loading.as_values([first])[0], private=private)
+    else:
+        summary = redact(first.incident.title) if first.incident else ""
+    numbers = ", ".join(f"#{ticket.pk}" for ticket in tickets)
+    return _("%(numbers)s “%(summary)s”") % {"numbers": numbers, "summary": summary} if summary else numbers
+
+
+def _give_notice(tickets: Sequence[Ticket], words: Wording) -> None:
+    if tickets:
+        at = end_of_quiet(DispatchSettings.of(tickets[0].conversation.bot_id), timezone.now())
+        tell_reporters(tickets=tickets, words=words, about="notice", at=at)
+
+
+def tell_reporters(
+    *, tickets: Sequence[Ticket], words: Wording, about: str, at: datetime | None = None
+) -> list[Reply]:
+    by_number = {ticket.pk: ticket for ticket in tickets}
+    reporters = Reporter.objects.filter(ticket__in=by_number).select_related("member__conversation__bot")
+    groups = defaultdict(list)
+    for reporter in reporters.order_by("member__conversation", "id"):
+        groups[reporter.member.conversation].append(reporter)
+    replies = []
+    for conversation, there in groups.items():
+        theirs = [by_number[number] for number in sorted({each.ticket_id for each in there})]
+        languages = Counter(each.member.reply_language for each in there)
+        with translation.override(languages.most_common(1)[0][0]):
+            text = words(theirs, conversation.is_direct)
+        names_nobody = conversation.is_direct or any(each.intent == Ticket.Kind.COMPLAINT for each in theirs)
+        last = _last_messages(there)
+        replies.append(
+            say(
+                conversation=conversation,
+                text=text if names_nobody else f"{_names(there)} {text}".lstrip(),
+                message=last[-1] if last else None,
+                topic=last[-1].topic if len({each.topic_id for each in last}) == 1 else None,
+                subject=subjects.about(theirs[0].pk, about) if len(theirs) == 1 else "",
+                held_until=at,
+            )
+        )
+    return replies
+
+
+def _last_messages(reporters: list[Reporter]) -> list[Message]:
+    latest = Reporter.objects.filter(pk__in=[each.pk for each in reporters]).annotate(last=Max("messages"))
+    return list(Message.objects.filter(pk__in=latest.values("last")).select_related("topic").order_by("id"))
+
+
+def _names(reporters: Iterable[Reporter]) -> str:
+    names = dict.fromkeys(
+        " ".join(redact(each.member.name).split()) for each in reporters if each.member.name
+    )
+    shown = [Truncator(name).chars(LONGEST_NAME) for name in names][:MOST_NAMES]
+    return f"{', '.join(shown)}{'…' if len(names) > MOST_NAMES else ''}:" if shown else ""

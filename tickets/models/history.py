@@ -1,0 +1,97 @@
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from bots.models import Member, Message
+from tickets.categories import category_label
+
+from .tickets import Ticket
+
+
+class Difference(NamedTuple):
+    """One field before and after, as staff read it."""
+
+    field: str
+    label: str
+    old: str
+    new: str
+
+    @classmethod
+    def of(cls, name: str, old: object, new: object) -> "Difference":
+        field = Ticket._meta.get_field(name)
+        assert isinstance(field, models.Field)
+
+        def shown(value: object) -> str:
+            if isinstance(value, bool):
+                return gettext("Yes") if value else gettext("No")
+            if name == "category":
+                return category_label(str(value))
+            return str(dict(field.flatchoices).get(value, value))
+
+        return cls(name, str(field.verbose_name), shown(old), shown(new))
+
+
+class TicketEvent(models.Model):
+    """One line of a ticket's history."""
+
+    class Kind(models.TextChoices):
+        REPORTED = "reported", _("Reported")
+        AMENDED = "amended", _("Amended by a reporter")
+        EDITED = "edited", _("Edited")
+        TAKEN = "taken", _("Taken")
+        RELEASED = "released", _("Given back")
+        APPROVED = "approved", _("Approved")
+        DISPATCHED = "dispatched", _("Dispatched")
+        RESOLVED = "resolved", _("Resolved")
+        REJECTED = "rejected", _("Rejected")
+        FALSE_ALARM = "false_alarm", _("Marked as a false alarm")
+        CANCELLED = "cancelled", _("Cancelled")
+        REOPENED = "reopened", _("Reopened")
+        MERGED = "merged", _("Merged into another ticket")
+        UNMERGED = "unmerged", _("Merge undone")
+        ABSORBED = "absorbed", _("Another ticket was merged into it")
+        PARTED = "parted", _("A merged ticket was taken out again")
+        WROTE = "wrote", _("Wrote to the reporters")
+        ANSWERED = "answered", _("A reporter answered")
+
+    class Via(models.TextChoices):
+        ADMIN = "admin", _("In the admin")
+        API = "api", _("Through the API")
+        CHAT = "chat", _("In chat")
+        SYSTEM = "system", _("Automatically")
+
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="events", verbose_name=_("ticket"))
+    kind = models.CharField(_("what happened"), max_length=12, choices=Kind)
+    at = models.DateTimeField(_("when"), default=timezone.now)
+    via = models.CharField(_("how"), max_length=10, choices=Via)
+    # Staff's name outlasts their account. A reporter's is not copied, so it goes when they are erased.
+    name = models.CharField(_("who"), max_length=255, blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="ticket_events")
+    note = models.TextField(_("note"), blank=True)
+    changes = models.JSONField(default=dict, editable=False)  # {field: [old, new]}
+    details = models.JSONField(default=dict, editable=False)
+    version = models.PositiveIntegerField(editable=False)  # the ticket's, afterwards
+
+    class Meta:
+        verbose_name = _("history entry")
+        verbose_name_plural = _("history")
+        ordering = ["id"]
+        default_permissions = ("view",)
+        indexes = [models.Index(fields=["kind", "at"], name="ticket_event_by_kind")]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    @property
+    def who(self) -> str:
+        return self.name or str(self.member or self.get_via_display())
+
+    @property
+    def differences(self) -> list[Difference]:
+        return [Difference.of(name, old, new) for name, (old, new) in self.changes.items()]

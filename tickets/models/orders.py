@@ -1,0 +1,82 @@
+from typing import Self, TypeVar
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from bots.models import Bot, Delivery, Reply
+
+from .targets import OrderTarget
+from .tickets import Ticket
+
+GIVEN_UP = (Delivery.State.FAILED, Delivery.State.UNKNOWN)
+
+P = TypeVar("P", bound="Parcel")
+
+
+class ParcelQuerySet(models.QuerySet[P]):
+    def given_up(self) -> Self:
+        """Those that wait for a person."""
+        return self.filter(state__in=GIVEN_UP)
+
+
+class Parcel(Delivery):
+    """What a target is handed. It is written once, so every attempt says the same."""
+
+    type = models.CharField(_("type"), max_length=30)
+    data = models.JSONField(default=dict, editable=False)  # for programs
+    title = models.CharField(_("title"), max_length=255)  # for people, like the text
+    text = models.TextField(_("text"))
+    reply = models.ForeignKey(Reply, models.SET_NULL, null=True, editable=False, related_name="+")
+
+    class Meta(Delivery.Meta):
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Order(Parcel):
+    class Type(models.TextChoices):
+        CREATED = "ticket.created", _("New order")
+        UPDATED = "ticket.updated", _("Update")
+        CANCELLED = "ticket.cancelled", _("Cancellation")
+
+    type = models.CharField(_("type"), max_length=30, choices=Type)
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="orders", verbose_name=_("ticket"))
+    target = models.ForeignKey(OrderTarget, models.PROTECT, related_name="orders", verbose_name=_("target"))
+
+    objects = ParcelQuerySet.as_manager()
+
+    class Meta(Parcel.Meta):
+        verbose_name = _("order")
+        verbose_name_plural = _("orders")
+
+
+class Alert(Parcel):
+    """Without an on-call target it is only on record."""
+
+    class Type(models.TextChoices):
+        EMERGENCY = "alert.emergency", _("Emergency")
+        UNANSWERED = "alert.unanswered", _("No response in time")
+        OVERDUE = "alert.overdue", _("Not resolved in time")
+        SYSTEM = "alert.system", _("System")
+
+    type = models.CharField(_("type"), max_length=30, choices=Type)
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="alerts", db_index=False, verbose_name=_("bot"))
+    ticket = models.ForeignKey(
+        Ticket, models.CASCADE, null=True, blank=True, related_name="alerts", verbose_name=_("ticket")
+    )
+    target = models.ForeignKey(
+        OrderTarget, models.SET_NULL, null=True, blank=True, related_name="alerts", verbose_name=_("target")
+    )
+    trouble = models.CharField(max_length=100, blank=True, editable=False)  # a system alert's key
+
+    objects = ParcelQuerySet.as_manager()
+
+    class Meta(Parcel.Meta):
+        verbose_name = _("alert")
+        verbose_name_plural = _("alerts")
+        indexes = [
+            *Parcel.Meta.indexes,
+            models.Index(fields=["bot", "trouble", "created_at"], name="alert_by_trouble"),
+        ]

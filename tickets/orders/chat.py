@@ -1,0 +1,74 @@
+"""A message in the crew's own group. It counts as arrived once the platform has taken it."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from bots.conversations import lock_conversation
+from bots.models import Conversation, Reply
+from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
+from bots.outbox.replies import say, send_reply_again
+from tickets.life import subjects
+from tickets.models import Alert, Order
+from tickets.models.orders import Parcel
+from tickets.orders import wording
+from tickets.orders.base import Target
+
+FIRST_LOOK_SECONDS = 0.5
+COMMANDS: dict[str, tuple[str, ...]] = {
+    Order.Type.CREATED: ("take", "done"),
+    Order.Type.UPDATED: ("done",),
+    Alert.Type.EMERGENCY: ("take", "falsealarm"),
+    Alert.Type.UNANSWERED: ("take", "done"),
+    Alert.Type.OVERDUE: ("done",),
+}
+
+
+class Chat(Target):
+    label = gettext_lazy("A chat group")
+    fields = required = ("conversation",)
+
+    def deduplicates(self, parcel: Parcel) -> bool:
+        return all(part.state != Reply.State.UNKNOWN for part in _parts(parcel))
+
+    def send(self, parcel: Parcel) -> None:
+        """The first attempt hands it to the group's outbox, and later ones look how it has fared."""
+        self._hand_over(parcel)
+        if parcel.attempts == 1:  # staff may have asked for it again
+            for part in _parts(parcel):
+                send_reply_again(reply=part)
+        for part in _parts(parcel):
+            if part.state == Reply.State.UNKNOWN:
+                raise UnknownOutcome(part.error)
+            if part.state == Reply.State.FAILED:
+                raise PermanentError(part.error)
+            if part.state != Reply.State.SENT:
+                pause = FIRST_LOOK_SECONDS if parcel.attempts == 1 else None
+                raise TemporaryError(part.error or _("It is on its way to the group."), retry_after=pause)
+
+    @transaction.atomic
+    def _hand_over(self, parcel: Parcel) -> None:
+        group = self.row.conversation
+        if group is None:
+            raise PermanentError(_("The target names no group."))
+        lock_conversation(group)
+        parcel.refresh_from_db(fields=["reply"])
+        if parcel.reply and parcel.reply.conversation_id == group.pk:
+            return
+        if group.mode == Conversation.Mode.SHADOW:
+            raise PermanentError(_("The group is in shadow mode, so the bot says nothing there."))
+        text, subject = parcel.text, f"parcel:{parcel.key.hex}"
+        if number := getattr(parcel, "ticket_id", None):
+            subject = subjects.about(number, parcel.key.hex)
+            if commands := COMMANDS.get(parcel.type):
+                text += f"\n{wording.hint(number, *commands)}"
+        parcel.reply = say(conversation=group, text=text, subject=subject)
+        parcel.save(update_fields=["reply"])
+
+
+def _parts(parcel: Parcel) -> list[Reply]:
+    """A text too long for the platform is several replies."""
+    if (first := parcel.reply) is None:
+        return []
+    parts = Reply.objects.filter(conversation=first.conversation_id, pk__gte=first.pk, subject=first.subject)
+    return list(parts.order_by("id"))

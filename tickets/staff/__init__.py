@@ -1,0 +1,1 @@
+"""Staff work on tickets without leaving the chat."""
