@@ -1,6 +1,7 @@
 from django.db.models import QuerySet
 
 from bots.models import Conversation, Topic
+from bots.prepared import prepared
 
 
 def locked_conversations() -> QuerySet[Conversation]:
@@ -8,9 +9,14 @@ def locked_conversations() -> QuerySet[Conversation]:
     return Conversation.objects.select_for_update(no_key=True, of=["self"])
 
 
+@prepared
+def _locked_by_id(pk: int) -> QuerySet[Conversation]:
+    return locked_conversations().filter(pk=pk)
+
+
 def lock_conversation(conversation: Conversation) -> None:
     """Lock it and read its own fields again. What it has loaded of its bot is kept."""
-    fresh = locked_conversations().get(pk=conversation.pk)
+    (fresh,) = _locked_by_id(conversation.pk)
     for field in Conversation._meta.concrete_fields:
         setattr(conversation, field.attname, getattr(fresh, field.attname))
 

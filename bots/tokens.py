@@ -2,9 +2,11 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from bots.models import ApiToken, Bot
+from bots.prepared import first, prepared
 
 LAST_USE_PRECISION = timedelta(minutes=5)
 
@@ -23,12 +25,17 @@ def revoke_token(*, token: ApiToken) -> None:
 
 
 def find_token(secret: str) -> ApiToken | None:
-    token = ApiToken.objects.select_related("bot").filter(digest=_digest(secret), revoked_at=None).first()
+    token = first(_valid_tokens(_digest(secret)))
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION):
         token.last_used_at = now
         token.save(update_fields=["last_used_at"])
     return token
+
+
+@prepared
+def _valid_tokens(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.select_related("bot").filter(digest=digest, revoked_at=None)
 
 
 def _digest(secret: str) -> str:

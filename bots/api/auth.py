@@ -41,7 +41,11 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer", "description": "Made by `groupdesk token NAME`."}
 
 
+def scope_of(request: Request) -> str:
+    return getattr(request.auth, "scope", "")
+
+
 def visible_to(request: Request, rows: QuerySet[M], *, slug: str) -> QuerySet[M]:
     """What the request's token may see. `slug` is the lookup from a row to its bot's slug."""
-    scope = getattr(request.auth, "scope", "")
+    scope = scope_of(request)
     return rows.filter(**{slug: scope}) if scope else rows

@@ -1,18 +1,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers, status
-from rest_framework.exceptions import PermissionDenied, Throttled
+from rest_framework.exceptions import NotFound, PermissionDenied, Throttled
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from bots.api.auth import visible_to
+from bots.api.auth import scope_of, visible_to
 from bots.api.fields import PhotoLink, Text
 from bots.api.parsers import ShallowJSONParser
 from bots.api.waiting import WAIT_HEADER
@@ -20,6 +21,7 @@ from bots.inbox.accepting import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH, Incoming, IncomingFile
 from bots.models import Bot, Message, Reply, Status
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
+from bots.prepared import first, prepared
 from bots.rates import TooFast, count_message
 
 MAX_WAIT_SECONDS = 300
@@ -92,7 +94,7 @@ class WaitSerializer(serializers.Serializer[None]):
 
 class CausedReplySerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
-    topic = serializers.CharField(allow_null=True)
+    topic = serializers.CharField(source="topic.key", allow_null=True)
 
 
 class ResultSerializer(serializers.Serializer[Any]):
@@ -106,13 +108,11 @@ class ResultSerializer(serializers.Serializer[Any]):
 
 
 def result(message: Message, *, wait: float) -> Response:
-    replies = Reply.objects.filter(pk__in=message.outcome.get("replies", [])).order_by("id")
-    caused = replies.exclude(state=Reply.State.WITHHELD).values_list("text", "topic__key")
     body = {
         **message.outcome,
         "id": message.pk,
         "status": message.status,
-        "replies": [{"text": text, "topic": topic} for text, topic in caused],
+        "replies": _caused(message.outcome.get("replies", [])),
     }
     response = Response(ResultSerializer(body).data)
     if message.status == Status.QUEUED:
@@ -121,6 +121,15 @@ def result(message: Message, *, wait: float) -> Response:
         if wait:
             response[WAIT_HEADER] = f"{message.pk} {message.conversation_id} {wait}"
     return response
+
+
+def _caused(reply_ids: list[int]) -> list[Reply]:
+    """A reply that has been replaced shows only if nothing else does."""
+    if not reply_ids:
+        return []
+    rows = Reply.objects.filter(pk__in=reply_ids).exclude(state=Reply.State.WITHHELD)
+    replies = list(rows.select_related("topic").order_by("id"))
+    return [reply for reply in replies if reply.state != Reply.State.REPLACED] or replies
 
 
 def seconds_to_wait(request: Request) -> float:
@@ -135,6 +144,11 @@ RESULTS = {
 }
 
 
+@prepared
+def _bots_named(slug: str) -> QuerySet[Bot]:
+    return Bot.objects.filter(slug=slug)
+
+
 class SendMessage(APIView):
     parser_classes = [ShallowJSONParser, MultiPartParser]
 
@@ -147,7 +161,9 @@ class SendMessage(APIView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Send one chat message to a bot. It is stored before this answers."""
-        bot = get_object_or_404(visible_to(request, Bot.objects.all(), slug="slug"), slug=slug)
+        bot = first(_bots_named(slug))
+        if bot is None or scope_of(request) not in ("", slug):
+            raise NotFound(f"There is no bot named {slug!r}.")
         if not bot.enabled:
             raise PermissionDenied("This bot is switched off.")
         wait = seconds_to_wait(request)

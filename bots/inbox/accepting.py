@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Model, Q
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from bots import live
@@ -16,6 +16,7 @@ from bots.inbox.handlers import Batch, Handler
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Bot, Conversation, Member, Message, Reply, Topic
 from bots.models.conversations import NAME_LENGTH
+from bots.prepared import first, prepared
 from bots.text import language_of, storable
 
 logger = logging.getLogger(__name__)
@@ -27,10 +28,9 @@ QUOTES_REACH_BACK = 100  # replies or messages
 def accept(*, bot: Bot, incoming: Incoming) -> Message:
     """Store the message and queue it. A redelivery changes nothing, and gives the first one back."""
     conversation = _locked_conversation(bot, incoming)
-    if incoming.delivery_key:
-        first = conversation.messages.filter(delivery_key=incoming.delivery_key).first()
-        if first:
-            return first
+    if incoming.delivery_key and (original := first(_delivered(conversation.pk, incoming.delivery_key))):
+        original.conversation = conversation
+        return original
 
     message = _build_message(conversation, incoming, now=timezone.now())
     handler = routing.enter(message, downloads=bool(incoming.files))
@@ -63,12 +63,29 @@ def changes_nothing(*, bot: Bot, incoming: Incoming) -> bool:
     return incoming.kind == Message.Kind.EDIT and latest.text == incoming.text
 
 
+@prepared
+def _locked_groups(bot_id: int, group: str) -> QuerySet[Conversation]:
+    return locked_conversations().filter(bot=bot_id, external_id=group)
+
+
+@prepared
+def _delivered(conversation_id: int, key: str) -> QuerySet[Message]:
+    return Message.objects.filter(conversation=conversation_id, delivery_key=key)
+
+
+@prepared
+def _members(conversation_id: int, sender: str) -> QuerySet[Member]:
+    return Member.objects.filter(conversation=conversation_id, external_id=sender)
+
+
 def _locked_conversation(bot: Bot, incoming: Incoming) -> Conversation:
-    conversation, _ = locked_conversations().get_or_create(
-        bot=bot,
-        external_id=incoming.conversation,
-        defaults={"mode": bot.new_conversations, "is_direct": incoming.is_direct},
-    )
+    conversation = first(_locked_groups(bot.pk, incoming.conversation))
+    if conversation is None:
+        conversation, _ = locked_conversations().get_or_create(
+            bot=bot,
+            external_id=incoming.conversation,
+            defaults={"mode": bot.new_conversations, "is_direct": incoming.is_direct},
+        )
     conversation.bot = bot
     return conversation
 
@@ -107,7 +124,7 @@ def _build_message(conversation: Conversation, incoming: Incoming, *, now: datet
 
 def _member(conversation: Conversation, incoming: Incoming) -> Member:
     name = incoming.sender_name[:NAME_LENGTH]
-    member = conversation.members.filter(external_id=incoming.sender).first()
+    member = first(_members(conversation.pk, incoming.sender))
     if member is None:
         return conversation.members.create(
             external_id=incoming.sender,
@@ -115,6 +132,7 @@ def _member(conversation: Conversation, incoming: Incoming) -> Member:
             is_bot=incoming.sender_is_bot,
             language=language_of(incoming.text),
         )
+    member.conversation = conversation
     _update(member, name=name or member.name, language=language_of(incoming.text, so_far=member.language))
     return member
 

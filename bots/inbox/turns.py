@@ -17,6 +17,7 @@ from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.lanes.leases import Due, LeaseLost, first_value
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
+from bots.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ RETRY_SECONDS = 1
 
 class InboxWorker(Worker):
     def run(self) -> None:
-        first_two = list(self._waiting_in_full()[:2])
+        first_two = _first_two(self.lease.key)
         messages = first_two[:1]
         try:
             if not messages or messages[0].queue != self.lease.queue:
@@ -52,13 +53,13 @@ class InboxWorker(Worker):
 
     def recover(self) -> None:
         # It counts, or a message that kills its worker would do so for ever.
-        self._end_turn(failed=list(self._waiting()[:1]), error="the worker stopped while reading it")
+        self._end_turn(failed=_first_two(self.lease.key)[:1], error="the worker stopped while reading it")
 
     def _read_along(self, first: Message, handler: Handler[Any] | None) -> list[Message]:
         """What has piled up for the same model call. A message that has failed goes alone."""
         if handler is None or first.queue != Queue.MODELS or first.failures:
             return []
-        later = list(self._waiting_in_full().filter(pk__gt=first.pk)[: LARGEST_BATCH - 1])
+        later = list(_waiting(self.lease.key).filter(pk__gt=first.pk)[: LARGEST_BATCH - 1])
         for message in later:
             message.conversation = message.member.conversation = first.conversation
         return list(
@@ -103,8 +104,13 @@ class InboxWorker(Worker):
         )
         self.lease.release(Due(queue, timezone.now() + timedelta(seconds=pause)) if queue else None)
 
-    def _waiting(self) -> QuerySet[Message]:
-        return Message.objects.filter(state=Message.State.QUEUED, lane=self.lease.key).order_by("id")
 
-    def _waiting_in_full(self) -> QuerySet[Message]:
-        return self._waiting().select_related("conversation__bot", "member", "topic")
+def _waiting(lane: str) -> QuerySet[Message]:
+    queued = Message.objects.filter(state=Message.State.QUEUED, lane=lane)
+    return queued.select_related("conversation__bot", "member", "topic").order_by("id")
+
+
+@prepared
+def _first_two(lane: str) -> QuerySet[Message]:
+    """The second shows whether anything has piled up."""
+    return _waiting(lane)[:2]
