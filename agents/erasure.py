@@ -1,7 +1,5 @@
 """Deleting traces and summaries, which hold people's words."""
 
-from datetime import datetime
-
 from django.db import transaction
 
 from agents.models import Run, Summary
@@ -12,9 +10,3 @@ def erase_label(*, label: str) -> None:
     """Delete every run and summary that carries this label."""
     Run.objects.labelled(label).delete()
     Summary.objects.labelled(label).delete()
-
-
-@transaction.atomic
-def delete_older_than(*, moment: datetime) -> None:
-    Run.objects.filter(started_at__lt=moment).delete()
-    Summary.objects.filter(updated_at__lt=moment).delete()

@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from config import views
+from config.first_run.views import guide
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
@@ -14,6 +15,7 @@ urlpatterns = [
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerView.as_view(), name="api-docs"),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/first-run/", admin.site.admin_view(guide), name="first-run"),
     path("admin/", admin.site.urls),
 ]
 

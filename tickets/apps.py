@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 from django.utils.translation import gettext_lazy as _
 
 
@@ -13,7 +14,9 @@ class TicketsConfig(AppConfig):
         from tickets.alerts import alert_of_trouble
         from tickets.desk.answers import take_answer
         from tickets.desk.unread import hand_to_staff
+        from tickets.posters import learn_its_place
 
         message_parked.connect(hand_to_staff)
         alert_raised.connect(alert_of_trouble)
         chat_finished.connect(take_answer)
+        post_save.connect(learn_its_place, sender="bots.Poster")

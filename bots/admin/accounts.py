@@ -27,7 +27,7 @@ ROLES = [
 
 class OwnAccountForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
-        labels = {"first_name": _("Name"), "username": _("Username"), "is_active": _("May sign in")}
+        labels = {"first_name": _("Full name"), "username": _("Username"), "is_active": _("May sign in")}
         help_texts = {
             "username": _("What they sign in with. No spaces."),
             "is_active": _("Switch it off when somebody leaves. The record of their work stays."),
@@ -62,7 +62,7 @@ class AccountForm(OwnAccountForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         if self.instance.pk:
-            self.initial |= dict(zip(("role", "all_bots", "bots"), _given(self.instance), strict=True))
+            self.initial.update(zip(("role", "all_bots", "bots"), _given(self.instance), strict=True))
             self.fields["new_password"].required = False
             self.fields["new_password"].help_text = _("Leave it empty to keep the present one.")
 

@@ -1,10 +1,18 @@
-from django.contrib import admin
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from unfold.decorators import display
+from unfold.decorators import action, display
 
 from bots.admin.buttons import RecordAdmin, button
 from bots.models import Member
+from bots.privacy.erasing import StillBusy, erase_person
+from bots.privacy.marks import MARK
+from bots.privacy.person import Person
 from bots.staff import set_staff
 
 
@@ -17,6 +25,33 @@ class MemberAdmin(RecordAdmin):
     ordering = ["-id"]
     fields = readonly_fields = ["name", "external_id", "conversation", "is_bot", "staff", "role"]
     guarded = {"role": "bots.change_bot"}
+    actions_detail = ["erase"]
+
+    @action(description=_("Erase this person"), permissions=["erase"], icon="person_remove")
+    def erase(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        if (member := self.get_object(request, object_id)) is None:
+            raise Http404
+        person = Person(member.conversation.bot, member.external_id)
+        if request.POST.get("erase"):
+            try:
+                erase_person(bot=person.bot, sender_id=person.sender_id)
+            except StillBusy as reason:
+                messages.warning(request, str(reason))
+            else:
+                self.log_deletions(request, [Member(pk=member.pk, name=MARK)])
+                messages.success(request, gettext("The person has been erased."))
+                return redirect("admin:bots_member_changelist")
+        page = {"title": _("Erase this person"), "opts": self.opts, "media": self.media, "original": member}
+        context = {**self.admin_site.each_context(request), **page, "person": person}
+        return TemplateResponse(request, "bots/admin/erase.html", context)
+
+    def has_erase_permission(self, request: HttpRequest, object_id: Any = None) -> bool:
+        return request.user.has_perm("bots.delete_member")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Deleting the row alone would leave their words behind. It does go with its conversation."""
+        is_own_page = getattr(request.resolver_match, "url_name", "").startswith("bots_member_")
+        return not is_own_page and bool(super().has_delete_permission(request, obj))
 
     @display(description=_("Staff"), boolean=True)
     def staff(self, member: Member) -> bool:

@@ -41,6 +41,6 @@ class StaffSocket(AsyncJsonWebsocketConsumer):
     @database_sync_to_async
     def _allowed_groups(self) -> list[str]:
         request, session = HttpRequest(), self.scope["session"]
-        request.session = session.__class__(session.session_key)  # type: ignore[attr-defined, call-arg, assignment]
+        request.session = session.__class__(session.session_key)
         user = get_user(request)
         return self.groups_for(user) if reach_of(user).level > Level.NOBODY else []

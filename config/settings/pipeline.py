@@ -33,5 +33,6 @@ CELERY_BEAT_SCHEDULE = {
         "tickets.tasks.expire_contexts": 2,
         "tickets.tasks.watch_tickets": 1,
         "topics.tasks.delete_expired_mappings": 60,
+        "config.tasks.apply_retention": 600,
     }.items()
 }

@@ -14,4 +14,26 @@ AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 AXES_LOCKOUT_TEMPLATE = "config/locked_out.html"
 
 # Subclasses of bots.desk.MessageAction: the buttons for ticked messages on a conversation's page.
-MESSAGE_ACTIONS: list[str] = []
+MESSAGE_ACTIONS = ["tickets.passed_over.MakeTicket"]
+
+# Subclasses of bots.privacy.person.Eraser, in order. First whatever repeats a person's words...
+COPY_ERASERS = [
+    "tickets.erasure.Notices",
+    "tickets.erasure.Incidents",
+    "topics.erasure.ThreadTitles",
+    "bots.privacy.erasers.Replies",
+    "bots.privacy.erasers.Summaries",
+    "bots.privacy.erasers.Traces",
+    "bots.privacy.erasers.AdminLog",
+    "bots.privacy.erasers.Mentions",
+]
+# ...then, in one transaction under the conversations' locks, where they came from.
+SOURCE_ERASERS = [
+    "tickets.erasure.Contexts",
+    "tickets.erasure.Tickets",
+    "tickets.erasure.History",
+    "bots.privacy.erasers.Photos",
+    "bots.privacy.erasers.Messages",
+    "bots.privacy.erasers.Identity",
+    "tickets.erasure.Parcels",
+]

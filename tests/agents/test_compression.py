@@ -1,9 +1,8 @@
 import pytest
-from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.erasure import delete_older_than, erase_label
+from agents.erasure import erase_label
 from agents.loop import run_agent
 from agents.messages import Turn
 from agents.models import Exit, Run, Summary
@@ -71,15 +70,6 @@ def test_a_new_summary_builds_on_the_old_one_and_is_erased_with_anyone_in_it(age
     assert Summary.objects.labelled("amy").labelled("bo").count() == 1
     erase_label(label="amy")
     assert (Summary.objects.count(), Run.objects.count()) == (0, 0)
-
-
-def test_old_runs_and_summaries_are_deleted_and_the_usage_stays(agent, provider, model):
-    run_agent(agent=agent, history=history(1, 40), history_key="group")
-    moment = timezone.now()
-    recent = ask(agent).run
-    delete_older_than(moment=moment)
-    assert (list(Run.objects.all()), Summary.objects.count()) == ([recent], 0)
-    assert provider.usage.get().calls == len(model.requests)
 
 
 def test_another_history_never_gets_this_summary(agent, model):

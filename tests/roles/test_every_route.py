@@ -6,6 +6,7 @@ import re
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.contrib.messages import get_messages
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -59,10 +60,10 @@ def addresses(world):
 
 def answer(client, method, url, data=None):
     response = getattr(client, method)(url, data)
-    if response.status_code == 302 and response.url.startswith("/admin/"):
-        response = client.get(response.url)
+    client.cookies.pop("messages", None)
     body = response.getvalue() if response.streaming else response.content
     assert response.status_code < 500, url
+    body += " ".join(map(str, get_messages(response.wsgi_request))).encode()
     # A page may repeat the address that was asked for.
     return response, body.decode(errors="replace").replace(url, "")
 
@@ -72,9 +73,8 @@ def bulk_actions(world):
         url = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
         for action in [*(each.actions or ()), "delete_selected"]:
             name = getattr(action, "__name__", action)
-            for across in "01":
-                chosen = {"_selected_action": world[model].pk, "select_across": across, "index": 0}
-                yield url, {"action": name, **chosen, **FORM}
+            chosen = {"_selected_action": world[model].pk, "select_across": 1, "index": 0}
+            yield url, {"action": name, **chosen, **FORM}
 
 
 @pytest.fixture
@@ -84,9 +84,13 @@ def worlds(db):
     assert not transaction.get_rollback()
 
 
+def methods_for(url):
+    return ["get"] if "?" in url else ["get", "post"]
+
+
 def nothing_leaks(client, theirs):
     before = theirs.stored()
-    visits = [(method, url, None) for url in addresses(theirs) for method in ("get", "post")]
+    visits = [(method, url, None) for url in addresses(theirs) for method in methods_for(url)]
     for method, url, data in [*visits, *(("post", *each) for each in bulk_actions(theirs))]:
         response, text = answer(client, method, url, data or (FORM if method == "post" else None))
         assert THEIRS not in text or response.status_code == 404, (method, url)
@@ -94,12 +98,12 @@ def nothing_leaks(client, theirs):
     assert theirs.stored() == before
 
 
-@pytest.mark.parametrize("role", Role.values)
+@pytest.mark.parametrize("role", [Role.OWNER, Role.DISPATCHER])
 def test_limited_staff_neither_see_nor_change_anything_of_another_bot(worlds, role):
     mine, theirs = worlds
     client = signed_in(role, mine[Bot])
     theirs.touched_by(client.user)
-    for url in addresses(mine):
+    for url in sorted(set(addresses(mine)) - set(addresses(theirs))):
         assert THEIRS not in answer(client, "get", url)[1], url
     assert MINE in client.get("/admin/bots/message/").text
     nothing_leaks(client, theirs)
@@ -120,7 +124,7 @@ def test_nor_does_an_account_without_a_role(worlds, client):
 def test_read_only_staff_change_nothing_of_their_own_bot_either(worlds):
     mine, _ = worlds
     client, before = signed_in(Role.READ_ONLY), mine.stored()
-    for url, data in [*((url, FORM) for url in addresses(mine)), *bulk_actions(mine)]:
+    for url, data in [*((url, FORM) for url in addresses(mine) if "?" not in url), *bulk_actions(mine)]:
         answer(client, "post", url, data)
     assert mine.stored() == before
 

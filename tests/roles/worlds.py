@@ -11,7 +11,7 @@ from bots.models import Access, Account, Attachment, Bot, Conversation, Lane, Ro
 from tests.support.pipeline import picture
 from tests.support.staff import account
 from tickets.intake.rules.state import Context, to_json
-from tickets.models import MessageContext, Ticket
+from tickets.models import IntakeSettings, MessageContext, Ticket
 
 APPS = ["agents", "bots", "topics", "tickets", "config"]
 
@@ -29,8 +29,9 @@ class World(dict):
         user = account(Role.DISPATCHER, self[Bot], username=word)
         self[Account] = self[type(user)] = Account.objects.get(pk=user.pk)
         self[Access] = user.access
-        for model in set(project_models()) - {Lane}:
-            self[model]
+        for model in [IntakeSettings, *project_models()]:  # a poster would make the first by itself
+            if model is not Lane:
+                self[model]
         self[Attachment].file.save("a.png", ContentFile(picture()))
         self[Ticket].reporters.get().messages.add(self[Attachment].message)
         self[Ticket].reporters.get().photos.add(self[Attachment])

@@ -1,0 +1,137 @@
+"""One eraser for each kind of personal data that `bots` and `agents` keep."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from agents.erasure import erase_label
+from agents.models import Event, Run, Summary
+from bots.models import Attachment, Bot, Conversation, Message, Reply, Topic
+from bots.privacy.marks import MARK, erase_log_entries
+from bots.privacy.person import Eraser, Person, Words
+
+REDELIVERED_WITHIN = timedelta(days=2)
+BLANK: dict[str, Any] = {
+    "text": MARK,
+    "external_id": "",
+    "return_address": None,
+    "state": Message.State.HANDLED,
+    "lane": "",
+    "error": "",
+    "outcome": {},
+}
+
+
+class Replies(Eraser):
+    """Those to the person go. In the others, what repeats the person is blotted out."""
+
+    def is_busy(self, person: Person) -> bool:
+        return _replies_to(person).filter(state=Reply.State.SENDING).exists()
+
+    def erase(self, person: Person) -> None:
+        erase_log_entries(_replies_to(person))
+        _replies_to(person).delete()
+        replies = Reply.objects.filter(conversation__bot=person.bot)
+        person.words.blot_rows(replies, "text", "error")
+        # An agent that had read them, and names them, may go on to repeat them in its own words.
+        written = replies.filter(run__in=Run.objects.labelled(person.label)).values_list("pk", "text")
+        naming = replies.filter(pk__in=[pk for pk, text in written if person.names.blot(text) != text])
+        naming.update(text=MARK)
+        erase_log_entries(naming)
+        _mentions(person).blot_rows(replies.filter(text__contains="@"), "text")
+
+
+class Traces(Eraser):
+    """Runs that read their messages, and those that were told of them, as by a neighbour's open ticket."""
+
+    def erase(self, person: Person) -> None:
+        erase_log_entries(Run.objects.labelled(person.label))
+        erase_label(label=person.label)
+        words = person.words | _mentions(person)
+        events = Event.objects.filter(run__scope=person.bot.slug).values_list("run", "data")
+        for run in {run for run, data in events.iterator(200) if words.blot(data) != data}:
+            Run.objects.filter(pk=run).delete()
+
+
+class Summaries(Eraser):
+    """A model wrote them, so they cannot be blotted. The next run writes a new one."""
+
+    def erase(self, person: Person) -> None:
+        Summary.objects.labelled(person.label).delete()
+        for summary in Summary.objects.filter(scope=person.bot.slug):
+            if (person.words | person.names).blot(summary.text) != summary.text:
+                summary.delete()
+
+
+class AdminLog(Eraser):
+    """An entry keeps the name or the first words of whatever staff changed."""
+
+    def erase(self, person: Person) -> None:
+        for rows in (person.members, person.messages, person.conversations.filter(is_direct=True)):
+            erase_log_entries(rows)
+        person.words.blot_rows(LogEntry.objects.all(), "object_repr", "change_message")
+
+
+class Mentions(Eraser):
+    def erase(self, person: Person) -> None:
+        messages = Message.objects.filter(conversation__in=person.conversations, text__contains="@")
+        _mentions(person).blot_rows(messages, "text")
+
+
+class Photos(Eraser):
+    """Voice messages too. A file goes with its row."""
+
+    def erase(self, person: Person) -> None:
+        Attachment.objects.filter(message__in=person.messages).defer("upload").delete()
+
+
+class Messages(Eraser):
+    """A recent one leaves an empty row, or a platform that delivers it again would bring it back."""
+
+    def words_of(self, person: Person) -> Iterable[str]:
+        return person.messages.values_list("text", flat=True)
+
+    def is_busy(self, person: Person) -> bool:
+        return person.messages.filter(state=Message.State.QUEUED).exists()
+
+    def erase(self, person: Person) -> None:
+        _replies_to(person).delete()  # any since `Replies` ran
+        recent = person.messages.filter(received_at__gt=timezone.now() - REDELIVERED_WITHIN)
+        recent = recent.exclude(delivery_key=None).exclude(delivery_key__contains=person.sender_id)
+        for conversation in Conversation.objects.filter(pk__in=recent.values("conversation")):
+            nobody = conversation.members.create(external_id=_new_id(), name=MARK)
+            recent.filter(conversation=conversation).update(member=nobody, **BLANK)
+        person.messages.delete()
+
+
+class Identity(Eraser):
+    """Nicknames and ids. A direct chat is named after them, and stays without a name for its tickets."""
+
+    def erase(self, person: Person) -> None:
+        for chat in person.conversations.filter(is_direct=True):
+            Topic.objects.filter(conversation=chat).delete()
+            chat.external_id, chat.title, chat.room_key = _new_id(), MARK, None
+            chat.save(update_fields=["external_id", "title", "room_key"])
+        bot = Bot.objects.select_for_update(no_key=True).get(pk=person.bot.pk)
+        if person.sender_id in bot.staff:
+            bot.staff.remove(person.sender_id)
+            bot.save(update_fields=["staff"])
+        person.members.delete()
+
+
+def _replies_to(person: Person) -> QuerySet[Reply]:
+    direct = person.conversations.filter(is_direct=True)
+    return Reply.objects.filter(Q(message__in=person.messages) | Q(conversation__in=direct))
+
+
+def _mentions(person: Person) -> Words:
+    return Words(f"@{name}" for name in person.names.texts)
+
+
+def _new_id() -> str:
+    return f"erased-{secrets.token_hex(6)}"

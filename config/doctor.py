@@ -1,0 +1,210 @@
+"""Tries each part that a site depends on, and says how to mend the ones that fail."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.client import ModelError, check_provider
+from agents.models import McpServer, Provider
+from agents.waiting import Deadline
+from bots.lanes.leases import lane_key
+from bots.lanes.waking import wake
+from bots.models import Bot, Lane, Message, Queue, Reply
+from bots.platforms.base import platform_of
+from bots.platforms.connections.health import State, health_of
+from tickets.setup import setup_warnings
+
+SECONDS = 5
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warn"
+    FAILED = "FAIL"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    part: str
+    what: str
+    mend: str = ""
+
+
+def examine(*, patience: float) -> Iterator[Finding]:
+    """`patience` is how many seconds the workers get to answer."""
+    yield (database := _database())
+    yield _storage()
+    yield (broker := _broker())
+    if database.verdict is Verdict.FAILED:
+        return
+    if broker.verdict is Verdict.OK:
+        yield from _workers(patience)
+    yield from map(_provider, Provider.objects.all())
+    yield from map(_mcp_server, McpServer.objects.filter(enabled=True))
+    yield from map(_platform, Bot.objects.filter(enabled=True).select_related("connection"))
+    yield from _left_to_people()
+
+
+def _database() -> Finding:
+    part = _("Database")
+    try:
+        if connection.vendor == "postgresql":  # the pool would hide the reason behind its own timeout
+            connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+        executor = MigrationExecutor(connection)
+        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    except (DatabaseError, connection.Database.Error) as error:  # type: ignore[attr-defined]
+        mend = _("Start the database server, and check the address, user and password in DATABASE_URL.")
+        return Finding(Verdict.FAILED, part, str(error).partition("\n")[0], mend)
+    if behind:
+        return Finding(
+            Verdict.FAILED, part, _("Its tables are not up to date."), _("Run `groupdesk migrate`.")
+        )
+    return Finding(Verdict.OK, part, connection.display_name)
+
+
+def _storage() -> Finding:
+    try:
+        default_storage.delete(default_storage.save("doctor", ContentFile(b"ok")))
+    except Exception as error:  # any storage's own
+        mend = _("Free some space, and let this user write to %s.") % settings.MEDIA_ROOT
+        return Finding(Verdict.FAILED, _("Photos"), str(error), mend)
+    return Finding(Verdict.OK, _("Photos"), str(settings.MEDIA_ROOT))
+
+
+def _broker() -> Finding:
+    if settings.EMBEDDED:
+        return Finding(Verdict.OK, _("Broker"), _("inside `groupdesk serve`"))
+    import redis
+
+    try:
+        with redis.from_url(
+            settings.REDIS_URL, socket_connect_timeout=SECONDS, socket_timeout=SECONDS
+        ) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        mend = _("Start Redis, and check REDIS_URL. Messages are kept meanwhile, but not answered.")
+        return Finding(Verdict.FAILED, _("Broker"), str(error), mend)
+    return Finding(Verdict.OK, _("Broker"), "Redis")
+
+
+def _workers(patience: float) -> Iterator[Finding]:
+    """Embedded, this process cannot call the workers, so only the beat's sweep can."""
+    if idle := _unserved(list(Queue), patience, call=not settings.EMBEDDED):
+        command = "serve" if settings.EMBEDDED else "worker"
+        what = _("Nobody takes work from these queues: %s.") % ", ".join(idle)
+        yield Finding(
+            Verdict.FAILED,
+            _("Workers"),
+            what,
+            _("Start `groupdesk %s`, with the same environment.") % command,
+        )
+        return
+    yield Finding(Verdict.OK, _("Workers"), ", ".join(Queue))
+    if not settings.EMBEDDED and _unserved([Queue.DEFAULT], patience, call=False):
+        what = _("Nothing is retried, expired or deleted on time.")
+        yield Finding(
+            Verdict.FAILED, _("Timer"), what, _("Start `groupdesk %s`, with the same environment.") % "beat"
+        )
+    else:
+        yield Finding(Verdict.OK, _("Timer"), _("running"))
+
+
+def _unserved(queues: list[Queue], patience: float, *, call: bool) -> list[str]:
+    """Put an empty lane on each queue. A worker that takes it finds nothing to do, and deletes it."""
+    nobody = -secrets.randbelow(10**9) - len(queues)
+    lanes = Lane.objects.bulk_create(
+        Lane(key=lane_key("sender", nobody + number), queue=queue, due_at=timezone.now())
+        for number, queue in enumerate(queues)
+    )
+    left, deadline = Lane.objects.filter(pk__in=[lane.pk for lane in lanes]), Deadline(patience)
+    try:
+        for queue in queues if call else ():
+            wake(queue)
+        while left.exists() and not deadline.passed:
+            time.sleep(0.1)
+        return sorted(left.values_list("queue", flat=True))
+    finally:
+        left.delete()
+
+
+def _provider(provider: Provider) -> Finding:
+    part = _("Provider %s") % provider
+    try:
+        check_provider(provider)
+    except ModelError as error:
+        mend = _(
+            "Check its address, model and API key in the admin. The built-in reader takes reports meanwhile."
+        )
+        return Finding(Verdict.FAILED, part, str(error), mend)
+    return Finding(Verdict.OK, part, provider.model)
+
+
+def _mcp_server(server: McpServer) -> Finding:
+    from agents.mcp_connections import McpFailure, check_server
+
+    part = _("MCP server %s") % server
+    try:
+        return Finding(Verdict.OK, part, ", ".join(check_server(server)))
+    except McpFailure as error:
+        return Finding(Verdict.FAILED, part, str(error), _("Check its address or command, or switch it off."))
+
+
+def _platform(bot: Bot) -> Finding:
+    part, platform, health = _("Bot %s") % bot.slug, platform_of(bot), health_of(bot)
+    what = f"{platform.label}: {health.state.label}"
+    if health.state == State.INCOMPLETE:
+        missing = ", ".join(str(each.label) for each in platform.missing_credentials)
+        return Finding(Verdict.FAILED, part, what, _("Enter these on the bot's page: %s.") % missing)
+    if health.state == State.DOWN:
+        if platform.dials:
+            command = "serve" if settings.EMBEDDED else "connect"
+            mend = (
+                _("Check its credentials, and that `groupdesk %s` runs and can reach the platform.") % command
+            )
+        else:
+            mend = (
+                _("Have the platform connect to %s on this site, with the same token.")
+                % platform.inbound_path
+            )
+        return Finding(Verdict.FAILED, part, f"{what} {health.error}".strip(), mend)
+    if health.state == State.READY and platform.inbound_path and not settings.PUBLIC_URL_IS_GIVEN:
+        return Finding(
+            Verdict.WARNING, part, what, _("Set GROUPDESK_URL to an address that the platform can call.")
+        )
+    heard = bot.conversations.filter(last_message_at__gt=health.error_at) if health.error_at else None
+    if health.state == State.READY and heard is not None and not heard.exists():
+        return Finding(
+            Verdict.WARNING,
+            part,
+            health.error,
+            _("Compare the credentials on the bot's page with the platform's."),
+        )
+    return Finding(Verdict.OK, part, what)
+
+
+def _left_to_people() -> Iterator[Finding]:
+    part, admin = _("Desk"), f"{settings.PUBLIC_URL}/admin/"
+    if not User.objects.filter(is_superuser=True, is_active=True).exists():
+        yield Finding(Verdict.WARNING, part, _("It has no owner."), _("Run `groupdesk createsuperuser`."))
+    if not Bot.objects.exists():
+        yield Finding(Verdict.WARNING, part, _("It has no bot."), f"{admin}first-run/")
+    for warning in setup_warnings():
+        yield Finding(Verdict.WARNING, part, warning.text, settings.PUBLIC_URL + warning.url)
+    if parked := Message.objects.filter(state=Message.State.PARKED).count():
+        what = _("Messages that could not be handled: %d.") % parked
+        yield Finding(Verdict.WARNING, part, what, f"{admin}bots/message/?state__exact=parked")
+    if undelivered := Reply.objects.filter(state__in=[Reply.State.FAILED, Reply.State.UNKNOWN]).count():
+        what = _("Replies that were not delivered: %d.") % undelivered
+        yield Finding(Verdict.WARNING, part, what, f"{admin}bots/reply/?delivery=undelivered")

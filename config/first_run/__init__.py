@@ -1,0 +1,1 @@
+"""The guide that takes an empty install to its first live group."""

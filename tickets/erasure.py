@@ -1,0 +1,154 @@
+"""The erasers of what `tickets` keeps about a person. A ticket stays, with its kind and its building."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+from django.utils import translation
+
+from bots.models import Message, Reply
+from bots.privacy.marks import MARK, erase_log_entries
+from bots.privacy.person import Eraser, Person
+from tickets.categories import category_label
+from tickets.intake.place import Role
+from tickets.life import subjects
+from tickets.models import Alert, Incident, MessageContext, Order, Ticket, TicketEvent
+from tickets.orders import wording
+from tickets.orders.placing import ticket_data
+
+REPORTING = (TicketEvent.Kind.REPORTED, TicketEvent.Kind.AMENDED)
+NUMBER = re.compile(r"#([0-9]{1,18})")
+
+
+def tickets_of(person: Person) -> QuerySet[Ticket]:
+    """Also those that they have since left, or that were merged away."""
+    reported = Ticket.objects.filter(reporters__member__in=person.members).values("pk")
+    written = TicketEvent.objects.filter(member__in=person.members, kind__in=REPORTING).values("ticket")
+    return Ticket.objects.filter(Q(pk__in=reported) | Q(pk__in=written))
+
+
+class Contexts(Eraser):
+    def words_of(self, person: Person) -> Iterable[str]:
+        contexts = MessageContext.objects.filter(member__in=person.members)
+        return [fault.description for context in contexts for fault in context.value.faults]
+
+    def erase(self, person: Person) -> None:
+        own = MessageContext.objects.filter(member__in=person.members)
+        erase_log_entries(own)
+        own.delete()
+        # A neighbour's "mine too" copies the fault.
+        person.words.blot_rows(MessageContext.objects.filter(conversation__bot=person.bot), "data")
+
+
+class Tickets(Eraser):
+    def words_of(self, person: Person) -> Iterable[str]:
+        for ticket in tickets_of(person):
+            yield from (ticket.description, ticket.answer, ticket.location if ticket.at_home else "")
+
+    def erase(self, person: Person) -> None:
+        with translation.override(person.bot.language):
+            for ticket in tickets_of(person):
+                _make_anonymous(ticket, person)
+        tickets = Ticket.objects.filter(conversation__bot=person.bot)
+        person.words.blot_rows(tickets, "description", "answer")
+        tickets.filter(taken_by__in=person.names.texts, taken_by_user=None).update(taken_by=MARK)
+
+
+def _make_anonymous(ticket: Ticket, person: Person) -> None:
+    """What its other reporters have said themselves stays."""
+    others = Message.objects.filter(reports__ticket=ticket).exclude(member__in=person.members)
+    said = list(others.order_by("id").values_list("text", flat=True))
+    fault = ticket.fault
+    if not any(fault.description in text for text in said):
+        fault = replace(fault, description=f"{category_label(ticket.category)} {MARK}")
+    if fault.place and fault.place.is_home and not any(fault.place.text in text for text in said):
+        fault = replace(fault, place=fault.place.only(Role.AREA, Role.BUILDING))
+    ticket.set_fault(fault)
+    ticket.answer, ticket.version = "", F("version") + 1  # so a page that was open cannot save it back
+    columns = ["description", "location", "location_source", "building", "at_home", "details"]
+    ticket.save(update_fields=[*columns, "answer", "version", "updated_at"])
+
+
+class History(Eraser):
+    def words_of(self, person: Person) -> Iterable[str]:
+        for changes in TicketEvent.objects.filter(ticket__in=tickets_of(person)).values_list(
+            "changes", flat=True
+        ):
+            yield from changes.get("description", ())
+
+    def erase(self, person: Person) -> None:
+        events = TicketEvent.objects.filter(ticket__in=tickets_of(person))
+        for event in events.filter(changes__has_any_keys=["description", "location"]):
+            event.changes |= {
+                name: [MARK, MARK] for name in ("description", "location") if name in event.changes
+            }
+            event.save(update_fields=["changes"])
+        person.names.blot_rows(events, "note", "details")
+        everybodys = TicketEvent.objects.filter(ticket__conversation__bot=person.bot)
+        person.words.blot_rows(everybodys, "note", "changes", "details")
+        own = TicketEvent.objects.filter(member__in=person.members)
+        own.exclude(note="").update(note=MARK)
+        own.exclude(name="").update(name=MARK)
+
+
+class Incidents(Eraser):
+    """One is named after the start of its first ticket."""
+
+    def erase(self, person: Person) -> None:
+        for incident in Incident.objects.filter(bot=person.bot, planned=False):
+            if any(incident.title.removesuffix("…") in words for words in person.words.texts):
+                first, row = incident.tickets.first(), Incident.objects.filter(pk=incident.pk)
+                with translation.override(person.bot.language):
+                    row.update(title=category_label(first.category) if first else MARK)
+                erase_log_entries(row)
+
+
+class Notices(Eraser):
+    """Replies name a ticket by its number, with a shortened copy of its text that no search would find."""
+
+    def erase(self, person: Person) -> None:
+        numbers = set(tickets_of(person).values_list("pk", flat=True))
+        # The crew's group may be another bot's.
+        replies = Reply.objects.filter(Q(conversation__bot=person.bot) | Q(subject__startswith="ticket:"))
+        found = {
+            reply.pk: named
+            for reply in replies.only("text", "subject").iterator()
+            if (named := numbers & {subjects.ticket_in(reply), *map(int, NUMBER.findall(reply.text))})
+        }
+        for pk, named in found.items():
+            reply = Reply.objects.filter(pk=pk)
+            reply.update(text=" ".join([*(f"#{number}" for number in sorted(named)), MARK]))
+            erase_log_entries(reply)
+
+
+class Parcels(Eraser):
+    """Orders and alerts are written anew from the anonymous ticket, so one that still waits can be sent."""
+
+    def words_of(self, person: Person) -> Iterable[str]:
+        self.numbers = list(tickets_of(person).values_list("pk", flat=True))  # while they can still be found
+        return ()
+
+    def is_busy(self, person: Person) -> bool:
+        sending = {"ticket__in": tickets_of(person), "state": Order.State.SENDING}
+        return Order.objects.filter(**sending).exists() or Alert.objects.filter(**sending).exists()
+
+    def erase(self, person: Person) -> None:
+        with translation.override(person.bot.language):
+            for ticket in Ticket.objects.in_full().filter(pk__in=self.numbers):
+                for parcel in [*ticket.orders.all(), *ticket.alerts.all()]:
+                    _write_anew(parcel, ticket)
+        for model in (Order, Alert):
+            erase_log_entries(model.objects.filter(ticket__in=self.numbers))
+            parcels = model.objects.filter(ticket__conversation__bot=person.bot)
+            person.words.blot_rows(parcels, "title", "text", "data", "error")
+
+
+def _write_anew(parcel: Any, ticket: Ticket) -> None:
+    parcel.title = wording.title(parcel.get_type_display(), ticket)
+    parcel.text = "\n".join([parcel.title, *wording.facts(ticket)])
+    data = ticket_data(ticket)
+    parcel.data = data if isinstance(parcel, Order) else parcel.data | {"text": parcel.text, "ticket": data}
+    parcel.save(update_fields=["title", "text", "data"])
+    Reply.objects.filter(pk=parcel.reply_id or 0).update(text=parcel.text)
