@@ -16,6 +16,8 @@ from bots.models import Bot
 from bots.text import storable
 from tickets.life.planning import awaits_a_taker
 from tickets.models import Alert, DispatchSettings, Ticket
+from tickets.models.orders import GIVEN_UP
+from tickets.models.tickets import TicketQuerySet
 from tickets.orders import wording
 from tickets.orders.placing import post, ticket_data
 
@@ -46,11 +48,18 @@ def _alert_of_emergency(ticket: Ticket, options: DispatchSettings, now: datetime
     if last and now < last + pause:
         return last + pause
     if options.on_call_id or not last:  # with nobody to hear it, one entry on record is enough
+        _drop_undelivered(ticket)
         _raise(ticket, Alert.Type.EMERGENCY, options, repeated=bool(last))
     return now + pause
 
 
-def _with_its_incident(ticket: Ticket) -> Any:
+def _drop_undelivered(ticket: Ticket) -> None:
+    """A target that was down gets the latest alert of an emergency, and not one for every pause."""
+    undelivered = _earlier(ticket, Alert.Type.EMERGENCY).filter(state__in=[Alert.State.PENDING, *GIVEN_UP])
+    undelivered.update(state=Alert.State.REPLACED)
+
+
+def _with_its_incident(ticket: Ticket) -> TicketQuerySet:
     if ticket.incident_id:
         return Ticket.objects.filter(incident=ticket.incident_id)
     return Ticket.objects.filter(pk=ticket.pk)

@@ -120,7 +120,9 @@ class ReferenceViewSet(TicketActions):
     lookup_value_converter = "path"
 
     def get_object(self) -> Ticket:
-        found = list(self.get_queryset().filter(reference=storable(self.kwargs["reference"]) or None)[:2])
+        found: list[Ticket] = list(
+            self.get_queryset().filter(reference=storable(self.kwargs["reference"]) or None)[:2]
+        )
         if not found:
             raise NotFound("No ticket has this reference.")
         if len(found) > 1:

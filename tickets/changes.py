@@ -9,7 +9,8 @@ from tickets.life.actors import DESK, Actor
 from tickets.life.recording import Change
 from tickets.models import Reporter, Ticket, TicketEvent
 
-Kind, Status = TicketEvent.Kind, Ticket.Status
+Kind = TicketEvent.Kind
+Status = Ticket.Status
 
 
 def save_reported(*, conversation: Conversation, value: state.Ticket, member: Member | None = None) -> Ticket:
@@ -25,11 +26,11 @@ def save_reported(*, conversation: Conversation, value: state.Ticket, member: Me
     ticket.set_fault(value.fault)
     if is_new:
         ticket.save()
-    came_or_went = _set_reporters(ticket, value.reports, is_new=is_new)
-    if kind == Kind.AMENDED and not (change.changes or any(came_or_went.values())):
+    reporters, photos = _set_reporters(ticket, value.reports, is_new=is_new)
+    if kind == Kind.AMENDED and not (change.changes or reporters or photos):
         change.save()
         return ticket
-    change.record(kind, Actor.of_reporter(member) if member else DESK, **came_or_went)
+    change.record(kind, Actor.of_reporter(member) if member else DESK, reporters=reporters, photos=photos)
     if kind == Kind.REOPENED:
         notices.withdraw_notices(ticket=ticket)
     if ticket.emergency and ticket.approve_at:
@@ -43,7 +44,7 @@ def _kind_of_change(ticket: Ticket, value: state.Ticket) -> Kind:
     return Kind.REOPENED if value.is_open and not ticket.is_pending else Kind.AMENDED
 
 
-def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new: bool) -> dict[str, int]:
+def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new: bool) -> tuple[int, int]:
     """Returns how many more reporters and photos it has now."""
     reporters = ticket.reporters.select_related("member").prefetch_related("messages", "photos")
     rows = [] if is_new else list(reporters)
@@ -62,7 +63,7 @@ def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new:
             row = ticket.reporters.create(member=member, last_report_at=report.at, language=report.language)
             _link(row, report.messages, report.photos)
     photos = {photo for report in reports for photo in report.photos}
-    return {"reporters": len(senders) - len(known), "photos": len(photos) - len(photos_before)}
+    return len(senders) - len(known), len(photos) - len(photos_before)
 
 
 def _add_to_report(row: Reporter, report: state.Report) -> None:

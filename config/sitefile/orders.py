@@ -115,7 +115,8 @@ def apply_order(bot: Bot, section: OrderSection, *, path: str) -> None:
 def apply_desk(bot: Bot, section: DeskSection, *, path: str) -> None:
     if not section.model_fields_set:
         return
-    values, keys = section.given(), {}
+    values = section.given()
+    keys: dict[str, str] = {}
     if "on_call" in values:
         values["on_call"] = named(OrderTarget, section.on_call, path=f"{path}.on_call")
     if section.staff_group is not None:

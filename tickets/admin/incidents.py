@@ -94,7 +94,7 @@ class IncidentAdmin(WithTickets):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return [
             "title",
-            ("building", "bot", "starts_at"),
+            *self.readonly_fields,
             *(["update"] if self.has_change_permission(request, obj) else []),
         ]
 

@@ -34,7 +34,6 @@ class ParcelAdmin(RecordAdmin):
     list_select_related = ["target"]
     search_fields = ["text"]
     ordering = ["-id"]
-    show_full_result_count = False
     fields = readonly_fields = DETAILS
     guarded = {"decide": PERMISSION}
     actions = ["send_failed_again"]

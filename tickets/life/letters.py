@@ -37,7 +37,9 @@ def write_to_all(
         numbers = ", ".join(f"#{ticket.pk}" for ticket in theirs)
         return _("From the desk, about %(numbers)s: %(text)s") % {"numbers": numbers, "text": text}
 
-    replies = notices.tell_reporters(tickets=tickets, words=words, about=f"letter:{secrets.token_hex(4)}")
+    replies = notices.tell_reporters(
+        tickets=tickets, words=words, about=f"letter:{secrets.token_hex(4)}", author_id=actor.user_id
+    )
     if not replies:
         raise Refused(_("There is no reporter to write to."))
     if awaits_answer:

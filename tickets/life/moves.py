@@ -13,7 +13,8 @@ from tickets.life.recording import Change, lock
 from tickets.models import Ticket, TicketEvent
 from tickets.models.tickets import PENDING
 
-Kind, Status = TicketEvent.Kind, Ticket.Status
+Kind = TicketEvent.Kind
+Status = Ticket.Status
 
 
 class Move(NamedTuple):

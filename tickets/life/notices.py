@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from typing import Any
 
 from django.db.models import Max
 from django.utils import timezone, translation
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from bots.models import Conversation, Message, Reply
 from bots.outbox.replies import say, withdraw
+from tickets.categories import category_label
 from tickets.desk import loading, wording
 from tickets.intake.reader import redact
 from tickets.life import subjects
@@ -48,25 +49,24 @@ def withdraw_notices(*, ticket: Ticket) -> None:
 
 
 def named(tickets: list[Ticket], *, private: bool) -> str:
-    """Several are named by their numbers, and by their incident if they share one."""
+    """Several get only their category: their incident's title may name a flat from another group."""
     first = tickets[0]
     if len(tickets) == 1:
         summary = wording.summary(loading.as_values([first])[0], private=private)
     else:
-        summary = redact(first.incident.title) if first.incident else ""
+        summary = category_label(first.category)
     numbers = ", ".join(f"#{ticket.pk}" for ticket in tickets)
-    return _("%(numbers)s “%(summary)s”") % {"numbers": numbers, "summary": summary} if summary else numbers
+    return _("%(numbers)s “%(summary)s”") % {"numbers": numbers, "summary": summary}
 
 
 def _give_notice(tickets: Sequence[Ticket], words: Wording) -> None:
     if tickets:
         at = end_of_quiet(DispatchSettings.of(tickets[0].conversation.bot_id), timezone.now())
-        tell_reporters(tickets=tickets, words=words, about="notice", at=at)
+        tell_reporters(tickets=tickets, words=words, about="notice", held_until=at)
 
 
-def tell_reporters(
-    *, tickets: Sequence[Ticket], words: Wording, about: str, at: datetime | None = None
-) -> list[Reply]:
+def tell_reporters(*, tickets: Sequence[Ticket], words: Wording, about: str, **options: Any) -> list[Reply]:
+    """The options are those of `say`."""
     by_number = {ticket.pk: ticket for ticket in tickets}
     reporters = Reporter.objects.filter(ticket__in=by_number).select_related("member__conversation__bot")
     groups = defaultdict(list)
@@ -87,7 +87,7 @@ def tell_reporters(
                 message=last[-1] if last else None,
                 topic=last[-1].topic if len({each.topic_id for each in last}) == 1 else None,
                 subject=subjects.about(theirs[0].pk, about) if len(theirs) == 1 else "",
-                held_until=at,
+                **options,
             )
         )
     return replies

@@ -38,7 +38,7 @@ class Change:
 
     def __init__(self, ticket: Ticket) -> None:
         self.ticket = ticket
-        self.before = self._values() if ticket.version else {}
+        self.before = self._values() if ticket.pk else {}
 
     @property
     def changes(self) -> dict[str, list[Any]]:
@@ -50,7 +50,7 @@ class Change:
         ticket = self.ticket
         self._follow_emergency()
         changes = self.changes
-        if not ticket.version or (changes and kind != TicketEvent.Kind.DISPATCHED):
+        if changes and kind != TicketEvent.Kind.DISPATCHED:
             ticket.version += 1
         event = TicketEvent(
             ticket=ticket,

@@ -590,7 +590,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="ticket",
             name="version",
-            field=models.PositiveIntegerField(default=0, editable=False),
+            field=models.PositiveIntegerField(default=1, editable=False),
         ),
         migrations.AlterField(
             model_name="ticket",

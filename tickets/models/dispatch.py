@@ -1,7 +1,7 @@
 """How a bot's tickets are ordered, timed and watched."""
 
 from datetime import date
-from typing import Any, Self
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -116,8 +116,8 @@ class DispatchSettings(models.Model):
             stop_intake(self.staff_group)
 
     @classmethod
-    def of(cls, bot_id: int) -> Self:
-        return cls._default_manager.filter(bot=bot_id).first() or cls(bot_id=bot_id)
+    def of(cls, bot_id: int) -> "DispatchSettings":
+        return cls.objects.filter(bot=bot_id).first() or cls(bot_id=bot_id)
 
     def clean(self) -> None:
         for start, end in (("work_from", "work_until"), ("quiet_from", "quiet_until")):

@@ -118,7 +118,7 @@ class Ticket(models.Model):
     last_report_at = models.DateTimeField(default=timezone.now, editable=False)
     updated_at = models.DateTimeField(_("updated"), auto_now=True)
 
-    version = models.PositiveIntegerField(default=0, editable=False)
+    version = models.PositiveIntegerField(default=1, editable=False)
     priority = models.PositiveSmallIntegerField(_("priority"), choices=Priority, default=Priority.NORMAL)
     reference = models.CharField(_("the other system's number"), max_length=100, blank=True, db_index=True)
     merged_into = models.ForeignKey(

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from typing import ClassVar
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -10,7 +11,8 @@ from bots.models import Message, ReplyMode
 from tickets.life import moves, taking
 from tickets.life.actors import Actor
 from tickets.life.errors import Refused
-from tickets.models import Ticket
+from tickets.life.hours import end_of_quiet
+from tickets.models import DispatchSettings, Ticket
 from tickets.staff.finding import ticket_and_note
 from topics.base import Answer, App, Request
 
@@ -33,12 +35,16 @@ class TicketCommand(App):
             self.act(ticket, Actor.of_staff(message), note)
         except Refused as reason:
             return str(reason)
-        if (
-            self.tells_reporters
-            and ticket.reporters.filter(member__conversation=message.conversation).exists()
-        ):
-            return ""  # the notice says it in this very group
+        if self.tells_reporters and _notice_is_heard_now(ticket, message):
+            return ""
         return self.confirmation % {"number": ticket.pk, "name": message.member}
+
+
+def _notice_is_heard_now(ticket: Ticket, message: Message) -> bool:
+    """In this very group, where it also serves as the confirmation."""
+    now = timezone.now()
+    is_here = ticket.reporters.filter(member__conversation=message.conversation).exists()
+    return is_here and end_of_quiet(DispatchSettings.of(ticket.conversation.bot_id), now) == now
 
 
 class Approve(TicketCommand):

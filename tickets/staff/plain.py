@@ -30,7 +30,7 @@ _PATTERNS = {
     command: re.compile(rf"{_START}(?:{NUMBER}[\s,，:：]*)?(?:{phrases}){_END}\s*", re.IGNORECASE)
     for command, phrases in PHRASES.items()
 }
-_IN_DOUBT = re.compile(r"[?？吗没]|\b(?:not|but|except|tomorrow)\b|但是|不过|明天", re.IGNORECASE)
+_IN_DOUBT = re.compile(r"[?？吗]|没(?!有?问题)|\b(?:not|but|except|tomorrow)\b|但是|不过|明天", re.IGNORECASE)
 
 
 def understand(message: Message) -> tuple[TicketCommand, str] | None:

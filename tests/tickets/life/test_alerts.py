@@ -124,3 +124,14 @@ def test_without_an_on_call_target_an_alert_is_on_record_and_the_admin_warns(bot
     IntakeSettings.objects.create(bot=bot, duty_phone="555 0100")
     later(minutes=6)
     assert (setup_warnings(), len(heard("duty"))) == ([], 1)
+
+
+def test_a_target_that_was_down_gets_one_alert_of_an_emergency_and_no_backlog(bot, crew, receiver):
+    dispatching(bot, on_call=crew, repeat_minutes=1)
+    receiver.script = [503] * 99
+    report(bot, "3-201有煤气味")
+    for _ in range(3):
+        later(minutes=1)
+    receiver.script = []
+    deliver()
+    assert receiver.types == ["emergency"]

@@ -96,7 +96,7 @@ def test_an_empty_message_to_the_reporters_is_refused(bot):
 
 
 def test_a_whole_incident_is_approved_updated_and_resolved_with_one_message_a_group(bot, crew, receiver):
-    for number, group in enumerate(["g1", "g1", "g2"]):
+    for number, group in enumerate(["g2", "g1", "g1"]):
         report(bot, f"3-{number + 1}01停水了", sender=f"r{number}", conversation=group)
     incident, before = Incident.objects.get(), (len(heard("g1")), len(heard("g2")))
 
@@ -107,7 +107,7 @@ def test_a_whole_incident_is_approved_updated_and_resolved_with_one_message_a_gr
 
     assert receiver.types == ["created"] * 3
     assert (len(heard("g1")), len(heard("g2"))) == (before[0] + 2, before[1] + 2)
-    assert "301" not in heard("g1")[-1]
+    assert "3-101" not in heard("g1")[-1]
     assert set(Ticket.objects.values_list("status", flat=True)) == {"resolved"}
     with pytest.raises(Refused):
         resolve_incident(incident=incident, actor=ANN)

@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,6 +14,7 @@ from tickets.life.editing import edit_ticket
 from tickets.life.moves import approve, reject, resolve
 from tickets.life.watching import watch
 from tickets.models import Alert, Order, OrderTarget, Ticket
+from tickets.orders.base import Target
 from tickets.orders.outbox import mark_arrived, send_again
 from tickets.orders.placing import post
 
@@ -259,3 +261,20 @@ def test_an_email_goes_once_with_the_residents_words_as_text(
         assert (recipients, mail["Bcc"]) == (["a@example.org", "b@example.org"], None)
         assert "3-201 Bcc: x@example.org = ?utf-8?q?hi?=" in mail["Subject"]
         assert "灯坏了" in mail.get_content()
+
+
+class Logbook(Target):
+    label = "Logbook"
+
+    def send(self, parcel):
+        Path(self.row.options["path"]).write_text(parcel.title)
+        return "page 1"
+
+
+def test_a_plug_in_is_a_kind_of_target(bot, settings, tmp_path):
+    settings.ORDER_TARGETS = {"logbook": f"{__name__}.Logbook"}
+    book = tmp_path / "book"
+    dispatching(bot, target=OrderTarget.objects.create(name="b", kind="logbook", options={"path": str(book)}))
+    ticket = ordered(bot)
+    deliver()
+    assert (book.read_text(), fresh(ticket).reference) == (Order.objects.get().title, "page 1")

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from bots.models import Bot, Reply
 from tests.support.pipeline import picture, send
@@ -65,7 +68,8 @@ def test_a_number_that_contradicts_the_quote_is_asked_about(bot, ticket):
 
 
 @pytest.mark.parametrize(
-    "words", ["{} 修好了", "{}已经修好了，换了灯泡", "#{} done", "{} is fixed. New bulb", "工单{}搞定👌"]
+    "words",
+    ["{} 修好了", "{}已经修好了，换了灯泡，没问题了", "#{} done", "{} is fixed. New bulb", "工单{}搞定👌"],
 )
 def test_plain_words_with_a_photo_finish_it(bot, ticket, words):
     li_says(bot, words.format(ticket.pk), photos=[picture()])
@@ -95,3 +99,13 @@ def test_among_residents_a_bare_number_is_a_flat(bot, ticket):
     assert fresh(ticket).status == "draft"
     li_says(bot, f"#{ticket.pk} 修好了", conversation="g1")
     assert fresh(ticket).status == "resolved"
+
+
+def test_in_quiet_hours_staff_still_hear_that_it_worked(bot, ticket):
+    now = timezone.localtime()
+    dispatching(
+        bot, quiet_from=(now - timedelta(hours=1)).time(), quiet_until=(now + timedelta(hours=1)).time()
+    )
+    li_says(bot, "/done", conversation="g1", quoted_id="m1")
+    assert len(heard()) == 2
+    assert Reply.objects.get(state="pending").subject.endswith("notice")
