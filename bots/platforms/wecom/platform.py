@@ -28,7 +28,7 @@ DIRECT, GROUP = 1, 2
 # All that a bot sends is read as Markdown, and WeCom documents no way to escape it.
 _LOOKALIKES = str.maketrans("<*`", "＜＊｀")
 _LINK_OR_MARK = re.compile(
-    r"(https?://[\w./?#&=%~+:-]+)|(?<![^\W_])_|~(?=~)|^[ \t]*[#>]", re.MULTILINE | re.ASCII
+    r"(https?://[\w./?#&=%~+:-]+)|(?<![^\W_])_|~(?=~)|^[ \t]*(?:#+\s|>)", re.MULTILINE | re.ASCII
 )
 _WIDE = str.maketrans("_~#>", "＿～＃＞")
 

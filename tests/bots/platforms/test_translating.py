@@ -141,6 +141,7 @@ def test_wecom_takes_the_mention_out_of_the_text(name, text, expected):
 
 
 def test_wecom_markdown_is_defused_but_links_and_ticket_numbers_stay():
+    assert defuse("#7 is mended") == "#7 is mended"
     assert (
         defuse("# _a_ ticket #7, room_2: https://x.test/_a_#b")
         == "＃ ＿a_ ticket #7, room_2: https://x.test/_a_#b"

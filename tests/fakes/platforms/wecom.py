@@ -91,7 +91,7 @@ class WeCom(StandIn):
             return 93006
         if fault == RATE_LIMIT or len(text.encode()) > 20480:
             return 846607 if fault else 40058
-        has_markup = bool(re.search(r"<|\*|`|\]\(|^#", text, re.MULTILINE))
+        has_markup = bool(re.search(r"<|\*|`|\]\(|^#+ ", text, re.MULTILINE))
         self.posts.append(Post(chat, text, quoting=request, has_markup=has_markup))
         if fault == NO_ANSWER:
             raise HangUp

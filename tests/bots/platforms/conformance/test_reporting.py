@@ -1,0 +1,34 @@
+"""The whole job, on every platform: fragments become a ticket, and its reporter hears how it ended."""
+
+from tests.bots.platforms.conformance.desk import wait_for
+from tests.support.pipeline import picture
+
+
+def test_fragments_with_a_photo_make_one_ticket_and_a_later_notice_reaches_the_group(desks, site):
+    everywhere = [desk.begin_story() for desk in desks.values()]
+    for desk in everywhere:
+        desk.say("灯坏了")
+    for desk in everywhere:
+        (question,) = desk.wait_for_posts(1)
+        assert ("@" in question.text) is not desk.platform.sees_all_messages
+        desk.say(photo=picture(3))
+        desk.say("哈哈哈", sender="2002", name="Bo")
+        desk.say("在3-201")
+
+    tickets = {}
+    for desk in everywhere:
+        desk.handled(4)
+        (ticket,) = site.rows("tickets", bot=desk.bot.slug, conversation=desk.group)
+        assert (ticket["status"], len(ticket["photos"])) == ("draft", 1)
+        assert (ticket["reporters"], "3-201" in ticket["location"]) == ([desk.chat.user_id("2001")], True)
+        tickets[desk] = ticket["id"]
+
+    told = {}
+    for desk, ticket in tickets.items():
+        wait_for(lambda desk=desk: not desk.replies.filter(state__in=["pending", "sending"]).exists())
+        told[desk] = len(desk.posts)
+        desk.chat.expire_tokens()
+        for move in ("approve", "resolve"):
+            site.api.post(f"tickets/{ticket}/{move}/").raise_for_status()
+    for desk, ticket in tickets.items():
+        assert f"#{ticket}" in desk.wait_for_posts(told[desk] + 1)[told[desk]].text
