@@ -28,21 +28,32 @@ _turned_away: set[str] = set()
 
 def drain(queue: str) -> None:
     """Take turns until no lane of the queue is due. If its threads are all at work, leave it to them."""
+    while _take_a_place(queue):
+        try:
+            while not stopping.is_set() and take_turn(queue):
+                pass
+        finally:
+            missed_a_call = _leave_the_place(queue)
+        if not missed_a_call:
+            return
+
+
+def _take_a_place(queue: str) -> bool:
     with _lock:
         if _draining[queue] >= settings.LANE_THREADS.get(queue, 1):
             _turned_away.add(queue)
-            return
+            return False
         _draining[queue] += 1
-    try:
-        while not stopping.is_set() and take_turn(queue):
-            pass
-    finally:
-        with _lock:
-            _draining[queue] -= 1
-            missed_a_call = queue in _turned_away
-            _turned_away.discard(queue)
-    if missed_a_call:
-        drain(queue)
+        return True
+
+
+def _leave_the_place(queue: str) -> bool:
+    """Whether a call was turned away meanwhile: its work may have come after this thread's last look."""
+    with _lock:
+        _draining[queue] -= 1
+        missed_a_call = queue in _turned_away
+        _turned_away.discard(queue)
+        return missed_a_call
 
 
 def stop_draining() -> None:

@@ -7,7 +7,7 @@ from django.db import OperationalError, connection, connections
 from django.utils import timezone
 
 from bots.inbox.failures import retry_parked
-from bots.lanes import leases
+from bots.lanes import draining, leases
 from bots.lanes.draining import take_turn
 from bots.lanes.leases import Due
 from bots.lanes.renewal import renew_held
@@ -217,6 +217,21 @@ def test_a_handler_can_wait_without_failing_or_writing(bot):
 def test_a_lane_that_no_worker_knows_blocks_no_other(bot):
     leases.schedule("gone:1", Due("default", timezone.now()))
     assert send(bot, "a").status == "REPLIED"
+
+
+def test_a_call_that_finds_every_thread_at_work_is_made_up_for_however_often(settings, monkeypatch):
+    settings.LANE_THREADS = {"default": 1}
+    looks = []
+
+    def find_nothing(queue):
+        looks.append(queue)
+        if len(looks) < 2000:
+            draining.drain(queue)
+        return False
+
+    monkeypatch.setattr(draining, "take_turn", find_nothing)
+    draining.drain("default")
+    assert len(looks) == 2000
 
 
 def test_threads_that_race_handle_each_message_once_and_in_order(bot):
