@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role
 from tickets.intake.reader.clauses import Clause, Kind, Parse, without
-from tickets.intake.reader.matters import LOOSE_ENDS, find_faults
+from tickets.intake.reader.describing import describe
+from tickets.intake.reader.matters import find_faults
 from tickets.intake.reader.mentions import blanked, last_place, place_among
 from tickets.intake.reader.privacy import redact
+from tickets.intake.reader.text import half_width
 from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading
 from tickets.intake.rules.places import is_enough
 
@@ -30,7 +32,7 @@ def interpret(parse: Parse, reading: Reading) -> Reading:
     moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
     if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
         return _correction(parse, replace(reading, act=Act.CORRECT))
-    if withdrawal := _withdrawal(parse, reading):
+    if not _ends_in_danger(parse) and (withdrawal := _withdrawal(parse, reading)):
         return withdrawal
     faults = find_faults(parse, parse.clauses)
     act = _act(parse, faults)
@@ -51,10 +53,21 @@ def _is_for_others(parse: Parse) -> bool:
         return True
     if parse.says("notice") or parse.says("advert"):
         personal = parse.says("first_person") and not parse.says("advert")
-        return not (personal or parse.says("asks_desk") or parse.says("cancel"))
+        urgent = _ends_in_danger(parse) and parse.says("urgent")
+        return not (personal or urgent or parse.says("asks_desk") or parse.says("cancel"))
     if parse.says("advice") or parse.says("neighbourly"):
-        urgent = any(sign.kind is Kind.HAZARD for clause in parse.clauses for sign in clause.signs)
-        return not (parse.says("asks_desk") or (urgent and not parse.says("advice")))
+        urgent = _ends_in_danger(parse) and (bool(parse.mentions) or not parse.says("advice"))
+        return not (parse.says("asks_desk") or urgent)
+    return False
+
+
+def _ends_in_danger(parse: Parse) -> bool:
+    """A hazard that nothing after it calls off."""
+    for clause in reversed(parse.clauses):
+        if any(sign.kind is Kind.HAZARD for sign in clause.signs):
+            return not _ends_it(clause, parse)
+        if _ends_it(clause, parse):
+            return False
     return False
 
 
@@ -162,7 +175,7 @@ def _lone_place(parse: Parse) -> Place | None:
 
 def _in_their_words(place: Place, parse: Parse) -> Place:
     """An answer that is nothing but an address keeps the words and numbers that the grammar does not know."""
-    written = parse.text.written.strip(" .。")
+    written = half_width(parse.text.written).strip(" .。")
     if written == place.text or redact(written) != written or not parse.says("only_address"):
         return place
     return replace(place, text=written, bare=False)
@@ -192,4 +205,4 @@ def _aside(parse: Parse) -> str:
 
 
 def _whole(parse: Parse) -> str:
-    return redact(parse.text.written.strip(LOOSE_ENDS))
+    return describe(parse, parse.clauses)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from tickets.intake.place import ADDRESS, Part, Place, Relation, Role
 from tickets.intake.reader.acts import interpret
-from tickets.intake.reader.clauses import Kind, Parse, parse, without
+from tickets.intake.reader.clauses import Parse, parse, without
 from tickets.intake.reader.judging import Tone, judge
 from tickets.intake.reader.matters import fault_about, scope_of
 from tickets.intake.reader.mentions import place_among
@@ -39,9 +39,7 @@ class BuiltinReader:
     def alarm(self, message: Message) -> Reading | None:
         """The message's reading if it reports an emergency. Most messages are cleared without being read."""
         folded = fold(message.text).folded
-        if not any(
-            hazard.search(folded) for hazard in self._words(message.text).matters[Kind.HAZARD].values()
-        ):
+        if not any(hazard.search(folded) for hazard in self._words(message.text).hazards.values()):
             return None
         reading = self._read(message)
         return reading if any(fault.emergency for fault in reading.faults) else None

@@ -13,7 +13,7 @@ from tickets.intake.reader.mentions import Mention, blanked, find_mentions
 from tickets.intake.reader.text import Text, fold, language_of
 from tickets.intake.reader.vocabulary import Found, Thing, Vocabulary
 
-Located = TypeVar("Located", Mention, Found[Thing])
+Located = TypeVar("Located", Mention, Found[Thing], "Sign")
 
 LONGEST_CLAUSE = 200
 REACH = {"zh": 5, "en": 24}
@@ -21,9 +21,10 @@ SENTENCE_END = re.compile(r"[.。!?;\n]")
 
 
 class Kind(StrEnum):
-    """What a sign shows. The first five are the sections of words/*/matters.yaml."""
+    """What a sign shows. Those in the plural are sections of words/*/matters.yaml."""
 
-    HAZARD = "hazards"
+    HAZARD = "hazard"
+    PLEA = "pleas"  # an emergency if the sender has reported the right thing: "we are still inside"
     TROUBLE = "troubles"  # a fault in one word: a leak, a power cut
     NUISANCE = "nuisances"
     SERVICE = "services"
@@ -74,15 +75,19 @@ def parse(written: str, words: Vocabulary) -> Parse:
     plain = without("figure", text.folded, words)
     mentions = find_mentions(text, plain, words)
     things = _things(plain, mentions, words)
-    clauses = []
+    asserted = without("denied", plain, words)
+    hazards = sorted(_hazards(asserted, words), key=lambda sign: sign.start)
+    clauses: list[Clause] = []
     subject = None
     imagined = False
     for start, end in _spans(plain, words):
         opens = not clauses or bool(SENTENCE_END.search(plain, max(0, start - 2), start))
         said = plain[start:end]
         own = _between(things, start, end)
-        imagined = (imagined and not opens) and not words.says("contrast", said)
-        signs = [] if imagined else list(_signs(said, start, own, words))
+        signs = [*_between(hazards, start, end), *_signs(asserted[start:end], start, words)]
+        signs = [sign for sign in signs if not _is_part_of_a_name(sign, own)]
+        if imagined := imagined and not opens and not words.says("contrast", said):
+            signs = []
         if supposed := words.cues["imagined"].search(said):
             signs = [sign for sign in signs if sign.start < start + supposed.start()]
             imagined = not signs and not words.says("polite", said)
@@ -127,32 +132,31 @@ def _between(found: Sequence[Located], start: int, end: int) -> tuple[Located, .
     return tuple(found[first:last])
 
 
-def _signs(said: str, offset: int, things: Sequence[Found[Thing]], words: Vocabulary) -> Iterator[Sign]:
-    said = without("denied", said, words)
-    for kind, implies, start, end in _matches(said, words):
-        start, end = start + offset, end + offset
-        inside = (
-            found.start <= start and end <= found.end and found.end - found.start > end - start
-            for found in things
-        )
-        if kind in (Kind.TOPIC, Kind.SERVICE) or not any(inside):  # a "smoke alarm" is no smoke
-            yield Sign(kind, start, end, implies)
+def _hazards(text: str, words: Vocabulary) -> Iterator[Sign]:
+    """Frightened people write in bursts, so a hazard may span clauses."""
+    for name, pattern in words.hazards.items():
+        for match in pattern.finditer(text):
+            yield Sign(Kind.HAZARD, *match.span(), words.named[name])
 
 
-def _matches(said: str, words: Vocabulary) -> Iterator[tuple[Kind, Thing | None, int, int]]:
+def _signs(said: str, offset: int, words: Vocabulary) -> Iterator[Sign]:
     for kind, patterns in words.matters.items():
         for name, pattern in patterns.items():
             if match := pattern.search(said):
-                yield Kind(kind), words.named[name], *match.span()
+                yield Sign(Kind(kind), offset + match.start(), offset + match.end(), words.named[name])
     for kind in (Kind.SYMPTOM, Kind.HINT):
         for match in words.cues[kind].finditer(said):
-            yield kind, None, *match.span()
+            yield Sign(kind, offset + match.start(), offset + match.end())
     for start, end, category in words.own_symptoms.find(said):
-        yield (
-            (Kind.TROUBLE, Thing(category, category), start, end)
-            if category
-            else (Kind.SYMPTOM, None, start, end)
-        )
+        implies = Thing(category, category) if category else None
+        yield Sign(Kind.TROUBLE if implies else Kind.SYMPTOM, offset + start, offset + end, implies)
+
+
+def _is_part_of_a_name(sign: Sign, things: Sequence[Found[Thing]]) -> bool:
+    """The smoke of "smoke alarm"."""
+    longer = (found for found in things if found.end - found.start > sign.end - sign.start)
+    inside = any(found.start <= sign.start and sign.end <= found.end for found in longer)
+    return inside and sign.kind not in (Kind.TOPIC, Kind.SERVICE)
 
 
 def _is_part_of_a_trouble(found: Found[Thing], signs: Sequence[Sign]) -> bool:

@@ -81,6 +81,8 @@ def judge(clauses: Sequence[Clause], parse: Parse, tone: Tone) -> Verdict | None
     if (hazards := evidence.implied(Kind.HAZARD)) and not tone.unreal:
         return Verdict(Intent.REPAIR, Certainty.SURE, _ranked([*hazards, *evidence.things]), emergency=True)
     repair = _repair(evidence)
+    if not (repair and repair.things) and (pleas := evidence.implied(Kind.PLEA)):
+        return Verdict(Intent.REPAIR, Certainty.GUESS, _ranked(pleas))
     if repair and repair.certainty is Certainty.SURE and not evidence.says("blames"):
         return _instead_of_repair(evidence) or repair
     verdicts = [_complaint(evidence), _request(evidence), repair, _inquiry(evidence)]

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation
 from tickets.intake.reader.clauses import Clause, Kind, Parse
+from tickets.intake.reader.describing import describe
 from tickets.intake.reader.judging import Tone, Verdict, judge
 from tickets.intake.reader.mentions import place_among
-from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.vocabulary import Thing
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough
 
 MOST_MATTERS = 6
 LOOKBACK = 8  # clauses, so that reading stays linear
-LOOSE_ENDS = " \n,，、;；:："
 
 
 @dataclass
@@ -127,14 +126,13 @@ def _place(matter: Matter, verdict: Verdict) -> Place | None:
 
 
 def _fault(matter: Matter, verdict: Verdict, parse: Parse) -> Fault:
-    written = parse.text.as_written(matter.clauses[0].start, matter.clauses[-1].end)
     place = _place(matter, verdict)
     scope = scope_of(verdict.things, place, "".join(clause.text for clause in matter.clauses), parse)
     return fault_about(
         verdict.things,
         Fault(
             verdict.intent,
-            redact(written.strip(LOOSE_ENDS)),
+            describe(parse, matter.clauses, keep_cause=verdict.intent is Intent.REPAIR),
             place=_filled(place, scope, verdict, parse),
             emergency=verdict.emergency,
             scope=scope,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tickets.intake.place import ADDRESS, COMMON, WIDE, Part, Place, Relation, Role
 from tickets.intake.reader.numerals import plain_number, with_digits
-from tickets.intake.reader.text import Text
+from tickets.intake.reader.text import Text, half_width
 from tickets.intake.reader.vocabulary import Found, Vocabulary
 from tickets.intake.reading import Intent
 from tickets.intake.rules.places import completed, disagree, is_enough
@@ -28,6 +28,7 @@ class Mention:
     start: int
     end: int
     place: Place
+    addresses: tuple[tuple[int, int], ...]  # where its numbered parts stand
     denied: bool = False  # the 604 of "not 604, 704"
     faint: bool = False  # a small number, which is a place only in an answer or a correction
 
@@ -76,7 +77,7 @@ def _parts(form: str, text: Text, start: int, end: int, words: Vocabulary) -> It
         links = [link.span() for link in LINK.finditer(text.folded, start, end)]
         spans = dict(zip(CHAINS[len(links)], links, strict=True)) if len(links) in CHAINS else spans
     for role, (left, right) in spans.items():
-        folded, written = text.folded[left:right], text.as_written(left, right).strip()
+        folded, written = text.folded[left:right], half_width(text.as_written(left, right)).strip()
         known = [found.meaning for found in words.places.find(folded) if found[:2] == (0, len(folded))]
         if known:
             yield Part(*known[0], written)
@@ -102,8 +103,14 @@ def _mention(run: list[Piece], number: str, folded: str, words: Vocabulary) -> M
         bare=bool(number) and (relation is None or number == "small_number"),
         relation=relation or Relation.HERE,
     )
+    addresses = tuple((piece.start, piece.end) for piece in run if piece.meaning[0].role in ADDRESS)
     return Mention(
-        start, end, place, words.says("not_there", around), number == "small_number" and not relation
+        start,
+        end,
+        place,
+        addresses,
+        words.says("not_there", around),
+        number == "small_number" and not relation,
     )
 
 

@@ -41,9 +41,13 @@ def fold(written: str) -> Text:
     return Text(written, "".join(pieces), (*offsets, len(written)))
 
 
+def half_width(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
 @lru_cache(maxsize=8192)
 def _plain(character: str) -> str:
-    plain = unicodedata.normalize("NFKC", character).lower()
+    plain = half_width(character).lower()
     plain = plain if len(plain) == 1 else character
     return _variants().get(plain, plain)
 

@@ -105,6 +105,7 @@ class Vocabulary:
         ]
         self.cues = _patterns(language, "cues") | _patterns(language, "acts")
         self.cues |= _patterns(language, "symptoms") | _patterns(language, "places", "cues")
+        self.hazards = _patterns(language, "hazards")
         self.matters = {kind: _patterns(language, "matters", kind) for kind in load(f"{language}/matters")}
 
     def says(self, cue: str, text: str) -> bool:

@@ -48,7 +48,11 @@ def _corrected(fault: Fault, reading: Reading) -> Fault:
     new = reading.faults[0]
     wrong = not set(fault.things).isdisjoint(reading.wrong_things) and new.things != fault.things
     if not new.things or (are_linked(fault, new) and not wrong):
-        return replace(described(fault, new.description), emergency=fault.emergency or new.emergency)
+        repeats = _new_place(reading) and not new.emergency  # the same fault again, at the right place
+        return replace(
+            fault if repeats else described(fault, new.description),
+            emergency=fault.emergency or new.emergency,
+        )
     fault = replace(fault, things=new.things, related=new.related, category=new.category)
     if new.certainty is Certainty.GUESS:
         return described(fault, new.description)  # it names the right thing, and the symptom stands

@@ -33,6 +33,7 @@ def expire(context: Context, now: datetime, settings: Settings) -> tuple[Action,
             ),
             opened_at=context.at,
             status=TicketStatus.INCOMPLETE,
+            reader=context.reader,
         )
         saves.append(Save(ticket))
     return (*saves, Keep(None))

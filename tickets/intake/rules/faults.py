@@ -8,6 +8,7 @@ from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import disagree, is_enough, is_located, is_same_shared_place
 
 LONGEST_DESCRIPTION = 8000
+EMERGENCY_TOGETHER = {"lift", "shut_in"}  # "the lift has stopped", and then "we are still inside"
 
 
 def is_about(fault: Fault, things: Iterable[str]) -> bool:
@@ -126,7 +127,7 @@ def joined(old: Fault, new: Fault) -> Fault:
         described(old, new.description),
         intent=lead.intent,
         category=lead.category,
-        emergency=old.emergency or new.emergency,
+        emergency=old.emergency or new.emergency or EMERGENCY_TOGETHER.issubset(mentioned),
         scope=new.scope
         if old.scope is Scope.ANY or (escalates and old.scope is Scope.NOWHERE)
         else old.scope,

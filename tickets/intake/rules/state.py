@@ -95,6 +95,7 @@ class Context:
     photos: tuple[str, ...] = ()
     questions: int = 0  # how often the desk has asked
     called: bool = False  # they asked for a repair, and have not said of what
+    reader: str = "builtin"  # that read the last fragment
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,7 @@ class Turn:
             context,
             at=self.reading.at,
             language=self.language,
+            reader=self.reading.reader,
             messages=union(context.messages, self.reading.message_ids),
             photos=union(context.photos, self.take_photos()),
         )

@@ -64,7 +64,7 @@ doors:
   glass: door +part
   insect_screen: window
   blind: ""
-  gate: access door lock +shared
+  gate: access door lock +shared +place
 security:
   access: door lock gate
   intercom: door access
@@ -119,6 +119,7 @@ safety:
   gas: smell gas_supply cooker boiler alarm pipe
   fire: smell alarm wiring socket power
   trapped: lift
+  shut_in: lift +everyday +part
   injury: ""
   shock: wiring socket power light switch
   collapse: wall ceiling roof

@@ -14,7 +14,7 @@ imagined: |
 polite: |
   wonder\w*|if i|see if|know if
 asks: |
-  please|(?:can|could|would|will) (?:you|<worker>|we (?:get|have)|i (?:get|have))|send|take a look|have a look|look (?:at|into)|sort (?:it|this|that)|asap|urgent\w*|needs? (?:to be )?\w+(?:ed|ing)|report(?:ing)?|kindly|any chance|would it be possible|(?:id|we d|i would|we would) like|request\w*
+  please|(?:can|could) the<far>be \w+ed|we need|(?:can|could|would|will) (?:you|<worker>|we (?:get|have)|i (?:get|have))|send|take a look|have a look|look (?:at|into)|sort (?:it|this|that)|asap|urgent\w*|needs? (?:to be )?\w+(?:ed|ing)|report(?:ing)?|kindly|any chance|would it be possible|(?:id|we d|i would|we would) like|request\w*
   ^\W*(?:clean|paint|repaint|replace|repair|fix|install|remove|inspect|check|empty|order|hang|move|change|adjust|service) (?!out my|this out|it out|your|you)(?:the|all|and|an?|\w+s)|(?:we|i) need (?:to have|an?|some\w*)|hoping
 asks_desk: |
   (?:can|could) (?:<desk>|someone) (?:please )?(?:come|fix|look|take|send|sort|check|do)|please (?:send|fix|repair|come)|@ ?<desk>|complain\w*
@@ -37,9 +37,10 @@ annoyed: |
   again|every (?:night|day|morning|weekend)|all (?:night|day)|sleep|fed up|sick of|ridiculous|enough|keeps?|constant\w*|third time|for (?:days|weeks|hours)|\d ?am|midnight|neighbou?rs?|unbearable
 chatty: |
   (?:ha){2,}h?|hehe|lmao|love|loving|lovely|nice|great(?! \w+ risk)|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching|for)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?|looking for us|we at
+  all welcome|sorry in advance|apologies in advance
 unreal: |
-  drills?|(?:alarm|routine|weekly|scheduled) test\w*|(?:the|on|in) news|article|movie|film|episode|netflix|documentary|podcast|last year|years ago|(?:old|last|previous) (?:flat|place|building|apartment|house|job)|(?:mums?|moms?|sisters?|brothers?|friends?|parents) (?:house|place|flat|building|apartment)|remember when|dream\w*|training|across town|downtown|wildfires?|bonfire|campfire|jk|kidding
-  remember (?:that|the)|(?:winters?|summers?|months?) ago|once,|(?:mums|moms|dads|sisters|brothers|parents|friends) (?:boiler|heating|roof|kitchen|\w+ (?:broke|burst|flooded))|first aid|course|only a test|all clear|joke
+  (?:fire|evacuation|a|the|safety|emergency) drills?|(?:alarm|routine|weekly|scheduled) test\w*|(?:the|on|in) news|article|movie|film|episode|netflix|documentary|podcast|last year|years ago|(?:old|last|previous) (?:flat|place|building|apartment|house|job)|(?:mums?|moms?|sisters?|brothers?|friends?|parents) (?:house|place|flat|building|apartment)|remember when|dream\w*|across town|wildfires?|bonfire|campfire|jk|kidding
+  remember (?:that|the)|(?:winters?|summers?|months?) ago|once,|(?:mums|moms|dads|sisters|brothers|parents|friends) (?:boiler|heating|roof|kitchen|\w+ (?:broke|burst|flooded))|(?:first aid|safety|fire|cpr) (?:course|training|class|talk)|only a test|all clear|joke
 notice: |
   ^\W{0,3}(?:(?:friendly |important |a |quick )?(?:reminder|notice|announcement)|attention|psa)|dear (?:residents|tenants|students|colleagues)|please (?:be advised|be aware|note|remember|ensure|do not|dont|avoid|use the|keep)|(?:residents|tenants|students) are (?:requested|reminded|advised)|(?:apologi[sz]e|apologies|sorry) for (?:any|the) (?:inconvenience|disruption)|will be (?:shut|switched|turned|out of|closed|off|tested|testing|carr|serviced|unavailable|down|on site|inspect|clean|replac|work)\w*|(?:scheduled|planned) (?:maintenance|works?|outage)|for your (?:patience|cooperation|understanding)|we are aware|engineers? (?:is|are|has been|have been) (?:on|called|booked)
 advert: |
@@ -49,6 +50,7 @@ advice: |
   ^\W*(?:dont|do not|never) (?:put|pour|flush|leave|use)
 neighbourly: |
   (?:anyone|someone)(?: here)? (?:got|have|has|know of|know a|recommend|lend|seen|lose|lost|want|need)(?! (?:dumped|left|parked|been|no|a look|smashed|broken|put|taken|fallen|collapsed|an update|any (?:news|update)))|recommend\w*|(?:i|to) (?:could |can )?(?:borrow|pinch)(?! (?:the|a) (?:trolley|cart|dolly))|lend me
+  (?:sorry|apologies) (?:in advance|for (?:the|any|our) (?:noise|racket|drilling))
 detail: |
   since|started|yesterday|last night|this morning|for (?:days|weeks|a week)|getting worse|worse|tried|only|happens|says|showing|shows|the one|left|right|im (?:home|in)|home (?:after|all|until|from)|call me|let (?:yourself|themselves)|photo|pic|picture|close[ -]?up|urgent|every|code
 small_talk: |
@@ -60,6 +62,7 @@ urgent: |
 # Subjects that borrow the words of faults.
 off_topic: |
   prod|production|deploy\w*|cluster|sprint|inbox|striker|goal|scored?|second half|match|league|season|album|song|gig|concert|festival|curry|spicy|chilli|tacos?|first date|crush|between those|airport|hotel|gym session|leg day|exam|essay|stocks?|crypto|papers|election|bloke|mixtape
+  meme|watching|escape room|spoilers?
 # A grievance, whatever it is about.
 aggrieved: |
   every\W{1,2}(?:single\W{1,2})?(?:night|day|morning|evening|weekend)|all (?:night|evening)|daily|fed up|sick (?:of|and tired)|(?:something|anything) be done|not (?:fair|on|ok|acceptable)|inconsiderate|disgrace\w*|have a word|had enough
@@ -80,7 +83,7 @@ adverse: |
   object(?:ion)? to|neglect\w*|ignor(?:ed|ing)|unfair\w*|unsafe|mismanag\w+|without (?:any )?(?:notice|warning|consultation)|appall\w+|disgrace\w*|nobody (?:cares|responds|answers)
 # Adds a matter of equal standing.
 too: |
-  ^\W*(?:and )?(?:the|my|our)|too|as well
+  ^\W*(?:and )?(?:the|my|our|theres)|too|as well
 # Hearsay that the sender refutes.
 rumour: |
   (?:someone said|i heard|heard that|rumou?r|was told).{0,80}(?:its fine|is fine|works fine|not true|its not|it isnt)
@@ -88,4 +91,4 @@ first_person: |
   i|im|my|ive
 # Stands before a thing that is not the desk’s.
 somebody_elses: |
-  (?:your|his|her|ur|(?:mums|moms|dads|friends|parents|sisters|brothers|hotel|airport|car|cars)) (?=[a-z])
+  (?:your|ur|(?:mums|moms|dads|friends|parents|sisters|brothers|hotel|airport|car|cars)) (?=[a-z])

@@ -27,3 +27,24 @@ rubbish: |
   rubbish|trash|garbage|litter|bin bags?|bags|waste|recycling|cardboard|boxes|junk|mattress|sofa|couch|bottles|cigarette (?:butts|ends)|bins?|dumpsters?
 name: |
   (?!(?:the|an?|my|our|your|his|her|their|this|that|in|on|at|of|to|by|for|from|and|or|but|is|are|was|its|it|whole|entire|same|other|every|each|any|which|what|no|not|one|outside|inside|near|into|with|up|down|out|off|next|wrong|another|some|so|i|im|we|you|has|have|be|own|new|old|big|small|more|much|open|please|all|just|now|still|keeps|wont|doesnt|cant|dont|will|can|full|nice|good|across|behind|under|over|there|theres|here|they|he|she|make|need|enough|sorry|actually|meant|said|broken|cold|hot|empty|dark|also|again|very|too|pressure|water|noise|clear|past|along|around|between|opposite|through|towards?) )[a-z]{3,14}
+any: |
+  [^\n]{0,70}?(?<![a-z])
+fuel: |
+  gas|propane|lpg|butane
+poisoned: |
+  dizzy|headaches?|nause\w+|sick|faint|drowsy
+fire_thing: |
+  alarm|door|drill|exit|exting|escape|hazard|risk|safety|pit|place|engine|truck|marshal|warden|test|inspect|blanket|station|lane|hose|panel|assembly|code|reg|sale|emoji|stair|work|fight
+electric: |
+  (?:socket|outlet|plug|switch|(?:fuse|junction|breaker|meter|electrical) ?box|breaker|panel|board|consumer unit|dryer|heater|machine|microwave|light|fitting|wire|wiring|cable|cord|lead|boiler|geyser|fan|printer|charger|battery|motor|ac|aircon|transformer|meter|ups|strip|toaster|kettle|fridge|projector)s?
+lift: |
+  (?:lift|elevator)s?
+shut_in: |
+  trapped|cant get out|(?:get|let) (?:me|us|them|her|him) out|(?:im|i am|were|we are|hes|shes|theyre|still) (?:still |stuck )?(?:inside|in it|in here|in there)|(?:im|i am|we are|we|hes|shes|theyre) stuck(?! on| at| with| up| down)
+  <person>(?: is| are)?(?: still| stuck)? (?:inside|in it|in there)|with<near>(?:me|us|<person>) in|stuck inside
+person: |
+  (?:someone|person|people|man|woman|lady|gent\w*|guy|girl|boy|neighbou?r|resident|student|colleague|coworker|visitor|child|children|kid|toddler|baby|he|she|husband|wife|partner|mum|mom|mother|dad|father|son|daughter|\w{4,5}mate|friend|worker|cleaner|contractor|courier|driver|guard|uncle|aunty|auntie|mrs? \w+|of us)s?
+masonry: |
+  (?:masonry|brick|brickwork|concrete|cement|render|cladding|stonework|roof tile|slate|facade|stone|parapet|chimney|coping|cornice|mortar|rubble)s?
+waterworks: |
+  (?:pipe|main|riser|tank|cylinder|radiator|heater|boiler|hose|valve|sprinkler|supply line|water line)s?

@@ -21,15 +21,18 @@ addresses:
     phase \d|<side> campus
   floor: |
     (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
-    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
+    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
   room: |
-    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|locker|letterbox|mailbox|ap[a-z]{5,7}t|townhouse|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
+    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
+  spot: |
+    (?:pillar|column) \w?\d{1,3}
   landmark: |
+    (?<![\d-])[pb]\d (?:parking|car park|garage)(?: level)?
     (?:<side>|main|front|back|rear|side|staff|visitor) (?:entrance|gate|exit|lobby|stairwell|stairs|staircase|lot|car park)|gate \w?\d
-    (?:lift|elevator|dock|pillar|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
+    (?:lift|elevator|dock|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
     <name> (?:street|st|road|rd|avenue|ave|lane) (?:entrance|entry|exit|gate|door|lobby|car park)
     (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck))(?! \w?\d)
   number: |
@@ -46,7 +49,7 @@ names:
   landmark:
     - gym, fitness center, fitness centre, fitness room, weight room, sports hall
     - pool, swimming pool, pool area, sauna, hot tub
-    - laundry room, laundry, launderette, laundromat
+    - laundry room, laundrette, laundry, launderette, laundromat
     - car park, carpark, parking lot, parking garage, garage, parking deck, parking structure, underground parking
     - bin store, bin room, trash room, garbage room, bin area, recycling room, refuse room, recycling area, bin shed
     - bike store, bike shed, bike room, bike rack, cycle store, bike storage
@@ -61,17 +64,19 @@ names:
     - server room, boiler room, plant room, comms room
     - loading dock, loading bay
     - tennis court, basketball court
-    - basement
+    - basement, cellar
     - atrium
     - boathouse
+    - gatehouse, guardhouse
+    - changing room, locker room
     - chapel
     - warehouse
     - workshop
   spot:
     - lift, elevator, escalator
-    - hallway, corridor, landing, hall
+    - hallway, corridor, breezeway, landing, hall
     - stairwell, stairs, staircase, stairway
-    - lobby, foyer, entrance hall
+    - lobby, foyer, vestibule, entrance hall
     - entrance, main door, communal door, entryway
     - fire exit, fire escape, emergency exit
     - roof
@@ -83,7 +88,7 @@ names:
     - meeting room, conference room, conf room, phone booth
     - classroom, study room, computer lab, lab
     - print room, copy room, storage room, store room
-    - locker room, changing room, shower room
+    - shower room
   inner:
     - kitchen
     - bathroom, ensuite, en suite
@@ -92,16 +97,20 @@ names:
     - dining room
     - balcony, patio
     - utility room
-# In the last three, § stands for the place.
+# What stands around a place. § is the place itself.
 cues:
   joins: |
-    [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
+    [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to|for) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
   cause: |
     (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably) <near>?(?:its|is)<far>§
   own: |
     (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
   not_there: |
     (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ (?:is fine|was a typo|is wrong)
+  before_address: |
+    (?:^| )(?:in|at|on|for|of|to|from|outside)(?: the)? $|(?<![a-z])the $
+  after_address: |
+    s(?= )|:| -| here
   at_home: |
     (?:my|our)(?! floor| building| block| office| team| corridor)
   filler: |
@@ -109,4 +118,4 @@ cues:
   no_flat: |
     class of|(?<!flat )(?<!apt )(?<!room )(?<!unit )(?:19[5-9]\d|20[0-3]\d)|(?!apt|rm|flat|unit|room)[a-z]{3,20}\d+
   only_address: |
-    ^(?!.*\b(?:im|its|is|in|at|the|sorry|not|here|oh|thanks|please|we|were|my|and|btw)\b)(?=.*\d.*\d)[\w#()., -]{3,32}$
+    ^(?!.*\b(?:by|too|also|same|mine|ours|im|its|is|in|at|the|sorry|not|here|oh|thanks|please|we|were|my|and|btw)\b)(?=.*\d.*\d)[\w#()., -]{3,32}$

@@ -1,0 +1,33 @@
+# Emergencies, under their names in ../things.yaml. These are sought in the whole message.
+gas: |
+  (?:smell\w*|smelt|stinks?|stinking|stench|reeks?|reeking|whiff|odou?r|hiss\w*)<far><fuel>(?! (?:bill|station|price))|gassy|rotten eggs?|(?:eggy|sulph?f?ur\w*) smell
+  <fuel>(?: \w+){0,2}? (?:smell\w*|leak\w*|odou?r|escap\w+|hiss\w+)|leak(?:ing|s)?(?: of)? <fuel>|(?:cut|hit|ruptured|broke|snapped|drilled)<near>gas (?:main|line|pipe)|smell\w*<any>(?:think|like|maybe|might be|could be|is it|its) <fuel>
+  (?:monoxide|co2?|c0|gas)(?: alarm| detector| monitor| sensor| thing)s?<any>(?:going off|went off|gone off|goes off|sounding|beeping|bleeping|screaming|shrieking|wailing|blaring|alarming|triggered|activated|ringing|wont stop|<poisoned>)
+  monoxide<any>(?:leak|poisoning|alarming|going off|<poisoned>)|\d{2,4} ?ppm
+fire: |
+  on fire|(?:caught|catching) (?:on )?(?:fire|light)|flames|in flame|ablaze|alight|blaze|up in smoke|smou?ldering|explosion|exploded
+  (?<!no )(?<!to )(?<!open )(?<!rapid )(?<!catch )(?:fire|fier|fyre)(?! ?<fire_thing>)(?=!| (?:in|on|at|near|by|outside|behind|inside|next|upstairs|downstairs|has|is|started|broke|spreading|coming|here|fire|help|\d))
+  (?:theres|there is|we have|weve got|have|got|small|big|real|actual|electrical|kitchen|bin|grease|chip pan|car|dryer) (?:a )?fire(?! ?<fire_thing>)|fire (?:brigade|engines?|trucks?|department|service)<near>(?:on (?:the|their) way|called|coming)
+  (?<!cigarette )(?<!weed )(?<!hand )(?<!to )(?<!they )(?<!people )(?<!who )(?<!not )(?<!dont )(?<!you )(?<!we )(?<!i )smoke(?: is| was| has| keeps)?(?: \w+ing)? (?:coming|pouring|billowing|everywhere|filling|rising|drifting|seeping|from|out of|under|all over|in|on)
+  (?:full of|filled with|filling (?:up )?with|thick|black|grey|gray|white|see|seeing|theres|there is|lots? of|loads of|so much|clouds? of|smell|smells? (?:of|like)|smelling) smoke(?! alarm| detector)|(?:is|are|getting|very|really|all) smoky
+  <electric><far>(?:smoking|smokes|melting|melted|burning|scorch\w+|charred|sizzl\w+|glowing (?:red|orange)|red hot|blackened)|(?:its|is|started|began) smoking(?! (?:in|on|outside|weed|a|again|by|right|under|near|inside|cig\w+))|(?:smoking|melted|melting|scorched) <electric>
+  burning (?:smell|odou?r|plastic|rubber|wires?|wiring|cables?|electric\w*)|(?:smell\w*|stinks?|reeks?)<near>(?:burning|burnt (?:plastic|rubber|wir\w+))(?! toast| food| popcorn| incense)|(?:is|are|somethings) burning(?! (?:hot|incense|out|up|rubbish|leaves|candles?))|burnt (?:plastic|rubber|electrical) smell|(?:pan|bin|oil) (?:has )?caught
+  (?:^|(?<=[,.!] )|(?<=help ))\W{0,3}fire(?=\W*$|[,.])|(?:\d|kitchen|garage|store|room|floor) fire\W*$|its burning|went up in flames|scorch marks?
+trapped: |
+  (?:stuck|trapped|locked|stranded|shut|caught) (?:in|inside|on)<near><lift>|entrapment|(?:someone|people|person|man|woman|child|kid|im|we are|were|hes|shes|theyre)(?: is| are)? trapped
+  <lift><any><shut_in>|<shut_in><any><lift>|in (?:the |a )?(?:\w+ )?<lift><any>(?:stuck|stopped|not moving|wont (?:open|move)|doors? (?:not|wont|dont))|(?:banging|shouting|screaming|calling|crying|yelling)<far>(?:from|in|inside) (?:the )?(?:\w+ )?<lift>
+injury: |
+  unconscious|(?:not|isnt|stopped|cant|barely|struggling to|trouble) breath(?:e|ing)|no pulse|heart attack|cardiac|(?:having|had|has) an? (?:stroke|seizure|fit)|anaphyla\w+|overdos\w+|drown(?:ed|ing)|(?:need|needs|call|called|calling|get|rang|ring|phoned) (?:an |the |for an )?(?:ambulance|paramedics?)|ambulance (?:is )?(?:on|coming|called)|defib\w*|cpr
+  <person><far>(?:collapsed|fainted|passed out|knocked out|out cold|unresponsive|convulsing|fitting(?= on)|choking|(?:badly|seriously|really) (?:hurt|injured|burn\w+|cut)|bleeding(?! the| a| my| rad)|crushed|impaled|hit by|run over|is (?:hurt|injured))
+  (?:fell|fallen|fall|slipped|tripped|came off|lying|on the (?:floor|ground))<any>(?:(?:not|isnt|cant|cannot|wont|unable to) (?:mov(?:e|ing)(?! the)|respond\w*|get (?:her |him )?up|stand|wake|feel)|bleeding|blood|broken (?:his|her|their|my|an?) (?:leg|arm|hip|ankle|wrist)|(?:leg|arm|hip) (?:is|looks) broken|in agony)
+  bleeding (?:badly|heavily|a lot|from)|blood everywhere|(?:lots?|loads|pool) of blood|covered in blood|head (?:is )?(?:split|cracked) open|(?:hit|smashed|banged|cracked|split) (?:his|her|their) head|wont wake up
+shock: |
+  spark(?:s|ing|ed)|(?:a|big|blue|huge) spark|arc(?:ing|ed)|electric(?:al)? shocks?|electrocut\w+|(?:live|bare live) (?:wires?|cables?)|(?:wires?|cables?)<near>(?:is|are) live|(?:shocked|zapped|shocks|zaps|shocking) (?:me|my|him|her|us|people|anyone|someone|a |by the \w+(?<!news)(?<!price))
+  (?:got|gave \w+|getting|get|gives \w+|giving \w+|had|felt) (?:a |an )?(?:\w+ )?(?:shock|zap|jolt|belt|tingle)s? (?:off|from|when|touching)|<electric><any>(?:shock|shocked|zap|zapped|(?:bang|pop) and (?:a )?flash|flash and (?:a )?bang)|got (?:shocked|zapped)|current (?:is )?(?:coming|passing)
+collapse: |
+  <masonry><far>(?:falling|fell|fallen|dropping|dropped|tumbling|crash\w+|landing|landed|(?:coming|came|come|breaking|broke|broken) (?:off|down|away))|(?:falling|fallen) (?:<masonry>|debris|glass|tiles)
+  (?:tiles?|glass|panes?|plaster|panels?|chunks?|pieces?|bits|lumps?)<far>(?:falling|fell|fallen|dropping|coming|came)<near>(?:from|off) (?:the )?(?:\w+ )?(?:roof|facade|building|tower|balcony|balconies|outside|outer|exterior|front of|\d+\w\w floor)
+  (?:ceiling|wall|roof|balcony|scaffold\w*|chimney|staircase)<near>(?:collaps\w+|caved in|caving in|(?:come|came|coming|fallen) down)
+flood: |
+  burst<near>(?:pipe|main|tank|hose|radiator)s?|<waterworks><far>(?:burst|bursted|ruptured|exploded|blown off|blew off|sheared)|(?:ankle|knee|shin)[ -]deep|inches (?:of water|deep)
+  water<far>(?:gushing|cascading|(?:pouring|spraying|shooting|spewing|blasting|jetting) (?:everywhere|out|through|from|down|in|into|all))|(?:gushing|spewing) (?:water|everywhere|out)|(?:is|are|its|now|and) flooding|flooding (?:the|my|our|fast|everywhere|into|badly)|<waterworks><any>(?:flooding|flooded|water everywhere)
