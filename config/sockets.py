@@ -15,7 +15,7 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 websocket_urlpatterns: list[Any] = [
     *bots_urls.websocket_urlpatterns,
-    *getattr(tickets_urls, "websocket_urlpatterns", []),
     path("ws/staff/conversations/<int:pk>/", ConversationSocket.as_asgi()),
+    *tickets_urls.websocket_urlpatterns,
     re_path("", NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
 ]

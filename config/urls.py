@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from config import views
+from config.dashboard.views import dashboard
 from config.first_run.views import guide
 
 urlpatterns = [
@@ -16,6 +17,7 @@ urlpatterns = [
     path("api/v1/docs/", SpectacularSwaggerView.as_view(), name="api-docs"),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/first-run/", admin.site.admin_view(guide), name="first-run"),
+    path("admin/dashboard/", admin.site.admin_view(dashboard), name="dashboard"),
     path("admin/", admin.site.urls),
 ]
 

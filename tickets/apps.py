@@ -15,6 +15,7 @@ class TicketsConfig(AppConfig):
         from tickets.desk.answers import take_answer
         from tickets.desk.unread import hand_to_staff
         from tickets.posters import learn_its_place
+        from tickets.review import live  # noqa: F401 (its signal receiver)
 
         message_parked.connect(hand_to_staff)
         alert_raised.connect(alert_of_trouble)

@@ -1,31 +1,32 @@
 """The sample site. Its history is made as a real one is: by messages that pass through the pipeline."""
 
 import secrets
-from datetime import datetime, timedelta
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import yaml
 from django.contrib.auth.models import User
-from django.utils import timezone
 
-from bots.inbox.accepting import accept
-from bots.inbox.incoming import Incoming, IncomingFile
-from bots.lanes.draining import take_turn
-from bots.models import Bot, Conversation, Queue
-from bots.platforms.web.rooms import open_room
-from config.demo.pictures import draw
+from bots.models import Bot, Conversation
+from bots.platforms.web.rooms import open_room, renew_link
+from config.demo.clock import Timeline, do_what_is_due
+from config.demo.past import Past, play
 from config.sitefile.applying import apply_site
 from config.sitefile.reading import read_site_file
+from tickets.desk.expiring import expire_contexts
 
 FOLDER = Path(__file__).parent
 USERNAME = "demo"
+CREW = "crew"
 
 
 def sample_rooms() -> list[Conversation]:
     """Builds the site the first time."""
     if not Bot.objects.exists():
         _build()
-    return list(Conversation.objects.filter(room_key__isnull=False, is_direct=False).order_by("id"))
+    rooms = Conversation.objects.filter(room_key__isnull=False, is_direct=False).order_by("id")
+    return sorted(rooms, key=lambda room: room.external_id == CREW)
 
 
 def new_password() -> str:
@@ -38,21 +39,26 @@ def new_password() -> str:
 
 def _build() -> None:
     apply_site(read_site_file((FOLDER / "site.yaml").read_bytes()))
-    now = timezone.now()
-    for slug, group in yaml.safe_load((FOLDER / "today.yaml").read_bytes()).items():
+    today, past = (yaml.safe_load((FOLDER / name).read_bytes()) for name in ("today.yaml", "past.yaml"))
+    settling = dict(Bot.objects.values_list("slug", "settle_seconds"))
+    Bot.objects.update(settle_seconds=0)  # the past does not wait
+    timeline = Timeline()
+    for slug, group in today.items():
         room = open_room(bot=Bot.objects.get(slug=slug), title=group["title"])
-        settle_seconds = room.bot.settle_seconds
-        Bot.objects.filter(slug=slug).update(settle_seconds=0)  # the past does not wait
+        Past(timeline, room, _crew_room(room.bot, past[slug]["crew_title"]), past[slug]).plan()
         for minutes_ago, *message in group["messages"]:
-            play(room, now - timedelta(minutes=minutes_ago), *message)
-        Bot.objects.filter(slug=slug).update(settle_seconds=settle_seconds)
+            timeline.at(timeline.end - timedelta(minutes=minutes_ago), partial(play, room, *message))
+    timeline.run()
+    expire_contexts()
+    do_what_is_due()
+    for slug, seconds in settling.items():
+        Bot.objects.filter(slug=slug).update(settle_seconds=seconds)
 
 
-def play(room: Conversation, at: datetime, name: str, text: str, photo: str = "") -> None:
-    files = [IncomingFile(data=draw(photo, seed=int(at.timestamp())))] if photo else []
-    incoming = Incoming(
-        conversation=room.external_id, sender=name, sender_name=name, text=text, files=files, sent_at=at
-    )
-    accept(bot=room.bot, incoming=incoming)
-    while any(take_turn(queue) for queue in Queue):
-        pass
+def _crew_room(bot: Bot, title: str) -> Conversation:
+    """The site file has named it, as the target of the bot's orders."""
+    room = bot.conversations.get(external_id=CREW)
+    room.title = title
+    room.save(update_fields=["title"])
+    renew_link(conversation=room)
+    return room

@@ -14,10 +14,12 @@ desk:
     - [50, 王姐, 6-302的马桶堵了]
     - [49, 王姐, 不对，是6-303]
     - [45, 小陈, 谢谢物业]
+    - [44, 周先生, 楼道的灯不亮了]
+    - [3, 许奶奶, 1号楼一单元楼道有很浓的煤气味]
 maple:
   title: Maple Court residents
   messages:
-    - [200, Priya, Morning all! Anyone up for five-a-side on Sunday?]
+    - [200, Priya, "Morning all! Anyone up for five-a-side on Sunday?"]
     - [197, Sam, the kitchen tap won't stop dripping]
     - [196, Noor, "I'm in, if my knee holds up"]
     - [196, Sam, Flat 4B]
@@ -25,4 +27,5 @@ maple:
     - [129, Noor, "water is leaking through the bathroom ceiling, flat 12"]
     - [90, Priya, The Tower B lift is stuck on the ground floor again]
     - [89, Tom, same here]
+    - [70, Jo, the intercom is broken]
     - [48, Tom, "lol I'm broke until payday, count me out"]

@@ -1,97 +1,72 @@
 from typing import Any
 
-from django import forms
-from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 from unfold.admin import ModelAdmin
-from unfold.decorators import display
-from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
-from tickets.categories import category_choices, category_label
-from tickets.desk.site import Site
+from tickets.categories import category_label
 from tickets.incidents import ungroup
-from tickets.life.actors import Actor
-from tickets.life.editing import edit_ticket
+from tickets.life import moves
+from tickets.life.errors import Refused, Stale
+from tickets.life.merging import merge
+from tickets.life.taking import take
 from tickets.models import Ticket
-from tickets.models.tickets import TicketQuerySet
+from tickets.review import page
+from tickets.review.bulk import apply_to_each, back
+from tickets.review.export import FORMATS, export
+from tickets.review.filters import CategoryFilter, CorrectedFilter, ShowFilter
+from tickets.review.forms import TicketForm
+from tickets.review.search import search
+from tickets.review.views import live_parts
 
-EDITABLE = ["description", "location", "intent", "category", "emergency"]
-TONES = {
-    Ticket.Status.INCOMPLETE: "warning",
-    Ticket.Status.DRAFT: "info",
-    Ticket.Status.APPROVED: "primary",
-    Ticket.Status.DISPATCHED: "primary",
-    Ticket.Status.RESOLVED: "success",
-}
-
-
-class TicketForm(forms.ModelForm[Ticket]):
-    category = forms.ChoiceField(label=_("Category"), widget=UnfoldAdminSelectWidget)
-
-    class Meta:
-        model = Ticket
-        fields = EDITABLE
-        widgets = {"description": UnfoldAdminTextareaWidget(attrs={"rows": 3})}
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        for field in self.fields.values():
-            # So that only what staff changed is saved, and not a stale copy of what the reporter has since.
-            field.show_hidden_initial = True
-        if isinstance(category := self.fields.get("category"), forms.ChoiceField):
-            known = Site.of(self.instance.conversation).builtin.categories
-            category.choices = category_choices([*known, self.instance.category])
-
-
-class CategoryFilter(admin.SimpleListFilter):
-    title = _("category")
-    parameter_name = "category"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return category_choices(
-            model_admin.get_queryset(request).order_by().values_list("category", flat=True).distinct()
-        )
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Ticket]) -> QuerySet[Ticket]:
-        return queryset.filter(category=self.value()) if self.value() else queryset
+Tickets = QuerySet[Ticket]
 
 
 @admin.register(Ticket)
 class TicketAdmin(ModelAdmin):
-    form = TicketForm
-    list_display = ["headline", "place", "state", "notes", "kind", "reported_by", "conversation", "opened_at"]
-    list_filter = ["status", "emergency", "intent", CategoryFilter, "flag", "conversation__bot", "opened_at"]
-    search_fields = ["description", "location", "reporters__member__name"]
+    list_display = ["headline", "place", "state", "kind", "reported_by", "opened_at"]
+    list_filter = [
+        *(ShowFilter, "status", "opened_at", "conversation__bot"),
+        *("priority", "intent", CategoryFilter, CorrectedFilter),
+    ]
+    list_per_page = 50
+    search_fields = ["description"]  # it only switches the box on
+    search_help_text = _("Words, a place, a name or #number")
     ordering = ["-id"]
     show_full_result_count = False
-    actions = ["take_out_of_incident"]
-    fields = [
-        "description",
-        ("location", "location_source"),
-        ("intent", "category"),
-        ("emergency", "status"),
-        ("reported_by", "opened_at"),
-        ("conversation", "read_by"),
+    show_facets = admin.ShowFacets.NEVER
+    change_list_template = "tickets/review/list.html"
+    actions = [
+        *("approve_selected", "take_selected", "resolve_selected", "reject_selected", "merge_selected"),
+        *("take_out_of_incident", "export_selected"),
     ]
-    readonly_fields = ["status", "location_source", "conversation", "reported_by", "opened_at", "read_by"]
-    change_form_before_template = "tickets/ticket_notices.html"
-    change_form_after_template = "tickets/ticket_sources.html"
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Ticket]:
-        tickets: TicketQuerySet = super().get_queryset(request)
-        return tickets.in_full()
+    def get_urls(self) -> list[URLPattern]:
+        guard = self.admin_site.admin_view
+        return [
+            path("live/", guard(live_parts), name="tickets_ticket_live"),
+            *(
+                path(f"export.{kind}", guard(self.export_view), {"kind": kind}, name=f"tickets_ticket_{kind}")
+                for kind in FORMATS
+            ),
+            *super().get_urls(),
+        ]
+
+    def get_queryset(self, request: HttpRequest) -> Tickets:
+        return Ticket.objects.in_full()
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        number = search_term.strip().removeprefix("#")
-        if search_term.strip().startswith("#") and number.isdecimal() and len(number) < 19:
-            return queryset.filter(pk=int(number)), False
-        return super().get_search_results(request, queryset, search_term)  # type: ignore[no-any-return]
+        return search(queryset, search_term), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -99,12 +74,28 @@ class TicketAdmin(ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def save_model(self, request: HttpRequest, obj: Ticket, form: TicketForm, change: bool) -> None:
-        edit_ticket(
-            ticket=obj,
-            actor=Actor.of_user(request.user),
-            **{name: form.cleaned_data[name] for name in form.changed_data},
-        )
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> HttpResponse:
+        ticket, may_change = self._ticket(request, object_id), self.has_change_permission(request)
+        form, refusal = TicketForm(ticket, request.POST if request.method == "POST" else None), None
+        if form.is_bound and not may_change:
+            raise PermissionDenied
+        if form.is_valid():
+            try:
+                return page.submit(request, ticket, form)
+            except Refused as reason:
+                ticket, refusal = self._ticket(request, object_id), reason
+                form = form.over(ticket) if isinstance(reason, Stale) else form
+        context = self.admin_site.each_context(request) | page.facts(ticket, request.user)
+        context |= {"title": str(ticket), "ticket": ticket, "form": form, "refusal": refusal}
+        context |= {"may_change": may_change, "category": category_label(ticket.category)}
+        return TemplateResponse(request, "tickets/review/ticket.html", context)
+
+    def export_view(self, request: HttpRequest, kind: str) -> HttpResponse:
+        """The list as it is filtered, searched and sorted."""
+        try:
+            return self._export(request, self.get_changelist_instance(request).queryset, kind)
+        except IncorrectLookupParameters:
+            return redirect("admin:tickets_ticket_changelist")
 
     @admin.display(description=_("ticket"), ordering="id")
     def headline(self, ticket: Ticket) -> str:
@@ -116,23 +107,9 @@ class TicketAdmin(ModelAdmin):
             return _("%(place)s (assumed)") % {"place": ticket.location}
         return ticket.location
 
-    @display(description=_("status"), ordering="status", label=TONES)
-    def state(self, ticket: Ticket) -> tuple[str, str]:
-        return ticket.status, ticket.get_status_display()
-
-    @admin.display(description=_("notes"))
-    def notes(self, ticket: Ticket) -> str:
-        photos = len(ticket.photos)
-        notes = [
-            ticket.get_flag_display(),
-            _("Unread") if ticket.reader == Ticket.Reader.UNREAD else "",
-            _("Planned outage") if ticket.is_planned else _("In an incident") if ticket.incident else "",
-            ngettext("%(count)d photo", "%(count)d photos", photos) % {"count": photos} if photos else "",
-        ]
-        text = " · ".join(str(note) for note in notes if note)
-        if ticket.emergency:
-            return format_html('<strong class="text-red-600">{}</strong> {}', _("Emergency"), text)
-        return text
+    @admin.display(description=_("status"), ordering="status")
+    def state(self, ticket: Ticket) -> str:
+        return render_to_string("tickets/review/tags.html", {"ticket": ticket, "with_status": True})
 
     @admin.display(description=_("kind"), ordering="category")
     def kind(self, ticket: Ticket) -> str:
@@ -140,17 +117,53 @@ class TicketAdmin(ModelAdmin):
 
     @admin.display(description=_("reported by"))
     def reported_by(self, ticket: Ticket) -> str:
-        return Truncator(", ".join(str(reporter) for reporter in ticket.reporters.all())).chars(80)
+        return Truncator(", ".join(str(reporter) for reporter in ticket.reporters.all())).chars(40)
 
-    @admin.display(description=_("read by"))
-    def read_by(self, ticket: Ticket) -> str:
-        runs = ((reverse("admin:agents_run_change", args=[run.pk]), run) for run in ticket.runs())
-        links = format_html_join("", ' · <a class="text-link" href="{}">{}</a>', runs)
-        return format_html("{}{}", ticket.get_reader_display(), links)
+    @admin.action(description=_("Approve"), permissions=["change"])
+    def approve_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
+        return apply_to_each(request, tickets, moves.approve)
+
+    @admin.action(description=_("Claim"), permissions=["change"])
+    def take_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
+        return apply_to_each(request, tickets, lambda version, **which: take(**which))
+
+    @admin.action(description=_("Resolve"), permissions=["change"])
+    def resolve_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
+        return apply_to_each(request, tickets, moves.resolve)
+
+    @admin.action(description=_("Reject"), permissions=["change"])
+    def reject_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
+        return apply_to_each(request, tickets, moves.reject)
+
+    @admin.action(description=_("Merge into one"), permissions=["change"])
+    def merge_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
+        """Into an emergency, or else one that the crew already has, or else the oldest."""
+        into = tickets.order_by("-emergency", F("approved_at").asc(nulls_last=True), "id").first()
+        if into is None or not (others := tickets.exclude(pk=into.pk)).exists():
+            messages.warning(request, gettext("Choose two or more tickets to merge."))
+            return back(request)
+        return apply_to_each(request, others, lambda **which: merge(into=into, **which))
 
     @admin.action(description=_("Take out of their incident"), permissions=["change"])
-    def take_out_of_incident(self, request: HttpRequest, tickets: QuerySet[Ticket]) -> None:
+    def take_out_of_incident(self, request: HttpRequest, tickets: Tickets) -> None:
         self.message_user(request, ungrouped(ungroup(tickets=tickets)))
+
+    @admin.action(description=_("Export to Excel"), permissions=["view"])
+    def export_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse:
+        return self._export(request, tickets, "xlsx")
+
+    def _export(self, request: HttpRequest, tickets: Tickets, kind: str) -> HttpResponse:
+        try:
+            return export(tickets, kind)
+        except Refused as reason:
+            messages.warning(request, str(reason))
+            return redirect(reverse("admin:tickets_ticket_changelist", query=request.GET))
+
+    def _ticket(self, request: HttpRequest, object_id: str) -> Ticket:
+        ticket: Ticket | None = self.get_object(request, object_id)
+        if ticket is None:
+            raise Http404
+        return ticket
 
 
 def ungrouped(count: int) -> str:

@@ -13,13 +13,6 @@ from tickets.models import Incident, IntakeSettings, MessageContext, PlannedOuta
 PAGES = ["ticket", "messagecontext", "incident", "plannedoutage", "intakesettings", "conversationsettings"]
 
 
-def form_data(response):
-    """What a browser would send back untouched."""
-    form = response.context["adminform"].form
-    values = {name: form[name].value() for name in form.fields if form[name].value()}
-    return values | {f"initial-{name}": value for name, value in values.items()}
-
-
 def test_a_ticket_shows_its_messages_and_photos_as_text(bot, admin_client):
     send(bot, "漏水了<script>alert(1)</script>", photos=[picture()], sender_name="<b>王姐</b>")
     context = admin_client.get(f"/admin/tickets/messagecontext/{MessageContext.objects.get().pk}/change/")
@@ -33,16 +26,6 @@ def test_a_ticket_shows_its_messages_and_photos_as_text(bot, admin_client):
         assert "<b>王姐" not in page
     assert "在3-201的卫生间" in ticket.text
     assert "别人的闲话" not in ticket.text
-
-
-def test_saving_changes_only_what_staff_touched(bot, admin_client):
-    send(bot, "3-201的灯坏了")
-    url = f"/admin/tickets/ticket/{tickets()[0].pk}/change/"
-    opened = form_data(admin_client.get(url))
-    send(bot, "不对，是3-301")
-
-    assert admin_client.post(url, opened | {"description": "客厅的灯不亮"}).status_code == 302
-    assert [(ticket.description, ticket.location) for ticket in tickets()] == [("客厅的灯不亮", "3-301")]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,0 +1,224 @@
+"""The dashboard's numbers. The database counts, and each number carries the address of its rows."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Count, FloatField, Func, Q, QuerySet, Sum, Value
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from agents.models import DailyUsage, Run
+from bots.models import Bot, Message
+from bots.roles.limits import may, visible_to
+from tickets.categories import category_label
+from tickets.models import Order, Ticket
+from tickets.models.tickets import PENDING
+from tickets.review.corrections import READ_FIELDS, corrections
+from tickets.review.filters import field_label
+from tickets.review.views import stuck
+
+MOST_BARS = 8
+REAL = (*PENDING, Ticket.Status.RESOLVED.value)  # not a duplicate, a mistake or withdrawn
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: Any
+    url: str
+    detail: str = ""
+    percent: int = 0  # of the largest in its chart
+
+
+class SecondsBetween(Func):
+    """Django subtracts times on SQLite through a Python function, a row at a time."""
+
+    output_field = FloatField()
+    template = "EXTRACT(EPOCH FROM %(expressions)s)"
+    arg_joiner = " - "
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template, joiner = "(julianday(%(expressions)s)) * 86400", ") - julianday("
+        return self.as_sql(compiler, connection, template=template, arg_joiner=joiner, **extra)
+
+
+def list_of(model: Any, **query: Any) -> str:
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist", query=query)
+
+
+def scaled(figures: list[Figure]) -> list[Figure]:
+    most = max((figure.value for figure in figures), default=0) or 1
+    return [replace(figure, percent=round(100 * figure.value / most)) for figure in figures]
+
+
+def midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time()))
+
+
+class Figures:
+    """Of the tickets reported in the last `days` days. The backlog is of all tickets, now."""
+
+    def __init__(self, user: Any, *, days: int, bots: list[Bot], only: Bot | None) -> None:
+        self.user, self.only, self.names = user, only, {bot.pk: str(bot) for bot in bots}
+        self.dates = [timezone.localdate() - timedelta(days=back) for back in reversed(range(days))]
+        self.since = midnight(self.dates[0])
+        self.within = {"conversation__bot__id__exact": only.pk} if only else {}
+        self.tickets = visible_to(user, Ticket.objects.filter(**self.within))
+        self.recent = self.tickets.filter(opened_at__gte=self.since)
+
+    def link(self, **query: Any) -> str:
+        return list_of(Ticket, **{"opened_at__gte": self.since.isoformat(), **self.within, **query})
+
+    @cached_property
+    def by_day(self) -> list[Figure]:
+        spans = [(midnight(day), midnight(day + timedelta(days=1))) for day in self.dates]
+        # A count a day is read from the index. Grouping would convert every row to the site's zone.
+        first, *rest = (
+            self.tickets.filter(opened_at__gte=start, opened_at__lt=end)
+            .values_list(Value(index))
+            .annotate(count=Count("*"))
+            for index, (start, end) in enumerate(spans)
+        )
+        counts = dict(first.union(*rest, all=True))
+        return scaled(
+            [
+                Figure(
+                    date_format(start, "MONTH_DAY_FORMAT"),
+                    counts.get(index, 0),
+                    self.link(opened_at__gte=start.isoformat(), opened_at__lt=end.isoformat()),
+                )
+                for index, (start, end) in enumerate(spans)
+            ]
+        )
+
+    @cached_property
+    def reported(self) -> Figure:
+        return Figure(_("Tickets reported"), sum(day.value for day in self.by_day), self.link())
+
+    def overdue(self) -> Figure:
+        return Figure(
+            _("Overdue now"), self.tickets.overdue().count(), list_of(Ticket, show="late", **self.within)
+        )
+
+    def times(self) -> list[Figure]:
+        return [
+            self._median(_("Time to approve"), "approved_at"),
+            self._median(_("Time to resolve"), "resolved_at"),
+        ]
+
+    def _median(self, label: str, column: str) -> Figure:
+        done = {f"{column}__isnull": False}
+        waits = self.recent.filter(**done).annotate(wait=SecondsBetween(column, "opened_at"))
+        count = waits.count()
+        middle = list(
+            waits.order_by("wait").values_list("wait", flat=True)[max(count - 1, 0) // 2 : count // 2 + 1]
+        )
+        median = float(sum(middle)) / len(middle) if middle else None
+        return Figure(label, median, self.link(**done), _("Median of %(count)d") % {"count": count})
+
+    def by_category(self) -> list[Figure]:
+        rows = _most(self.recent, "category")
+        return scaled([Figure(category_label(name), count, self.link(category=name)) for name, count in rows])
+
+    def by_building(self) -> list[Figure]:
+        rows = _most(self.recent.exclude(building=""), "conversation__bot", "building")
+        return scaled(
+            [
+                Figure(
+                    _building(name),
+                    count,
+                    self.link(conversation__bot__id__exact=bot, building=name),
+                    self._site(bot),
+                )
+                for bot, name, count in rows
+            ]
+        )
+
+    def repeats(self) -> list[Figure]:
+        real = self.recent.filter(status__in=REAL, intent=Ticket.Kind.REPAIR).exclude(location="")
+        same = {"status__in": ",".join(REAL), "intent__exact": Ticket.Kind.REPAIR.value}
+        return scaled(
+            [
+                Figure(
+                    place,
+                    count,
+                    self.link(conversation__bot__id__exact=bot, location=place, category=category, **same),
+                    category_label(category),
+                )
+                for bot, place, category, count in _most(real, "conversation__bot", "location", "category")
+                if count > 1
+            ]
+        )
+
+    @cached_property
+    def corrected(self) -> list[Figure]:
+        """The first is for any field."""
+        tests = {"any": Q(), **{name: Q(changes__has_key=name) for name in READ_FIELDS}}
+        edits = corrections().filter(at__gte=self.since, ticket__opened_at__gte=self.since)
+        edits = edits.filter(ticket__conversation__bot__in=[self.only.pk] if self.only else list(self.names))
+        counts = edits.aggregate(
+            **{name: Count("ticket", distinct=True, filter=test) for name, test in tests.items()}
+        )
+        return scaled(
+            [
+                Figure(
+                    field_label(name) if name in READ_FIELDS else _("Any field"),
+                    count,
+                    self.link(corrected=name),
+                )
+                for name, count in counts.items()
+            ]
+        )
+
+    def backlog(self) -> list[Figure]:
+        counts = dict(self.tickets.pending().values_list("status").annotate(count=Count("*")).order_by())
+        return scaled(
+            [
+                Figure(
+                    str(status.label),
+                    counts.get(status, 0),
+                    list_of(Ticket, status__exact=status.value, **self.within),
+                )
+                for status in Ticket.Status
+                if status in PENDING
+            ]
+        )
+
+    def pipeline(self) -> list[Figure]:
+        queued = visible_to(self.user, Message.objects.filter(state=Message.State.QUEUED))
+        failed = visible_to(self.user, Order.objects.given_up())
+        return [
+            Figure(_("Messages waiting to be read"), queued.count(), list_of(Message, state__exact="queued")),
+            Figure(_("Orders that did not arrive"), failed.count(), list_of(Order, delivery="undelivered")),
+            *(Figure(*each) for each in stuck(self.user)),
+        ]
+
+    def usage(self) -> dict[str, Any]:
+        """The daily totals outlast deleted traces, but do not say which bot spent them."""
+        if self.only is None and may(self.user, "view", DailyUsage):
+            days = DailyUsage.objects.filter(day__gte=self.dates[0])
+            totals = days.aggregate(calls=Sum("calls"), tokens=Sum("tokens"), cost=Sum("cost"))
+            return totals | {"url": list_of(DailyUsage, day__gte=self.dates[0])}
+        scope = {"scope": self.only.slug} if self.only else {}
+        runs = visible_to(self.user, Run.objects.filter(started_at__gte=self.since, **scope))
+        tokens = Sum("prompt_tokens") + Sum("completion_tokens")
+        totals = runs.aggregate(calls=Sum("steps"), tokens=tokens, cost=Sum("cost"))
+        return totals | {"url": list_of(Run, started_at__gte=self.since.isoformat(), **scope)}
+
+    def _site(self, bot: int) -> str:
+        return self.names.get(bot, "") if len(self.names) > 1 and not self.only else ""
+
+
+def _most(tickets: QuerySet[Ticket], *columns: str) -> list[Any]:
+    return list(
+        tickets.values_list(*columns).annotate(count=Count("*")).order_by("-count", *columns)[:MOST_BARS]
+    )
+
+
+def _building(name: str) -> str:
+    is_number = name.isascii() and (name.isdecimal() or len(name) < 3)
+    return _("Building %(name)s") % {"name": name.upper()} if is_number else name.title()

@@ -1,0 +1,61 @@
+"""The ticket list's own filters. The queue and the dashboard link to their rows through them."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+
+from tickets.categories import category_choices
+from tickets.models import Ticket
+from tickets.review.corrections import READ_FIELDS, corrections
+from tickets.review.queue import Need, in_need
+
+
+class ShowFilter(admin.SimpleListFilter):
+    title = _("what it needs")
+    parameter_name = "show"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("pending", _("Not finished")), ("late", _("Past a deadline")), *Need.choices]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        match self.value():
+            case None:
+                return queryset
+            case "pending":
+                return queryset.pending()
+            case "late":
+                return queryset.overdue()
+        return in_need(queryset).filter(need=self.value())
+
+
+class CategoryFilter(admin.SimpleListFilter):
+    title = _("category")
+    parameter_name = "category"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        used = model_admin.get_queryset(request).values_list("category", flat=True).distinct()
+        return category_choices(used)
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(category=self.value()) if self.value() else queryset
+
+
+class CorrectedFilter(admin.SimpleListFilter):
+    title = _("corrected by staff")
+    parameter_name = "corrected"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("any", _("Any field")), *((name, field_label(name)) for name in READ_FIELDS)]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        if (name := self.value()) is None:
+            return queryset
+        return queryset.filter(pk__in=corrections(*{name} & set(READ_FIELDS)).values("ticket"))
+
+
+def field_label(name: str) -> str:
+    field: Any = Ticket._meta.get_field(name)
+    return capfirst(str(field.verbose_name))

@@ -1,0 +1,43 @@
+// Keys and ticks, on the queue and on a ticket's page.
+
+addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (event.isComposing || event.repeat || event.altKey) return;
+  const withCommand = event.ctrlKey || event.metaKey;
+  if (target.matches("input:not([type=checkbox]), textarea, select, [contenteditable]")) {
+    if (!target.closest("#ticket, .dk-search")) return;
+    if (key === "Escape") target.blur();
+    if (key === "Enter" && target.form.id === "ticket" && (withCommand || target.matches("input"))) {
+      event.preventDefault();
+      target.form.querySelector(`button[value=${target.closest("[data-enter]")?.dataset.enter ?? "save"}]`).click();
+    }
+    return;
+  }
+  if (withCommand) return;
+  const rows = [...document.querySelectorAll("#queue .dk-row > a")];
+  const step = { j: 1, k: -1 }[key];
+  if (step) return rows[Math.max(rows.indexOf(document.activeElement) + step, 0)]?.focus();
+  const control = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key.toLowerCase());
+  if (!control) return;
+  event.preventDefault();
+  control.matches("input") ? control.focus() : control.click();
+});
+
+addEventListener("change", ({ target }) => {
+  const form = target.closest(".dk-queue");
+  if (!form) return;
+  if (target.matches("[data-all]")) {
+    for (const box of target.closest("section").querySelectorAll(".dk-row [type=checkbox]")) box.checked = target.checked;
+  }
+  const count = form.querySelector("output");
+  if (count) count.value = form.querySelectorAll(".dk-row :checked").length;
+});
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.id !== "ticket") return;
+  const unsent = form.elements.letter?.value.trim() && event.submitter.value !== "reply";
+  if (form.ariaBusy || (unsent && !confirm(form.dataset.unsent))) return event.preventDefault();
+  form.ariaBusy = "true"; // a second press must not send a message twice
+  setTimeout(() => (form.ariaBusy = null), 5000);
+});
