@@ -54,7 +54,7 @@ class Conversation(BaseModel):
 
 
 class Single(BaseModel):
-    """One message, which must be left alone if its kind is "chat", and noticed otherwise."""
+    """One message, to be left alone ("chat"), raised ("emergency") or noticed (any other kind)."""
 
     lang: str
     kind: str
@@ -69,11 +69,36 @@ class Tally:
     right: int = 0
     total: int = 0
 
+    @property
+    def share(self) -> float:
+        return self.right / self.total
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    tickets: list[Ticket]
+
+    def __str__(self) -> str:
+        case = self.case
+        if isinstance(case, Single):
+            lines = [f"{case.kind}: {case.text}"]
+        else:
+            lines = [case.id or case.kind, *(f"  {line.sender}: {line.text}" for line in case.messages)]
+            lines += [f"  wanted {label.model_dump_json(exclude_defaults=True)}" for label in case.tickets]
+        for ticket in self.tickets:
+            fault = ticket.fault
+            kind = "emergency" if fault.emergency else fault.intent
+            place = fault.place.text if fault.place else ""
+            lines.append(f"  got {kind} at {place!r} from {', '.join(ticket.reporters)}: {fault.description}")
+        return "\n".join(lines)
+
 
 @dataclass
 class Score:
     groups: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
-    failures: list[tuple[Case, list[Ticket]]] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    fallbacks: int = 0  # messages that a model was to read and did not
 
     def count(self, group: str, right: bool) -> None:
         self.groups[group].right += right
@@ -81,7 +106,11 @@ class Score:
 
 
 def read_cases(path: Path) -> Iterator[Case]:
-    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+    try:
+        lines = path.read_text("utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise BadCase(f"{path} cannot be read: {error}") from error
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
@@ -111,11 +140,13 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
             result.count("emergencies raised" if urgent else "no false alarm", alarmed == urgent)
         else:
             right = bool(tickets or desk.said) != (case.kind == "chat")
+            right = alarmed if case.kind == "emergency" else right
             result.count(f"{case.kind}/{case.lang}", right)
             if case.kind == "chat":
                 result.count("no false alarm", not alarmed)
         if not right:
-            result.failures.append((case, tickets))
+            result.failures.append(Failure(case, tickets))
+        result.fallbacks += desk.read_by["fallback"]
     return result
 
 

@@ -1,6 +1,6 @@
 """A desk with no database: it plays one conversation through a reader and the rules, on its own clock."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import replace
 from datetime import datetime
 
@@ -27,6 +27,7 @@ class MemoryDesk:
         self.tickets: dict[str, Ticket] = {}
         self.contexts: dict[str, Context] = {}
         self.said: list[Say] = []
+        self.read_by: Counter[str] = Counter()
         self._recent: deque[Message] = deque(maxlen=MOST_RECENT)
 
     def receive(self, message: Message) -> Decision:
@@ -42,6 +43,7 @@ class MemoryDesk:
     def handle(self, message: Message) -> Decision:
         """What happens when the message's turn comes."""
         (reading,) = self.reader.read(self.state(message), [message])
+        self.read_by[reading.reader] += 1
         decision = decide(self.state(message), reading)
         self._apply(message.sender, decision.actions)
         self._recent.append(message)

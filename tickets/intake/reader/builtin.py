@@ -7,7 +7,8 @@ from typing import Protocol
 from tickets.intake.place import ADDRESS, Part, Place, Relation, Role
 from tickets.intake.reader.acts import interpret
 from tickets.intake.reader.clauses import Parse, parse, without
-from tickets.intake.reader.judging import Tone, judge
+from tickets.intake.reader.evidence import Tone
+from tickets.intake.reader.judging import judge
 from tickets.intake.reader.matters import fault_about, scope_of
 from tickets.intake.reader.mentions import place_among
 from tickets.intake.reader.privacy import redact

@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from tickets.intake.reader.mentions import Mention, blanked, find_mentions
-from tickets.intake.reader.text import Text, fold, language_of
+from tickets.intake.reader.text import Text, fold
 from tickets.intake.reader.vocabulary import Found, Thing, Vocabulary
 
 Located = TypeVar("Located", Mention, Found[Thing], "Sign")
@@ -52,6 +52,21 @@ class Clause:
     signs: tuple[Sign, ...]
     mentions: tuple[Mention, ...]
     opens_sentence: bool
+    words: Vocabulary
+
+    def says(self, cue: str) -> bool:
+        return self.words.says(cue, self.text)
+
+    def shows(self, *kinds: Kind) -> bool:
+        return any(sign.kind in kinds for sign in self.signs)
+
+    @property
+    def subjects(self) -> list[Thing]:
+        """The things that it names or implies."""
+        return [
+            *(found.meaning for found in self.things),
+            *(sign.implies for sign in self.signs if sign.implies),
+        ]
 
 
 @dataclass(frozen=True)
@@ -64,10 +79,6 @@ class Parse:
 
     def says(self, cue: str) -> bool:
         return self.words.says(cue, self.plain)
-
-    @property
-    def language(self) -> str:
-        return language_of(self.text.written)
 
 
 def parse(written: str, words: Vocabulary) -> Parse:
@@ -97,7 +108,9 @@ def parse(written: str, words: Vocabulary) -> Parse:
             for sign in signs
         ]
         subject = next((found.meaning for found in own if not found.meaning.is_part), subject)
-        clauses.append(Clause(start, end, said, own, tuple(signs), _between(mentions, start, end), opens))
+        clauses.append(
+            Clause(start, end, said, own, tuple(signs), _between(mentions, start, end), opens, words)
+        )
     return Parse(text, plain, words, tuple(clauses), tuple(mentions))
 
 
@@ -108,8 +121,7 @@ def _things(plain: str, mentions: Sequence[Mention], words: Vocabulary) -> list[
     return [
         found._replace(meaning=words.named["belonging"]) if found.start in theirs else found
         for found in words.things.find(plain)
-        if found.meaning.name != "nothing"
-        and ("place" in found.meaning.traits or found.end - 1 not in within)
+        if found.meaning.name != "nothing" and (found.meaning.is_place or found.end - 1 not in within)
     ]
 
 
@@ -182,6 +194,6 @@ def _subject(sign: Sign, things: Sequence[Found[Thing]], earlier: Thing | None) 
     solid = [thing for thing in wholes if not thing.is_personal and not thing.is_everyday]
     if solid or (wholes and not (before and wholes[0].is_personal and not before[0].meaning.is_personal)):
         return (solid or wholes)[0]
-    if earlier and (not near or (earlier.is_personal and "any_part" in near[0].traits)):
+    if earlier and (not near or (earlier.is_personal and near[0].is_any_part)):
         return None if earlier.is_personal and sign.implies else earlier
     return next(iter(near), None)

@@ -3,13 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tickets.intake.place import COMMON, Role
 from tickets.intake.reader.clauses import Clause, Kind, Parse, Sign
+from tickets.intake.reader.evidence import FAULTY, Evidence, Tone
 from tickets.intake.reader.vocabulary import Thing
 from tickets.intake.reading import Certainty, Intent
-from tickets.intake.rules.places import is_enough
-
-FAULTY = (Kind.TROUBLE, Kind.SYMPTOM, Kind.HINT)
 
 
 @dataclass(frozen=True)
@@ -18,60 +15,6 @@ class Verdict:
     certainty: Certainty
     things: tuple[Thing, ...] = ()  # the chief one first
     emergency: bool = False
-
-
-@dataclass(frozen=True)
-class Tone:
-    """What the whole message shows of its purpose."""
-
-    asks: bool  # for somebody to come or act
-    to_desk: bool
-    question: bool
-    chatty: bool  # praise, plans, neighbourly talk
-    unreal: bool  # a drill, the news, a story
-    off_topic: bool  # about food, sport, love or work, with nothing of the building in it
-    addressed: bool  # it gives a numbered place
-    placed: bool  # it gives any place
-
-    @classmethod
-    def of(cls, parse: Parse) -> "Tone":
-        places = [mention.place for mention in parse.mentions if not mention.faint]
-        placed = any(
-            place.has(*COMMON, Role.INNER) or not place.bare or len(place.text) > 2 for place in places
-        )
-        grounded = placed or parse.says("urgent") or parse.says("asks_desk")
-        return cls(
-            asks=parse.says("asks"),
-            to_desk=parse.says("to_desk"),
-            question=parse.says("question"),
-            chatty=parse.says("chatty"),
-            unreal=parse.says("unreal") and not parse.says("for_real"),
-            addressed=any(
-                is_enough(p) and not p.bare and p.has(Role.ROOM, Role.BUILDING, Role.FLOOR) for p in places
-            ),
-            placed=placed,
-            off_topic=parse.says("off_topic") and not grounded,
-        )
-
-
-class Evidence:
-    def __init__(self, clauses: Sequence[Clause], parse: Parse, tone: Tone) -> None:
-        self.tone = tone
-        self._words = parse.words
-        self._text = "".join(clause.text for clause in clauses)
-        self._signs = [sign for clause in clauses for sign in clause.signs]
-        named = [found.meaning for clause in clauses for found in clause.things]
-        self.things = [thing for thing in named if not thing.is_personal]
-        self.personal = bool(named) and named[0].is_personal
-
-    def signs(self, *kinds: Kind) -> list[Sign]:
-        return [sign for sign in self._signs if sign.kind in kinds]
-
-    def implied(self, *kinds: Kind) -> list[Thing]:
-        return [sign.implies for sign in self.signs(*kinds) if sign.implies]
-
-    def says(self, cue: str) -> bool:
-        return self._words.says(cue, self._text)
 
 
 def judge(clauses: Sequence[Clause], parse: Parse, tone: Tone) -> Verdict | None:
@@ -97,10 +40,7 @@ def _instead_of_repair(evidence: Evidence) -> Verdict | None:
         return request
     nuisances = evidence.signs(Kind.NUISANCE)
     faults = evidence.signs(Kind.SYMPTOM, Kind.TROUBLE)
-    if any(
-        sign.subject and not (sign.subject.is_everyday or sign.subject.is_part) and sign.close
-        for sign in faults
-    ):
+    if any(sign.close and _is_of_equipment(sign) for sign in faults):
         return None  # "the fan is making a racket"
     if nuisances and all(_overlaps(sign, nuisances) or not (sign.subject or sign.implies) for sign in faults):
         return _complaint(evidence)
@@ -111,7 +51,8 @@ def _repair(evidence: Evidence) -> Verdict | None:
     tone = evidence.tone
     signs = [sign for sign in evidence.signs(*FAULTY) if not _is_private(sign)]
     signs.sort(key=lambda sign: sign.kind is Kind.HINT)
-    subjects = [sign.subject for sign in signs if sign.subject in evidence.things and sign.subject]
+    named = set(evidence.things)
+    subjects = [sign.subject for sign in signs if sign.subject and sign.subject in named]
     things = _ranked([*subjects, *evidence.things, *(sign.implies for sign in signs if sign.implies)])
     if evidence.personal and not any(sign.subject or sign.implies for sign in signs):
         return None
@@ -146,29 +87,25 @@ def _certainty(signs: Sequence[Sign], things: Sequence[Thing], tone: Tone) -> Ce
 
 def _complaint(evidence: Evidence) -> Verdict | None:
     tone = evidence.tone
-    nuisances = evidence.implied(Kind.NUISANCE)
-    if evidence.says("complains"):
-        return Verdict(Intent.COMPLAINT, Certainty.SURE, _ranked(nuisances))
-    if tone.unreal:
+    nuisances = _ranked(evidence.implied(Kind.NUISANCE))
+    if evidence.says("complains") and not tone.off_topic:
+        return Verdict(Intent.COMPLAINT, Certainty.SURE, nuisances)
+    meant = bool(nuisances) and (tone.asks or tone.to_desk or evidence.says("annoyed"))
+    if tone.unreal or (tone.chatty and not meant):
         return None
+    ours = tone.placed or tone.to_desk or evidence.says("blames") or evidence.says("community")
     if not nuisances:
-        concerns = tone.placed or tone.to_desk or evidence.says("blames") or evidence.says("community")
-        faulty = any(sign.kind is not Kind.HINT or sign.close for sign in evidence.signs(*FAULTY))
-        petitions = evidence.says("community") and evidence.says("adverse")
-        aggrieved = petitions or (concerns and evidence.says("aggrieved") and not faulty)
-        return Verdict(Intent.COMPLAINT, Certainty.LIKELY) if aggrieved and not tone.chatty else None
-    meant = tone.asks or tone.to_desk or evidence.says("annoyed")
-    if tone.chatty and not meant:
-        return None
-    if (
-        meant
-        or tone.placed
-        or evidence.says("blames")
-        or evidence.says("community")
-        or not all(thing.is_everyday for thing in nuisances)
-    ):
-        return Verdict(Intent.COMPLAINT, Certainty.SURE, _ranked(nuisances))
-    return Verdict(Intent.COMPLAINT, Certainty.GUESS, _ranked(nuisances))
+        return Verdict(Intent.COMPLAINT, Certainty.LIKELY) if ours and _is_a_grievance(evidence) else None
+    sure = meant or ours or not all(thing.is_everyday for thing in nuisances)
+    return Verdict(Intent.COMPLAINT, Certainty.SURE if sure else Certainty.GUESS, nuisances)
+
+
+def _is_a_grievance(evidence: Evidence) -> bool:
+    """The tone of a complaint, about something that the vocabulary does not know."""
+    if evidence.says("community") and evidence.says("adverse"):
+        return True
+    faulty = any(sign.kind is not Kind.HINT or sign.close for sign in evidence.signs(*FAULTY))
+    return evidence.says("aggrieved") and not faulty
 
 
 def _request(evidence: Evidence) -> Verdict | None:
@@ -202,6 +139,10 @@ def _inquiry(evidence: Evidence) -> Verdict | None:
     return None
 
 
+def _is_of_equipment(sign: Sign) -> bool:
+    return bool(sign.subject and not sign.subject.is_everyday and not sign.subject.is_part)
+
+
 def _is_private(sign: Sign) -> bool:
     return bool(sign.subject and sign.subject.is_personal)
 
@@ -211,4 +152,4 @@ def _overlaps(sign: Sign, others: Iterable[Sign]) -> bool:
 
 
 def _ranked(things: Iterable[Thing]) -> tuple[Thing, ...]:
-    return tuple(sorted(dict.fromkeys(things), key=lambda thing: (thing.is_part, "any_part" in thing.traits)))
+    return tuple(sorted(dict.fromkeys(things), key=lambda thing: (thing.is_part, thing.is_any_part)))

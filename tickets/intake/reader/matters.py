@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation
-from tickets.intake.reader.clauses import Clause, Kind, Parse
+from tickets.intake.reader.clauses import Clause, Parse
 from tickets.intake.reader.describing import describe
-from tickets.intake.reader.judging import Tone, Verdict, judge
+from tickets.intake.reader.evidence import FAULTY, Tone
+from tickets.intake.reader.judging import Verdict, judge
 from tickets.intake.reader.mentions import place_among
 from tickets.intake.reader.vocabulary import Thing
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough
 
 MOST_MATTERS = 6
-LOOKBACK = 8  # clauses, so that reading stays linear
+SUBJECTLESS = ("complains", "aggrieved", "community", "orders", "enquires")  # cues that need no known thing
 
 
 @dataclass
@@ -25,15 +26,13 @@ class Matter:
 
 def find_faults(parse: Parse, clauses: Sequence[Clause]) -> tuple[Fault, ...]:
     named = any(clause.things or clause.signs for clause in clauses)
-    if not (named or any(map(parse.says, ("complains", "aggrieved", "community", "orders", "enquires")))):
+    if not (named or any(map(parse.says, SUBJECTLESS))):
         return ()
     tone = Tone.of(parse)
     matters: list[Matter] = []
-    for statement in _statements(parse, clauses):
-        new = Matter(
-            statement, judge(statement, parse, tone), parse.words.says("separate", _opening(statement))
-        )
-        if not matters or (len(matters) < MOST_MATTERS and _is_another(new, matters[-1], parse)):
+    for statement in _statements(clauses):
+        new = Matter(statement, judge(statement, parse, tone), statement[0].says("separate"))
+        if not matters or (len(matters) < MOST_MATTERS and _is_another(new, matters[-1])):
             matters.append(new)
         else:
             matters[-1].clauses += statement
@@ -42,83 +41,71 @@ def find_faults(parse: Parse, clauses: Sequence[Clause]) -> tuple[Fault, ...]:
     return tuple(_fault(matter, verdict, parse) for matter, verdict in verdicts if verdict)
 
 
+def names_in(clauses: Sequence[Clause]) -> tuple[str, ...]:
+    """What the clauses are about, by the names in words/things.yaml."""
+    things = (thing for clause in clauses for thing in clause.subjects)
+    return tuple(dict.fromkeys(thing.name for thing in things if not thing.is_any_part))
+
+
 def _weight(verdict: Verdict | None) -> int:
     return verdict.certainty if verdict else 0
 
 
-def _opening(statement: Sequence[Clause]) -> str:
-    return "".join(clause.text for clause in statement[:2])
-
-
-def _statements(parse: Parse, clauses: Sequence[Clause]) -> list[list[Clause]]:
-    """Runs of clauses about one subject. A lone place or "also" goes with what follows it."""
+def _statements(clauses: Sequence[Clause]) -> list[list[Clause]]:
+    """Runs of clauses about one subject. A second place that stands alone goes with what follows it."""
     statements: list[list[Clause]] = [[]]
+    has_subject = False
     for clause in clauses:
-        current = statements[-1]
-        if any(_has_subject(each) or each.signs for each in current[:LOOKBACK]) and (
-            _has_subject(clause) or parse.words.says("separate", clause.text)
-        ):
-            leads = (
-                len(current) > 1
-                and _leads_on(current[-1], current[: min(len(current) - 1, LOOKBACK)])
-                and not clause.opens_sentence
-            )
+        if has_subject and clause.says("separate"):
+            statements.append([])
+            has_subject = False
+        elif has_subject and clause.subjects:
+            current = statements[-1]
             statements.append(
-                [current.pop()] if leads and not parse.words.says("separate", clause.text) else []
+                [current.pop()] if not clause.opens_sentence and _ends_on_a_new_place(current) else []
             )
         statements[-1].append(clause)
+        has_subject = has_subject or bool(clause.subjects or clause.signs)
     return statements
 
 
-def _has_subject(clause: Clause) -> bool:
-    return bool(clause.things) or any(sign.implies for sign in clause.signs)
+def _ends_on_a_new_place(statement: Sequence[Clause]) -> bool:
+    *earlier, last = statement
+    placed = any(is_enough(mention.place) for clause in earlier for mention in clause.mentions)
+    return placed and bool(last.mentions) and not last.signs and not last.things
 
 
-def _leads_on(clause: Clause, earlier: Sequence[Clause]) -> bool:
-    placed = any(is_enough(mention.place) for each in earlier for mention in each.mentions)
-    return placed and bool(clause.mentions) and not clause.signs and not clause.things
-
-
-def _is_another(new: Matter, old: Matter, parse: Parse) -> bool:
-    if not new.verdict or not old.verdict or old.verdict.certainty is Certainty.GUESS:
-        return False
+def _is_another(new: Matter, old: Matter) -> bool:
     mine, theirs = new.verdict, old.verdict
+    if not mine or not theirs or theirs.certainty is Certainty.GUESS:
+        return False
     here, there = _place(new, mine), _place(old, theirs)
     if mine.things and here and there and is_enough(here) and is_enough(there) and disagree(here, there):
-        vague = mine.certainty is Certainty.GUESS and here.is_home
-        return here.relation is Relation.HERE and (
-            new.separate or not (vague or mine.intent is Intent.COMPLAINT)
-        )
+        explains = mine.intent is Intent.COMPLAINT or (mine.certainty is Certainty.GUESS and here.is_home)
+        return here.relation is Relation.HERE and (new.separate or not explains)
     if new.separate:
         return mine.things[:1] != theirs.things[:1] and bool(mine.things or mine.certainty > Certainty.GUESS)
-    if Certainty.SURE not in (mine.certainty, theirs.certainty) or theirs.emergency or mine.emergency:
+    if not (_is_a_plain_repair(new, mine) and _is_a_plain_repair(old, theirs)):
         return False
-    if mine.intent is not Intent.REPAIR or theirs.intent is not Intent.REPAIR:
+    if new.clauses[0].says("consequence") or old.clauses[-1].says("cause_first"):
         return False
-    if parse.words.says("consequence", new.clauses[0].text) or parse.words.says(
-        "cause_first", old.clauses[-1].text
+    if mine.certainty < Certainty.SURE and not (
+        theirs.certainty is Certainty.SURE and new.clauses[0].says("too")
     ):
-        return False
-    stated = all(_names_a_faulty_thing(matter) for matter in (new, old))
-    if not stated or (mine.certainty < Certainty.SURE and not parse.words.says("too", new.clauses[0].text)):
         return False
     chief = mine.things[0]
     rivals = [thing for thing in theirs.things if chief.is_part or not thing.is_part] or theirs.things
     return not any(_are_related(chief, thing) for thing in rivals)
 
 
-def _names_a_faulty_thing(matter: Matter) -> bool:
-    signs = (sign for clause in matter.clauses for sign in clause.signs)
-    things = matter.verdict.things if matter.verdict else ()
-    firm = matter.verdict is not None and matter.verdict.certainty > Certainty.GUESS
-    return (
-        bool(things) and firm and any(sign.kind in (Kind.SYMPTOM, Kind.TROUBLE, Kind.HINT) for sign in signs)
-    )
+def _is_a_plain_repair(matter: Matter, verdict: Verdict) -> bool:
+    """A thing and what is wrong with it."""
+    firm = verdict.intent is Intent.REPAIR and verdict.certainty > Certainty.GUESS and not verdict.emergency
+    return firm and bool(verdict.things) and any(clause.shows(*FAULTY) for clause in matter.clauses)
 
 
 def _are_related(one: Thing, other: Thing) -> bool:
-    loose = "any_part" in one.traits
-    return loose or one.name == other.name or one.name in other.related or other.name in one.related
+    return one.is_any_part or one.name == other.name or one.name in other.related or other.name in one.related
 
 
 def _place(matter: Matter, verdict: Verdict) -> Place | None:
@@ -161,7 +148,7 @@ def scope_of(things: Sequence[Thing], place: Place | None, said: str, parse: Par
 
 def fault_about(things: Sequence[Thing], fault: Fault) -> Fault:
     """The fault with the category, the names and the relations of these things."""
-    chief = [thing for thing in things[:1] if "any_part" not in thing.traits]
+    chief = [thing for thing in things[:1] if not thing.is_any_part]
     related = (*(thing.name for thing in things), *(name for thing in chief for name in thing.related))
     return replace(
         fault,

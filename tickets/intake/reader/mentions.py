@@ -50,7 +50,7 @@ def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
 def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], dict[Piece, str]]:
     """The parts of places in order, and the form of those that are mere numbers."""
     pieces: list[Piece] = []
-    numbers = {}
+    numbers: dict[Piece, str] = {}
     for form, pattern in words.addresses:
         found = [match.span() for match in pattern.finditer(folded)]
         if form != "never":

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -9,6 +10,7 @@ from tickets.intake.reader.files import load
 
 HAN = re.compile(r"[一-鿿]")
 LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+LONG_WORD = 6
 PIECE = re.compile(r"[a-z]+(?:'[a-z]+)*|[ \t]+|[^a-z \t]+")
 
 
@@ -59,4 +61,16 @@ def _variants() -> dict[str, str]:
 
 @cache
 def _respellings() -> dict[str, str]:
-    return {wrong: right for right, wrongs in load("spelling")["words"].items() for wrong in wrongs.split()}
+    """The listed misspellings, and every slip of the fingers in a long word of the vocabulary."""
+    listed = load("spelling")["words"]
+    known = {word for words in load("en/things").values() for word in LATIN_WORD.findall(words)} | set(listed)
+    slips = {slip: word for word in sorted(known) for slip in _slips(word) if slip not in known}
+    respelt = slips | {wrong: right for right, wrongs in listed.items() for wrong in wrongs.split()}
+    plurals = {f"{wrong}s": f"{right}s" for wrong, right in respelt.items() if len(wrong) >= LONG_WORD}
+    return plurals | respelt
+
+
+def _slips(word: str) -> Iterator[str]:
+    """The word with two inner letters swapped. A dropped letter too often makes another word."""
+    for index in range(1, len(word) - 2) if len(word) >= LONG_WORD else ():
+        yield word[:index] + word[index + 1] + word[index] + word[index + 2 :]

@@ -35,6 +35,14 @@ class Thing:
         return "part" in self.traits
 
     @property
+    def is_any_part(self) -> bool:
+        return "any_part" in self.traits
+
+    @property
+    def is_place(self) -> bool:
+        return "place" in self.traits
+
+    @property
     def is_everyday(self) -> bool:
         return "everyday" in self.traits
 

@@ -129,7 +129,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 
 def to_json(value: Context | Fault | Place | Report | Ticket) -> dict[str, Any]:
-    data: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json")
+    kind: type = type(value)
+    data: dict[str, Any] = _adapter(kind).dump_python(value, mode="json")
     return data
 
 

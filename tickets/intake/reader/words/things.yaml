@@ -110,6 +110,7 @@ it:
   av: screen
   computer: screen +everyday
   telephone: ""
+  laptop: screen +personal
 accounts:
   account: +nowhere
   badge: access +nowhere
@@ -149,7 +150,6 @@ other:
   fixture: +part +any_part
   remote: +part
   belonging: +personal
-  laptop: +personal
   vehicle: +personal
   body: +personal
   nothing: ""  # longer words that hide a listed one: 门票 is no door

@@ -4,6 +4,7 @@ gas: |
   <fuel>(?: \w+){0,2}? (?:smell\w*|leak\w*|odou?r|escap\w+|hiss\w+)|leak(?:ing|s)?(?: of)? <fuel>|(?:cut|hit|ruptured|broke|snapped|drilled)<near>gas (?:main|line|pipe)|smell\w*<any>(?:think|like|maybe|might be|could be|is it|its) <fuel>
   (?:monoxide|co2?|c0|gas)(?: alarm| detector| monitor| sensor| thing)s?<any>(?:going off|went off|gone off|goes off|sounding|beeping|bleeping|screaming|shrieking|wailing|blaring|alarming|triggered|activated|ringing|wont stop|<poisoned>)
   monoxide<any>(?:leak|poisoning|alarming|going off|<poisoned>)|\d{2,4} ?ppm
+  <fuel> (?:is |keeps |still |just )*(?:coming|pouring|flowing|blowing) out|gas (?:pipe|line|hose|main)s?<near>(?:broke\w*|snapped|split|cracked|cut|damaged|come off)
 fire: |
   on fire|(?:caught|catching) (?:on )?(?:fire|light)|flames|in flame|ablaze|alight|blaze|up in smoke|smou?ldering|explosion|exploded
   (?<!no )(?<!to )(?<!open )(?<!rapid )(?<!catch )(?:fire|fier|fyre)(?! ?<fire_thing>)(?=!| (?:in|on|at|near|by|outside|behind|inside|next|upstairs|downstairs|has|is|started|broke|spreading|coming|here|fire|help|\d))
@@ -13,6 +14,7 @@ fire: |
   <electric><far>(?:smoking|smokes|melting|melted|burning|scorch\w+|charred|sizzl\w+|glowing (?:red|orange)|red hot|blackened)|(?:its|is|started|began) smoking(?! (?:in|on|outside|weed|a|again|by|right|under|near|inside|cig\w+))|(?:smoking|melted|melting|scorched) <electric>
   burning (?:smell|odou?r|plastic|rubber|wires?|wiring|cables?|electric\w*)|(?:smell\w*|stinks?|reeks?)<near>(?:burning|burnt (?:plastic|rubber|wir\w+))(?! toast| food| popcorn| incense)|(?:is|are|somethings) burning(?! (?:hot|incense|out|up|rubbish|leaves|candles?))|burnt (?:plastic|rubber|electrical) smell|(?:pan|bin|oil) (?:has )?caught
   (?:^|(?<=[,.!] )|(?<=help ))\W{0,3}fire(?=\W*$|[,.])|(?:\d|kitchen|garage|store|room|floor) fire\W*$|its burning|went up in flames|scorch marks?
+  (?:called|rung|rang|dialled|dialed|phoned|calling) (?:999|911|112|000|the fire \w+)
 trapped: |
   (?:stuck|trapped|locked|stranded|shut|caught) (?:in|inside|on)<near><lift>|entrapment|(?:someone|people|person|man|woman|child|kid|im|we are|were|hes|shes|theyre)(?: is| are)? trapped
   <lift><any><shut_in>|<shut_in><any><lift>|in (?:the |a )?(?:\w+ )?<lift><any>(?:stuck|stopped|not moving|wont (?:open|move)|doors? (?:not|wont|dont))|(?:banging|shouting|screaming|calling|crying|yelling)<far>(?:from|in|inside) (?:the )?(?:\w+ )?<lift>
@@ -31,3 +33,4 @@ collapse: |
 flood: |
   burst<near>(?:pipe|main|tank|hose|radiator)s?|<waterworks><far>(?:burst|bursted|ruptured|exploded|blown off|blew off|sheared)|(?:ankle|knee|shin)[ -]deep|inches (?:of water|deep)
   water<far>(?:gushing|cascading|(?:pouring|spraying|shooting|spewing|blasting|jetting) (?:everywhere|out|through|from|down|in|into|all))|(?:gushing|spewing) (?:water|everywhere|out)|(?:is|are|its|now|and) flooding|flooding (?:the|my|our|fast|everywhere|into|badly)|<waterworks><any>(?:flooding|flooded|water everywhere)
+  <waterworks><any>(?:under ?water|filling (?:up|with water)|like a (?:river|waterfall)|water (?:is )?(?:rising|all over|going everywhere)|cant (?:stop|shut off|turn off) the water)

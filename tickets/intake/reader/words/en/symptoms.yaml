@@ -36,3 +36,4 @@ figure: |
   sparks (?:were|are) (?:flying between|playing)|(?:stuck|trapped) (?:in|at|on) (?:an? |the )?(?:meeting|call|station|airport|queue|lecture)s?|cracked it|blew a fuse at|memory leak|screw loose|broken (?:man|woman|record)|out (?:of )?my ears|give (?:me|you|us) a lift
   (?:dont|doesnt) (?:even )?have an? \w+|drowning in|bit of a drip|drill (?:press|a hole|bit)
   (?:cant|cannot) breathe? (?:lol|lmao|from laughing|im laughing)|(?:nearly|almost) had a (?:heart attack|stroke)|(?:gave|give|giving) me a heart attack|(?:phone|head|inbox|chat|group) (?:just |has )?exploded|(?:by|round|around|light|lit) (?:the|a) fire|(?:go|going|out) for a smoke
+  call an ambulance(?=.{0,30}(?:meme|joke|lol|lmao|killed me))
