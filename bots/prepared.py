@@ -34,10 +34,11 @@ def prepared(build: Callable[P, QuerySet[M]]) -> Callable[P, list[M]]:
 
     @cache
     def compiled(count: int) -> tuple[QuerySet[M], Any, str, Any]:
-        stand_ins: Any = [_Argument(position) for position in range(count)]
-        queryset = build(*stand_ins)  # type: ignore[call-arg]
+        untyped: Callable[..., QuerySet[M]] = build
+        queryset = untyped(*map(_Argument, range(count)))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        return queryset, compiler, *compiler.as_sql()
+        sql, params = compiler.as_sql()
+        return queryset, compiler, sql, params
 
     @wraps(build)
     def run(*arguments: P.args, **_: P.kwargs) -> list[M]:

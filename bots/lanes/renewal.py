@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.conf import settings
-from django.db import close_old_connections, transaction
+from django.db import close_old_connections, connections, transaction
 
 from bots.lanes.leases import Lease, lease_end
 from bots.models import Lane
@@ -56,6 +56,7 @@ def _keep_renewing() -> None:
         time.sleep(settings.LANE_LEASE_SECONDS / 3)
         try:
             renew_held()
+            close_old_connections()
         except Exception:
             logger.exception("leases could not be renewed")
-        close_old_connections()
+            connections.close_all()

@@ -2,8 +2,10 @@
 
 import logging
 from abc import abstractmethod
+from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Generic, TypeVar
+from functools import cache
+from typing import Any, ClassVar, Generic, TypeVar
 
 from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
@@ -13,6 +15,7 @@ from bots.lanes.leases import Due, schedule
 from bots.lanes.workers import Worker
 from bots.models import Delivery
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
+from bots.prepared import first, prepared
 from bots.text import storable
 
 logger = logging.getLogger(__name__)
@@ -26,9 +29,11 @@ State = Delivery.State
 
 class Outbox(Worker, Generic[D]):
     row: D
+    set_by_send: ClassVar[tuple[str, ...]] = ()  # fields of the row that `send` fills in
 
+    @staticmethod
     @abstractmethod
-    def rows(self) -> QuerySet[D]:
+    def rows() -> QuerySet[D]:
         """All rows of the model, with the relations that `send` reads."""
 
     @abstractmethod
@@ -40,7 +45,7 @@ class Outbox(Worker, Generic[D]):
 
     @abstractmethod
     def send(self, row: D) -> None:
-        """Deliver it, or raise a `DeliveryError`. No transaction is open; what it sets on `row` is saved."""
+        """Deliver it, or raise a `DeliveryError`. No transaction is open."""
 
     @abstractmethod
     def finished(self, row: D) -> None:
@@ -61,7 +66,10 @@ class Outbox(Worker, Generic[D]):
             self._release()
             return False
         row.state, row.attempts = State.SENDING, row.attempts + 1
-        row.save(update_fields=["state", "attempts"])
+        pending = type(row)._default_manager.filter(pk=row.pk, state=State.PENDING)
+        if not pending.update(state=row.state, attempts=row.attempts):
+            self._release()  # it was withdrawn this instant
+            return False
         self.row = row
         return True
 
@@ -98,22 +106,34 @@ class Outbox(Worker, Generic[D]):
             row.state = State.UNKNOWN if isinstance(failure, UnknownOutcome) else State.FAILED
         else:
             row.state, row.next_attempt_at = State.PENDING, now + _pause(row.attempts, failure)
-        row.save()
-        if row.state != State.PENDING:
+        # Only these fields: its words, or the whole row, may have been erased during the call.
+        fields = ["state", "error", "sent_at", "next_attempt_at", *self.set_by_send]
+        stored = type(row)._default_manager.filter(pk=row.pk)
+        if stored.update(**{name: getattr(row, name) for name in fields}) and row.state != State.PENDING:
             self.finished(row)
 
     def _lane(self, state: str) -> QuerySet[D]:
         return self.rows().filter(state=state, lane=self.lease.key).order_by("id")
 
     def _first_in_line(self) -> D | None:
-        return self._lane(State.PENDING).filter(held_until__lte=timezone.now()).first()
+        row: D | None = first(_first_not_held(self.rows)(self.lease.key, timezone.now()))
+        return row
 
     def _release(self) -> None:
-        waiting = self.rows().select_related(None).filter(state=State.PENDING, lane=self.lease.key)
-        if not waiting.exists():
-            return self.lease.release(None)
-        row = self._first_in_line() or self._lane(State.PENDING).earliest("held_until")
-        self.lease.release(Due(self.queue(row), max(row.held_until, row.next_attempt_at)))
+        row = self._first_in_line() or first(_held_the_shortest(self.rows)(self.lease.key))
+        self.lease.release(Due(self.queue(row), max(row.held_until, row.next_attempt_at)) if row else None)
+
+
+@cache
+def _first_not_held(rows: Callable[[], QuerySet[Any]]) -> Callable[[str, datetime], list[Any]]:
+    pending = rows().filter(state=State.PENDING).order_by("id")
+    return prepared(lambda lane, now: pending.filter(lane=lane, held_until__lte=now)[:1])
+
+
+@cache
+def _held_the_shortest(rows: Callable[[], QuerySet[Any]]) -> Callable[[str], list[Any]]:
+    pending = rows().filter(state=State.PENDING).order_by("held_until")
+    return prepared(lambda lane: pending.filter(lane=lane)[:1])
 
 
 def _pause(attempts: int, failure: DeliveryError) -> timedelta:

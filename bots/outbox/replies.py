@@ -82,7 +82,10 @@ def send_reply_again(*, reply: Reply) -> bool:
 
 
 class ReplyOutbox(Outbox[Reply]):
-    def rows(self) -> QuerySet[Reply]:
+    set_by_send = ("external_id",)
+
+    @staticmethod
+    def rows() -> QuerySet[Reply]:
         return Reply.objects.select_related("conversation__bot", "message__member", "topic")
 
     def queue(self, row: Reply) -> str:

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from bots.conversations import open_topic
@@ -10,7 +10,7 @@ from bots.lanes.draining import take_turn
 from bots.lanes.sweeping import sweep
 from bots.models import Lane, Message, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
-from bots.outbox.replies import say, send_reply_again
+from bots.outbox.replies import ReplyOutbox, say, send_reply_again, withdraw
 from bots.platforms.base import Platform, Sent
 from tests.support.pipeline import drain, picture, receive, send
 
@@ -148,6 +148,24 @@ def test_a_newer_reply_replaces_an_unsent_one_on_the_same_subject_only(group):
     say(text="saved", subject="report:1", **settling)
     pass_time(31)
     assert sent() == ["other", "saved"]
+
+
+@pytest.mark.parametrize(
+    ("erase", "left"), [(lambda rows: rows.update(text=""), [""]), (QuerySet.delete, [])]
+)
+def test_a_reply_that_is_erased_while_it_is_sent_stays_erased(group, monkeypatch, erase, left):
+    monkeypatch.setattr(Scripted, "send", lambda *_: erase(Reply.objects.all()) and Sent())
+    say(conversation=group, text="her words")
+    drain()
+    assert [reply.text for reply in Reply.objects.all()] == left
+    assert not Lane.objects.exists()
+
+
+def test_a_reply_that_is_withdrawn_at_the_last_instant_is_not_sent(group, monkeypatch):
+    monkeypatch.setattr(ReplyOutbox, "hold", lambda *_: withdraw(conversation=group, subject="s") and None)
+    say(conversation=group, text="a", subject="s")
+    drain()
+    assert (sent(), Reply.objects.get().state) == ([], "replaced")
 
 
 def test_in_shadow_mode_a_reply_is_kept_and_not_sent(group):

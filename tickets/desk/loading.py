@@ -8,6 +8,7 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, QuerySet
 
 from bots.models import Attachment, Member, Message
+from bots.prepared import prepared
 from tickets.desk.site import Site
 from tickets.intake import reading
 from tickets.intake.place import Place
@@ -46,9 +47,14 @@ def without_photos(message: Message) -> reading.Message:
 def is_reporting(member: Member, site: Site, at: datetime) -> bool:
     """Whether the sender has a context, or a ticket that they spoke of lately."""
     since = at - max(site.settings.lifetime, site.settings.dedup)
+    return bool(_if_reporting(member.pk, since))
+
+
+@prepared
+def _if_reporting(member_id: int, since: datetime) -> QuerySet[Member]:
     context = Exists(MessageContext.objects.filter(member=OuterRef("pk")))
     report = Exists(Reporter.objects.filter(member=OuterRef("pk"), last_report_at__gte=since))
-    return Member.objects.filter(context | report, pk=member.pk).exists()
+    return Member.objects.filter(context | report, pk=member_id).only("pk")
 
 
 def load_state(member: Member, site: Site, first: reading.Message) -> State:

@@ -5,11 +5,20 @@ from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Self
 
+from django.db.models import QuerySet
+
 from bots.models import Bot, Conversation
+from bots.prepared import prepared
 from tickets.intake import reader
 from tickets.intake.place import Part, Place, Role, Source
 from tickets.intake.rules.state import Settings
 from tickets.models import ConversationSettings, IntakeSettings, SiteWord
+
+
+@prepared
+def _with_settings(pk: int) -> QuerySet[Conversation]:
+    joined = Conversation.objects.select_related("bot__intake", "intake").defer("bot__credentials")
+    return joined.filter(pk=pk)
 
 
 @dataclass
@@ -22,8 +31,7 @@ class Site:
     def of(cls, conversation: Conversation) -> "Site":
         """One query, kept on this `conversation` object, which lives for one step of a message."""
         if "_site" not in vars(conversation):
-            joined = Conversation.objects.select_related("bot__intake", "intake").defer("bot__credentials")
-            fresh = joined.get(pk=conversation.pk)
+            (fresh,) = _with_settings(conversation.pk)
             options = getattr(fresh.bot, "intake", None) or IntakeSettings()
             group = getattr(fresh, "intake", None) or ConversationSettings()
             vars(conversation)["_site"] = cls(conversation.bot, options, group)

@@ -2,13 +2,15 @@
 
 import secrets
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bots.models import Attachment, Message, Reply
+from bots.prepared import first, prepared
 from tickets.life import notices, subjects
 from tickets.life.actors import Actor
 from tickets.life.errors import Refused
@@ -59,15 +61,19 @@ def quotes_a_letter(message: Message) -> bool:
 
 def asked_reporter(message: Message) -> Reporter | None:
     """Whose answer this would be: it quotes staff's message, or is the next thing that they say."""
-    own = Reporter.objects.filter(member=message.member).exclude(ticket__status=Ticket.Status.MERGED)
     if message.quoted_reply and quotes_a_letter(message):
-        return own.filter(ticket=subjects.ticket_in(message.quoted_reply)).first()
-    written_before = message.received_at + WAITS_FOR
-    return (
-        own.filter(answers_until__range=(message.received_at, written_before))
-        .order_by("answers_until")
-        .last()
-    )
+        return _reports_of(message.member_id).filter(ticket=subjects.ticket_in(message.quoted_reply)).first()
+    return first(_last_written_to(message.member_id, message.received_at, message.received_at + WAITS_FOR))
+
+
+def _reports_of(member_id: int) -> QuerySet[Reporter]:
+    return Reporter.objects.filter(member=member_id).exclude(ticket__status=Ticket.Status.MERGED)
+
+
+@prepared
+def _last_written_to(member_id: int, now: datetime, if_written_now: datetime) -> QuerySet[Reporter]:
+    waiting = _reports_of(member_id).filter(answers_until__gte=now, answers_until__lte=if_written_now)
+    return waiting.order_by("-answers_until")[:1]
 
 
 def take_answer(*, reporter: Reporter, messages: Sequence[Message]) -> None:

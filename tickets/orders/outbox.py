@@ -45,7 +45,8 @@ class ParcelOutbox(delivery.Outbox[P]):
 
 
 class OrderOutbox(ParcelOutbox[Order]):
-    def rows(self) -> QuerySet[Order]:
+    @staticmethod
+    def rows() -> QuerySet[Order]:
         return Order.objects.select_related("ticket__conversation__bot", "target__conversation__bot")
 
     def hold(self, row: Order) -> datetime | None:
@@ -75,7 +76,8 @@ class OrderOutbox(ParcelOutbox[Order]):
 
 
 class AlertOutbox(ParcelOutbox[Alert]):
-    def rows(self) -> QuerySet[Alert]:
+    @staticmethod
+    def rows() -> QuerySet[Alert]:
         return Alert.objects.select_related("bot", "target__conversation__bot")
 
     def send(self, row: Alert) -> None:
