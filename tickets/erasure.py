@@ -38,8 +38,6 @@ class Contexts(Eraser):
         own = MessageContext.objects.filter(member__in=person.members)
         erase_log_entries(own)
         own.delete()
-        # A neighbour's "mine too" copies the fault.
-        person.words.blot_rows(MessageContext.objects.filter(conversation__bot=person.bot), "data")
 
 
 class Tickets(Eraser):
@@ -51,9 +49,8 @@ class Tickets(Eraser):
         with translation.override(person.bot.language):
             for ticket in tickets_of(person):
                 _make_anonymous(ticket, person)
-        tickets = Ticket.objects.filter(conversation__bot=person.bot)
-        person.words.blot_rows(tickets, "description", "answer")
-        tickets.filter(taken_by__in=person.names.texts, taken_by_user=None).update(taken_by=MARK)
+        taken = Ticket.objects.filter(conversation__bot=person.bot, taken_by__in=person.names.texts)
+        taken.filter(taken_by_user=None).update(taken_by=MARK)
 
 
 def _make_anonymous(ticket: Ticket, person: Person) -> None:
@@ -85,12 +82,24 @@ class History(Eraser):
                 name: [MARK, MARK] for name in ("description", "location") if name in event.changes
             }
             event.save(update_fields=["changes"])
-        person.names.blot_rows(events, "note", "details")
-        everybodys = TicketEvent.objects.filter(ticket__conversation__bot=person.bot)
-        person.words.blot_rows(everybodys, "note", "changes", "details")
+        (person.names | person.words).blot_rows(events, "note", "details")
         own = TicketEvent.objects.filter(member__in=person.members)
         own.exclude(note="").update(note=MARK)
         own.exclude(name="").update(name=MARK)
+
+
+class NeighboursReports(Eraser):
+    """A neighbour's "mine too" copies the fault, and from there it reaches their history and orders."""
+
+    def erase(self, person: Person) -> None:
+        blot = person.words.blot_rows
+        others = Ticket.objects.filter(conversation__bot=person.bot).exclude(pk__in=tickets_of(person))
+        contexts = MessageContext.objects.filter(conversation__bot=person.bot)
+        blot(contexts.exclude(member__in=person.members), "data")
+        blot(others, "description", "answer")
+        blot(TicketEvent.objects.filter(ticket__in=others), "note", "changes", "details")
+        for model in (Order, Alert):
+            blot(model.objects.filter(ticket__in=others), "title", "text", "data", "error")
 
 
 class Incidents(Eraser):
@@ -140,9 +149,9 @@ class Parcels(Eraser):
                 for parcel in [*ticket.orders.all(), *ticket.alerts.all()]:
                     _write_anew(parcel, ticket)
         for model in (Order, Alert):
-            erase_log_entries(model.objects.filter(ticket__in=self.numbers))
-            parcels = model.objects.filter(ticket__conversation__bot=person.bot)
-            person.words.blot_rows(parcels, "title", "text", "data", "error")
+            parcels = model.objects.filter(ticket__in=self.numbers)
+            erase_log_entries(parcels)
+            (person.names | person.words).blot_rows(parcels, "error")
 
 
 def _write_anew(parcel: Any, ticket: Ticket) -> None:

@@ -18,12 +18,6 @@ from bots.roles.limits import reach_of
 
 admin.site.unregister([User, Group])
 
-ROLES = [
-    (Role.DISPATCHER, _("Dispatcher: handles tickets and answers in conversations")),
-    (Role.READ_ONLY, _("Read-only: sees tickets and conversations, and changes nothing")),
-    (Role.OWNER, _("Owner: also changes settings and staff accounts")),
-]
-
 
 class OwnAccountForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
@@ -43,7 +37,14 @@ class AccountForm(OwnAccountForm):
         help_text=_("At least 8 characters. They can change it after signing in."),
     )
     role = forms.ChoiceField(
-        label=_("Role"), choices=ROLES, initial=Role.DISPATCHER, widget=widgets.UnfoldAdminRadioSelectWidget
+        label=_("Role"),
+        choices=Role.choices,
+        initial=Role.DISPATCHER,
+        widget=widgets.UnfoldAdminRadioSelectWidget,
+        help_text=_(
+            "Read-only staff see tickets and conversations. Dispatchers also handle and answer them. "
+            "Owners also change settings and staff accounts."
+        ),
     )
     all_bots = forms.BooleanField(
         label=_("Every bot"),

@@ -20,6 +20,7 @@ MESSAGE_ACTIONS = ["tickets.passed_over.MakeTicket"]
 COPY_ERASERS = [
     "tickets.erasure.Notices",
     "tickets.erasure.Incidents",
+    "tickets.erasure.NeighboursReports",
     "topics.erasure.ThreadTitles",
     "bots.privacy.erasers.Replies",
     "bots.privacy.erasers.Summaries",
