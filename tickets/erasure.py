@@ -19,6 +19,7 @@ from tickets.orders import wording
 from tickets.orders.placing import ticket_data
 
 REPORTING = (TicketEvent.Kind.REPORTED, TicketEvent.Kind.AMENDED)
+TOKEN = re.compile(r"[a-z0-9]+|\w")  # a word, or a Chinese character
 NUMBER = re.compile(r"#([0-9]{1,18})")
 
 
@@ -29,10 +30,28 @@ def tickets_of(person: Person) -> QuerySet[Ticket]:
     return Ticket.objects.filter(Q(pk__in=reported) | Q(pk__in=written))
 
 
+def _theirs(descriptions: Iterable[str], person: Person) -> list[str]:
+    """Without those that a neighbour's ticket has from the neighbour's own words."""
+    tickets = Ticket.objects.filter(conversation__bot=person.bot)
+    return [
+        each
+        for each in set(filter(None, descriptions))
+        if not _others_said(each, tickets.filter(description__contains=each), person)
+    ]
+
+
+def _others_said(words: str, tickets: QuerySet[Ticket], person: Person) -> bool:
+    """A reader leaves parts of a message out, such as the address, so the rest need only be in order."""
+    messages = Message.objects.filter(reports__ticket__in=tickets).exclude(member__in=person.members)
+    wanted = TOKEN.findall(words.casefold())
+    texts = (iter(TOKEN.findall(text.casefold())) for text in messages.values_list("text", flat=True))
+    return any(all(token in text for token in wanted) for text in texts)
+
+
 class Contexts(Eraser):
     def words_of(self, person: Person) -> Iterable[str]:
         contexts = MessageContext.objects.filter(member__in=person.members)
-        return [fault.description for context in contexts for fault in context.value.faults]
+        return _theirs((fault.description for each in contexts for fault in each.value.faults), person)
 
     def erase(self, person: Person) -> None:
         own = MessageContext.objects.filter(member__in=person.members)
@@ -42,8 +61,12 @@ class Contexts(Eraser):
 
 class Tickets(Eraser):
     def words_of(self, person: Person) -> Iterable[str]:
-        for ticket in tickets_of(person):
-            yield from (ticket.description, ticket.answer, ticket.location if ticket.at_home else "")
+        tickets = tickets_of(person)
+        homes = [ticket.location for ticket in tickets if ticket.at_home]
+        return [
+            *homes,
+            *_theirs((text for each in tickets for text in (each.description, each.answer)), person),
+        ]
 
     def erase(self, person: Person) -> None:
         with translation.override(person.bot.language):
@@ -55,12 +78,10 @@ class Tickets(Eraser):
 
 def _make_anonymous(ticket: Ticket, person: Person) -> None:
     """What its other reporters have said themselves stays."""
-    others = Message.objects.filter(reports__ticket=ticket).exclude(member__in=person.members)
-    said = list(others.order_by("id").values_list("text", flat=True))
-    fault = ticket.fault
-    if not any(fault.description in text for text in said):
+    fault, row = ticket.fault, Ticket.objects.filter(pk=ticket.pk)
+    if not _others_said(fault.description, row, person):
         fault = replace(fault, description=f"{category_label(ticket.category)} {MARK}")
-    if fault.place and fault.place.is_home and not any(fault.place.text in text for text in said):
+    if fault.place and fault.place.is_home and not _others_said(fault.place.text, row, person):
         fault = replace(fault, place=fault.place.only(Role.AREA, Role.BUILDING))
     ticket.set_fault(fault)
     ticket.answer, ticket.version = "", F("version") + 1  # so a page that was open cannot save it back
@@ -70,10 +91,8 @@ def _make_anonymous(ticket: Ticket, person: Person) -> None:
 
 class History(Eraser):
     def words_of(self, person: Person) -> Iterable[str]:
-        for changes in TicketEvent.objects.filter(ticket__in=tickets_of(person)).values_list(
-            "changes", flat=True
-        ):
-            yield from changes.get("description", ())
+        changes = TicketEvent.objects.filter(ticket__in=tickets_of(person)).values_list("changes", flat=True)
+        return _theirs((text for each in changes for text in each.get("description", ())), person)
 
     def erase(self, person: Person) -> None:
         events = TicketEvent.objects.filter(ticket__in=tickets_of(person))

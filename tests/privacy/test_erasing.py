@@ -133,8 +133,10 @@ def test_the_same_words_from_a_neighbour_and_the_same_id_at_another_bot_are_left
     send(other, report, **AMY)
     replies = Reply.objects.exclude(conversation__bot=bot, conversation__external_id="g1").order_by("pk")
     told = list(replies.values_list("text"))
+    others = Ticket.objects.exclude(conversation__bot=bot, conversation__external_id="g1").order_by("pk")
+    described = list(others.values_list("description"))
     erase(bot)
-    assert Ticket.objects.filter(description=report).count() == 2
+    assert (len(described), list(others.values_list("description"))) == (2, described)
     assert list(replies.values_list("text")) == told
     assert Member.objects.get(external_id=AMY["sender"]).conversation.bot == other
 
