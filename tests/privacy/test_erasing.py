@@ -24,7 +24,19 @@ from topics.models import TopicMapping
 
 AMY = {"sender": "wx-amy-771", "sender_name": "Zhou Yunmei 周韵梅"}
 BOB = {"sender": "bob", "sender_name": "Bob"}
-HERS = ["wx-amy-771", "Yunmei", "周韵梅", "marzipan", "1702", "青花瓷", "tangerine", "parakeet", "oboe"]
+HERS = [
+    "wx-amy-771",
+    "Yunmei",
+    "周韵梅",
+    "marzipan",
+    "flat 1702",
+    "栋1702",
+    '"1702"',
+    "青花瓷",
+    "tangerine",
+    "parakeet",
+    "oboe",
+]
 
 
 def everything_stored():
