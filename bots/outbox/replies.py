@@ -86,7 +86,7 @@ class ReplyOutbox(Outbox[Reply]):
 
     @staticmethod
     def rows() -> QuerySet[Reply]:
-        return Reply.objects.select_related("conversation__bot", "message__member", "topic")
+        return Reply.objects.select_related("conversation__bot", "message__member", "message__topic", "topic")
 
     def queue(self, row: Reply) -> str:
         return platform_of(row.conversation.bot).queue

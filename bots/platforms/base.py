@@ -1,3 +1,4 @@
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,6 +15,9 @@ from bots.platforms.credentials import Credential, check_credentials
 
 if TYPE_CHECKING:
     from bots.platforms.connections.link import Link
+
+UNMISTAKABLE_LENGTH = 8
+SHORTEST_SECRET = 4
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,13 @@ class Platform(ABC):
         return self.bot.enabled and not self.missing_credentials
 
     def without_secrets(self, text: str) -> str:
-        for field in self.credential_fields:
-            if field.secret and (secret := self.credential(field.name)):
+        """A short one counts only as a whole word, and a tiny one not at all: any text holds its letters."""
+        secrets = [self.credential(field.name) for field in self.credential_fields if field.secret]
+        for secret in sorted(secrets, key=len, reverse=True):
+            if len(secret) >= UNMISTAKABLE_LENGTH:
                 text = text.replace(secret, "***")
+            elif len(secret) >= SHORTEST_SECRET:
+                text = re.sub(f"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", "***", text)
         return text
 
     @property

@@ -39,10 +39,11 @@ class Answer:
 
     def failure(self, reason: str = "") -> DeliveryError:
         """What the status means, where the platform's own codes say no more."""
+        unexplained = self.status < 300 and not reason
         reason = reason or _("The platform answered with HTTP %d.") % self.status
         if self.status in (401, 408, 429, 503):
             return TemporaryError(reason, retry_after=self.seconds("retry-after"))
-        if self.status >= 500 or (self.status < 300 and not self.body):
+        if self.status >= 500 or unexplained:
             return UnknownOutcome(reason)
         return PermanentError(reason)
 

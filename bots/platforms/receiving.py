@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic, sleep
 from typing import Any
 
 from django.core.cache import cache
@@ -12,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from bots.inbox.accepting import accept, changes_nothing
 from bots.inbox.incoming import Incoming
-from bots.models import Bot, Conversation, Member, Message
+from bots.models import Bot, Conversation, Member, Message, Reply
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.outbox.errors import DeliveryError
 from bots.platforms.base import Platform
@@ -22,6 +23,8 @@ from bots.text import storable
 logger = logging.getLogger(__name__)
 
 ASK_AGAIN_SECONDS = 3600
+RECORDING_SECONDS = 1
+LOOK_AGAIN_SECONDS = 0.02
 
 _naming = ThreadPoolExecutor(4, thread_name_prefix="names")
 
@@ -34,6 +37,8 @@ def receive(*, platform: Platform, incoming: Incoming | None) -> None:
         _check_ids(incoming)
         if changes_nothing(bot=platform.bot, incoming=incoming):
             return
+        if incoming.topic or incoming.quoted_id or incoming.quoted_text:
+            _wait_for_reply_in_flight(platform.bot, incoming)
         message = accept(bot=platform.bot, incoming=incoming)
     except DataError:
         # Delivering it again would not help, and would hold up what comes after it.
@@ -55,6 +60,18 @@ def _check_ids(incoming: Incoming) -> None:
     anonymous = incoming.kind == Message.Kind.MESSAGE and not incoming.sender
     if not incoming.conversation or anonymous or max(map(len, ids)) > ID_LENGTH:
         raise DataError
+
+
+def _wait_for_reply_in_flight(bot: Bot, incoming: Incoming) -> None:
+    """An answer can overtake the record of the reply that it answers, and would then miss its topic."""
+    sending = Reply.objects.filter(
+        state=Reply.State.SENDING, conversation__bot=bot, conversation__external_id=incoming.conversation
+    )
+    deadline = monotonic() + RECORDING_SECONDS
+    in_flight = list(sending.values_list("pk", flat=True))
+    while in_flight and sending.filter(pk__in=in_flight).exists() and monotonic() < deadline:
+        close_old_connections()
+        sleep(LOOK_AGAIN_SECONDS)
 
 
 def _look_up_names(platform: Platform, message: Message, incoming: Incoming) -> None:

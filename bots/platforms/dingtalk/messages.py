@@ -12,7 +12,7 @@ def read_message(message: Payload) -> Incoming:
     text, files = _read_content(kind, message["text"] if kind == "text" else message["content"])
     quoted = message["text"]["repliedMsg"]
     quoted_text, quoted_files = (
-        _read_content(quoted["msgType"].text, quoted["content"]) if quoted else ("", [])
+        _read_content(quoted["msgType"].text or "text", quoted["content"]) if quoted else ("", [])
     )
     return_address = {
         "webhook": message["sessionWebhook"].text,
@@ -29,6 +29,8 @@ def read_message(message: Payload) -> Incoming:
         mentioned=True,
         message_id=message["msgId"].text,
         sent_at=message["createAt"].time(per_second=1000),
+        # Words come first, because the bot never learns the ids of its own messages.
+        quoted_id="" if quoted_text else quoted["msgId"].text or message["originalMsgId"].text,
         quoted_text=quoted_text,
         return_address=json.dumps(return_address),
     )
@@ -37,8 +39,8 @@ def read_message(message: Payload) -> Incoming:
 def _read_content(kind: str, content: Payload) -> tuple[str, list[IncomingFile]]:
     code = content["downloadCode"].text
     match kind:
-        case "text":
-            return (content["content"].text or content["text"].text).strip(), []
+        case "text" | "markdown":
+            return _words(content).strip(), []
         case "picture":
             return "", [IncomingFile(source=code)]
         case "richText":
@@ -46,9 +48,14 @@ def _read_content(kind: str, content: Payload) -> tuple[str, list[IncomingFile]]
             photos = [
                 IncomingFile(source=each["downloadCode"].text) for each in items if each["downloadCode"]
             ]
-            return "".join(each["text"].text for each in items).strip(), photos
+            return "".join(map(_words, items)).strip(), photos
         case "audio" if content["recognition"]:
             return content["recognition"].text, []
         case "audio":
             return "", [IncomingFile(source=code, kind=Attachment.Kind.VOICE)]
     return "", [OTHER_FILE]
+
+
+def _words(content: Payload) -> str:
+    """A message and a quote of it keep them under different names."""
+    return content["content"].text or content["text"].text or content.text

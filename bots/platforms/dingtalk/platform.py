@@ -22,7 +22,7 @@ from bots.platforms.payloads import Payload
 MESSAGES = "/v1.0/im/bot/messages/get"
 WEBHOOK_TRY_LATER = {-1, 130101, 410100, 660026}  # busy, and three ways to say "too fast"
 WEBHOOK_MARGIN = timedelta(minutes=1)
-TOO_FAST = ("qps", "throttl", "too.fast", "toofast")  # in the API's error codes
+TOO_FAST = ("qps", "throttl", "too.fast", "toofast", "too.many.")  # in the API's error codes
 
 
 class DingTalk(Platform):

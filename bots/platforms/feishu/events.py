@@ -46,11 +46,19 @@ def _read_message(message: Payload, sender: Payload, own_id: Callable[[], str]) 
     if mentions := message["mentions"].items:
         me = own_id()
         for mention in mentions:
-            is_me = bool(me) and mention["id"]["open_id"].text == me
+            is_me = mention["id"]["open_id"].text == me if me else _seems_to_be_me(mention, text)
             names[mention["key"].text] = "" if is_me else f"@{mention['name'].text}"
             incoming.mentioned |= is_me
     incoming.text = _PLACEHOLDER.sub(lambda found: names.get(found[0], found[0]), text).strip()
     return incoming
+
+
+def _seems_to_be_me(mention: Payload, text: str) -> bool:
+    """While the bot's own id is not known: any bot, or where no type is given, whoever opens the message."""
+    if kind := mention["mentioned_type"].text:
+        return kind == "bot"
+    opening = _PLACEHOLDER.match(text.lstrip())
+    return opening is not None and opening[0] == mention["key"].text != "@_all"
 
 
 def _read_content(kind: str, content: Payload, incoming: Incoming) -> str:

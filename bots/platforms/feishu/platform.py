@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import quote
 
-from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
 from django.utils.translation import gettext
@@ -12,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Conversation, Member, Reply
-from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms import answering, http
 from bots.platforms.base import Platform, Rate, Sent
 from bots.platforms.connections.health import note_error
@@ -22,12 +20,12 @@ from bots.platforms.feishu import stream
 from bots.platforms.feishu.api import Api, Refused
 from bots.platforms.feishu.callbacks import verified_payload
 from bots.platforms.feishu.events import read_event
+from bots.platforms.feishu.identity import own_id
 from bots.platforms.payloads import Payload
 from bots.platforms.receiving import receive
 
 NO_THREADS_HERE = {230071, 230072}
 NOTHING_TO_ANSWER = {230011, 230019}  # the message was recalled, or its topic is gone
-OWN_ID_SECONDS = 2  # Feishu waits three for an acknowledgement
 MEMBER_PAGES = 50
 
 _MARKUP = re.compile(r"<(?=\s*[/A-Za-z])|\](?=\()")
@@ -69,7 +67,7 @@ class Feishu(Platform):
 
     def listen(self, link: Link) -> None:
         endpoint = Api(self).socket_endpoint()
-        self._own_id(seconds=http.CALL_SECONDS)  # now, while no event is waiting for it
+        own_id(self)  # now, while no event is waiting for it
         stream.listen(link, endpoint=endpoint, read=self._read)
 
     def callback(self, request: HttpRequest) -> HttpResponse:
@@ -130,26 +128,7 @@ class Feishu(Platform):
         return Sent(message_id=data["message_id"].text, topic_id=data["thread_id"].text)
 
     def _read(self, payload: Payload) -> Incoming | None:
-        def own_id() -> str:
-            try:
-                return self._own_id(seconds=OWN_ID_SECONDS)
-            except DeliveryError as error:
-                # A report must be kept even while it cannot be told whom it mentions.
-                note_error(platform=self, error=str(error))
-                return ""
-
-        return read_event(payload, own_id=own_id)
-
-    def _own_id(self, *, seconds: float) -> str:
-        key = f"feishu-bot:{self.api_base}:{self.credential('app_id')}"
-        if not (own_id := cache.get(key, "")):
-            own_id = Api(self).call("GET", "bot/v3/info", seconds=seconds)["bot"]["open_id"].text
-            if not own_id:
-                raise TemporaryError(
-                    gettext("The app has no bot. Add the bot feature and publish a version.")
-                )
-            cache.set(key, own_id, None)
-        return str(own_id)
+        return read_event(payload, own_id=lambda: own_id(self))
 
 
 def defuse(text: str) -> str:

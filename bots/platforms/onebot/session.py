@@ -1,7 +1,6 @@
 """What one OneBot socket asks of the database, in order and on one thread."""
 
 import base64
-import binascii
 import logging
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -9,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.core.cache import cache
 from django.db import close_old_connections
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone, translation
@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 HISTORY_MESSAGES = 100
 HISTORY_AGE = timedelta(days=1)
+HISTORY_SECONDS = 3  # live messages wait this long for a client that ignores the question
 
 
 class Session:
@@ -120,16 +121,25 @@ class Session:
         since = self._behind.pop(group, None)
         if since is None or not group.isdecimal():
             return
+        warned = f"onebot-no-history:{self._link.bot.pk}"
         try:
             history = self._platform.call(
-                "get_group_msg_history", seconds=QUESTION_SECONDS, group_id=int(group), count=HISTORY_MESSAGES
+                "get_group_msg_history", seconds=HISTORY_SECONDS, group_id=int(group), count=HISTORY_MESSAGES
             )
+        except Unsupported:
+            self._behind.clear()
+            logger.info("the QQ client of bot %s gives no history", self._link.bot.slug)
+            return
+        except PermanentError:  # of this group alone, which it may have left
+            return
         except DeliveryError as error:
-            if isinstance(error, Unsupported) or not isinstance(error, PermanentError):
-                self._behind.clear()
+            self._behind.clear()
+            # Some clients never answer what they do not know, and that is no news at every connect.
+            if cache.add(warned, True, None):
                 note = _("Messages from while it was away could not be fetched. %s") % error
                 note_error(platform=self._platform, error=note)
             return
+        cache.delete(warned)
         for event in sorted(history["messages"].items, key=lambda each: each["time"].number or 0):
             incoming = read_message(event, self_id=self._self_id or event["self_id"].text)
             if incoming and incoming.sent_at and incoming.sent_at >= since.replace(microsecond=0):
@@ -150,5 +160,5 @@ class Session:
                 "get_record", seconds=QUESTION_SECONDS, file=record["data"]["file"].text, out_format="mp3"
             )
             return base64.b64decode(result["base64"].text)
-        except (DeliveryError, binascii.Error):
+        except (DeliveryError, ValueError):
             return b""

@@ -22,7 +22,8 @@ from bots.platforms.payloads import Payload
 from bots.platforms.wecom.messages import read_callback
 
 ANSWERABLE_FOR = timedelta(minutes=5)  # later, a message of its own is more likely to be noticed
-TRY_LATER = {-1, 45009, 45033, 846607, 846609}  # busy, too often, too many at once, not subscribed
+NOT_SUBSCRIBED = 846609
+TRY_LATER = {-1, 45009, 45033, 846607, NOT_SUBSCRIBED}  # busy, and three ways to say "too often"
 DIRECT, GROUP = 1, 2
 
 # All that a bot sends is read as Markdown, and WeCom documents no way to escape it.
@@ -69,6 +70,8 @@ class WeCom(Platform):
                 match frame["cmd"].text:
                     case "":
                         socket.calls.answer(frame["headers"]["req_id"].text, frame)
+                        if frame["errcode"].number == NOT_SUBSCRIBED:
+                            _check(frame)  # the socket is open but deaf, so it is dialled again
                     case "aibot_msg_callback":
                         link.receive(read_callback(frame, bot_name=self.credential("bot_name")))
                     case _ if frame["body"]["event"]["eventtype"].text == "disconnected_event":

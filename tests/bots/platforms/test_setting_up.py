@@ -72,3 +72,16 @@ def test_a_saved_secret_does_not_follow_to_another_server(telegram, admin_client
 def test_connect_says_that_an_embedded_site_does_not_need_it(db):
     with pytest.raises(CommandError, match="`serve` holds the connections"):
         call_command("connect")
+
+
+@pytest.mark.parametrize(
+    ("secret", "shown"),
+    [
+        ("a", "a fused lamp was refused: xlong-secrety"),
+        ("fused", "a *** lamp was refused: xlong-secrety"),
+        ("long-secret", "a fused lamp was refused: x***y"),
+    ],
+)
+def test_a_short_secret_does_not_garble_an_error(secret, shown):
+    platform = platform_of(Bot(platform="onebot", credentials={"access_token": secret}))
+    assert platform.without_secrets("a fused lamp was refused: xlong-secrety") == shown

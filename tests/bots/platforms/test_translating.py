@@ -162,3 +162,39 @@ def test_a_lookalike_address_is_shown_no_token(url):
     assert http.is_under("https://files.slack.com/a", "slack.com")
     assert not http.is_under(url, "slack.com")
     assert not http.same_server(url, "https://slack.com")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "expected"),
+    [
+        ("@_user_1 hi", {}, ("hi", True)),
+        ("ask @_user_1", {}, ("ask @Desk", False)),
+        ("ask @_user_1", {"mentioned_type": "bot"}, ("ask", True)),
+        ("@_user_1 hi", {"mentioned_type": "user"}, ("@Desk hi", False)),
+    ],
+)
+def test_feishu_judges_a_mention_without_knowing_its_own_id(text, kind, expected):
+    mentions = [{"key": "@_user_1", "id": {"open_id": "ou_1"}, "name": "Desk", **kind}]
+    message = {"message_type": "text", "content": json.dumps({"text": text}), "mentions": mentions}
+    event = {"header": {"event_type": "im.message.receive_v1"}, "event": {"message": message}}
+    incoming = feishu.read_event(Payload(event), own_id=lambda: "")
+    assert (incoming.text, incoming.mentioned) == expected
+
+
+@pytest.mark.parametrize(
+    ("quote", "expected"),
+    [
+        ({"msgType": "text", "content": {"content": "leak"}}, ("leak", "", [])),
+        ({"content": "leak"}, ("leak", "", [])),
+        ({"msgType": "markdown", "content": {"text": "leak"}}, ("leak", "", [])),
+        (
+            {"msgType": "richText", "content": {"richText": [{"content": "leak"}, {"downloadCode": "c"}]}},
+            ("leak", "", ["c"]),
+        ),
+        ({"msgType": "unknownMsgType"}, ("", "m1", [])),
+    ],
+)
+def test_dingtalk_reads_each_reported_shape_of_a_quote(quote, expected):
+    text = {"content": "this", "isReplyMsg": True, "repliedMsg": quote | {"msgId": "m1"}}
+    incoming = dingtalk.read_message(Payload({"msgtype": "text", "text": text}))
+    assert (incoming.quoted_text, incoming.quoted_id, [file.source for file in incoming.files]) == expected

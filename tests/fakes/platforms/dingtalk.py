@@ -116,8 +116,8 @@ class DingTalk(StandIn):
 
     def _by_api(self, chat, body):
         if fault := self.next_fault():
-            code = "Forbidden.AccessDenied.QpsLimitForApi" if fault == RATE_LIMIT else "robot.notInGroup"
-            return 403, {"code": code, "message": fault}
+            code = "too.many.group" if fault == RATE_LIMIT else "robot.notInGroup"
+            return 400, {"code": code, "message": fault}
         text = json.loads(body["msgParam"])["content"]
         self.posts.append(Post(chat, text, has_markup=body["msgKey"] != "sampleText"))
         return 200, {"processQueryKey": f"q{next(numbers)}"}

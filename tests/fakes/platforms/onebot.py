@@ -38,6 +38,7 @@ class OneBot(StandIn):
         super().__init__()
         self.history = defaultdict(list)
         self.sends_strings = False
+        self.unknown_actions = self.ignored_actions = ()
         self._closed = threading.Event()
 
     def credentials(self, secret=None):
@@ -98,12 +99,14 @@ class OneBot(StandIn):
 
     def hear(self, socket, frame):
         call = json.loads(frame)
+        if call["action"] in self.ignored_actions:
+            return
         code, data = self._act(call["action"], call["params"])
         outcome = {"status": "failed", "wording": data} if code else {"status": "ok", "data": data}
         socket.send(json.dumps({**outcome, "retcode": code, "echo": call["echo"]}))
 
     def _act(self, action, params):
-        match action:
+        match None if action in self.unknown_actions else action:
             case "send_group_msg" | "send_private_msg":
                 return self._send(str(params.get("group_id") or params["user_id"]), params["message"])
             case "get_group_msg_history":

@@ -11,7 +11,7 @@ from bots.models import Attachment, Connection, Conversation
 from bots.outbox.replies import say
 from bots.platforms.connections.health import State, reconnect
 from tests.bots.platforms.conformance.desk import wait_for
-from tests.fakes.platforms.base import Said
+from tests.fakes.platforms.base import RATE_LIMIT, Said
 from tests.support.pipeline import picture
 
 
@@ -207,3 +207,36 @@ def test_dingtalk_posts_to_no_webhook_but_dingtalks_own(desk_on):
     payload["sessionWebhook"] = payload["sessionWebhook"].replace("127.0.0.1", "localhost")
     desk.chat.deliver(payload)
     assert desk.wait_for_posts(1)[0].quoting == ""
+
+
+@pytest.mark.parametrize("how", ["unknown_actions", "ignored_actions"])
+def test_onebot_works_with_a_client_that_only_sends_and_is_not_warned_at_every_connect(
+    desk_on, monkeypatch, site, how
+):
+    desk = desk_on("onebot")
+    monkeypatch.setattr(desk.chat, how, ("get_group_msg_history", "get_group_info"))
+    warning = "could not be fetched"
+    before = site.log.count(warning)
+    for text in ("one", "two", "three"):
+        assert desk.ask(f"/echo {text}").text == text
+        (older,) = desk.chat.sockets
+        desk.chat.drop()
+        wait_for(lambda older=older: desk.chat.sockets and older not in desk.chat.sockets)
+    assert desk.ask("/echo last").text == "last"
+    assert site.log.count(warning) - before == (how == "ignored_actions")
+
+
+def test_wecom_subscribes_again_when_an_open_socket_is_no_longer_subscribed(desk_on):
+    desk = desk_on("wecom")
+    desk.say("hello")
+    conversation = desk.handled(1)[0].conversation
+    desk.chat.sockets.clear()
+    say(conversation=conversation, text="kept")
+    assert [post.text for post in desk.wait_for_posts(1)] == ["kept"]
+
+
+def test_dingtalk_tries_again_when_its_api_is_sent_too_much(desk_on, monkeypatch):
+    desk = desk_on("dingtalk")
+    monkeypatch.setattr(desk.chat, "webhook_seconds", 0)
+    desk.chat.faults.append(RATE_LIMIT)
+    assert desk.ask("/echo late").text == "late"
