@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, suppress
 from typing import Any, TypeVar
 
 import httpx2
+from django.db import DatabaseError, connection
 from mcp import Client, MCPError, StdioServerParameters, types
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
@@ -22,6 +23,7 @@ T = TypeVar("T")
 START_SECONDS = 60
 PAUSE_SECONDS = 30
 RELIST_SECONDS = 300
+IDLE_CHECK_SECONDS = 60.0
 MAX_TOOLS = 500
 
 
@@ -52,12 +54,21 @@ class Session:
                 starting.reschedule(None)
                 self._client = client
                 self._settled.set()
-                await self._closing.wait()
+                await self._until_unwanted()
         except Exception as error:
             self.failure = describe(error, self.server)
         finally:
             self.ended_at = time.monotonic()
             self._settled.set()
+
+    async def _until_unwanted(self) -> None:
+        """Any process may switch the server off, and then no run comes by to close it."""
+        while not self._closing.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), IDLE_CHECK_SECONDS)
+            idle = not self._closing.is_set() and time.monotonic() - self.listed_at >= IDLE_CHECK_SECONDS
+            if idle and not await asyncio.to_thread(_is_in_use, self.server):
+                self.close()
 
     async def _transport(self, stack: AsyncExitStack) -> Any:
         server = self.server
@@ -189,6 +200,15 @@ async def _live_session(server: McpServer) -> Session:
         session = _session(server)
         await session.client()
     return session
+
+
+def _is_in_use(server: McpServer) -> bool:
+    try:
+        return McpServer.objects.filter(pk=server.pk, enabled=True, agents__isnull=False).exists()
+    except DatabaseError:
+        return True
+    finally:
+        connection.close()
 
 
 def _address(server: McpServer) -> tuple[object, ...]:

@@ -29,6 +29,7 @@ Whatever form the final answer must have, all of it goes inside Finish[...], wit
 MAX_ACTIONS = 100
 
 _OPENING = re.compile(r"\bAction[:：]\s*+(?P<name>[A-Za-z0-9_-]++) ?\[|^[ \t]*+Finish ?\[", re.MULTILINE)
+_THOUGHT = re.compile(r"\bThought\**[:：]")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -46,7 +47,7 @@ class ReAct:
         return []
 
     def parse(self, completion: Completion) -> str | Sequence[ToolCall]:
-        action = parse_react(completion.text)
+        action = parse_react(completion.text, has_thought=bool(completion.thinking))
         return action if isinstance(action, str) else [action]
 
     def call_message(self, completion: Completion) -> Message:
@@ -56,14 +57,18 @@ class ReAct:
         return Message("user", f"Observation: {envelope}")
 
 
-def parse_react(text: str) -> str | ToolCall:
-    """The last action: a final answer or a call. What stands inside an action's brackets is never one."""
+def parse_react(text: str, *, has_thought: bool = False) -> str | ToolCall:
+    """The last action: a final answer or a call. What stands inside an action's brackets is never one.
+
+    A Thought must come before it, unless the model `has_thought` already, in its reasoning.
+    """
     last: str | ToolCall | Malformed = Malformed("It has no Action.")
     position = 0
     for _ in range(MAX_ACTIONS):
         opening = _OPENING.search(text, position)
         if opening is None:
             break
+        has_thought = has_thought or bool(_THOUGHT.search(text, position, opening.start()))
         name, position = opening["name"] or "Finish", opening.end()
         try:
             last, position = _answer(text, position) if name == "Finish" else _call(name, text, position)
@@ -73,6 +78,8 @@ def parse_react(text: str) -> str | ToolCall:
         raise Malformed("It has too many actions.")
     if isinstance(last, Malformed):
         raise last
+    if not has_thought:
+        raise Malformed("It has no Thought before its Action.")
     return last
 
 

@@ -78,14 +78,22 @@ def inject_pictures(tool: Tool, arguments: dict[str, Any], context: ToolContext)
             raise ToolError(f"One call takes at most {MAX_PICTURES_A_CALL} pictures.", code="too_large")
         return encoded(_find(placeholder["name"], context).name)
 
-    def fill(value: Any) -> Any:
+    def fill(value: Any, name: str) -> Any:
         if isinstance(value, dict):
-            return {key: fill(item) for key, item in value.items()}
+            # Deeper down, a `url` is as likely a link or a callback, which must not be sent a picture.
+            names = PICTURE_ARGUMENTS if "image" in name else ("image",)
+            return {key: fill(item, key) for key, item in _with_placeholder(value, names).items()}
         if isinstance(value, list):
-            return [fill(item) for item in value]
+            return [fill(item, name) for item in value]
         return _PLACEHOLDER.sub(replace, value) if isinstance(value, str) else value
 
-    given = [name for name in PICTURE_ARGUMENTS if name in arguments]
-    if given and all(arguments[name] in ("", None) for name in given):  # else the other one has it
-        arguments = arguments | {given[0]: PLACEHOLDER}
-    return {name: fill(value) for name, value in arguments.items()}
+    arguments = _with_placeholder(arguments, PICTURE_ARGUMENTS)
+    return {name: fill(value, name) for name, value in arguments.items()}
+
+
+def _with_placeholder(arguments: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    """In the first of `names` that is empty, unless its `image` or its `url` has the picture."""
+    if any(arguments.get(name) not in ("", None) for name in PICTURE_ARGUMENTS):
+        return arguments
+    empty = [name for name in names if name in arguments]
+    return arguments | {empty[0]: PLACEHOLDER} if empty else arguments

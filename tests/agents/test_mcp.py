@@ -15,6 +15,7 @@ from agents.tools.pictures import PLACEHOLDER
 from tests.agents.helpers import Photo, ask, change, events, everything_written, free_port, png, use
 from tests.fakes import mcp_server
 from tests.fakes.model import calls
+from tests.support.pipeline import eventually
 
 COMMAND = [sys.executable, mcp_server.__file__]
 PHOTO = Photo("photo-1", png())
@@ -107,6 +108,27 @@ def test_a_server_that_dies_in_a_call_or_between_runs_is_restarted(agent, model,
     os.kill(int(second["result"]), signal.SIGKILL)
     _, [third] = use(agent, model, calls("process_id"))
     assert len({first["result"], second["result"], third["result"]}) == 3
+
+
+def is_running(process_id):
+    try:
+        os.kill(process_id, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    "retire", [lambda server: change(server, enabled=False), lambda server: server.delete()]
+)
+def test_the_process_of_a_disabled_or_deleted_server_ends(agent, model, monkeypatch, retire):
+    monkeypatch.setattr(mcp_connections, "IDLE_CHECK_SECONDS", 0.05)
+    server = agent.mcp_servers.create(name="lab", command=COMMAND)
+    _, (first, second) = use(agent, model, calls("process_id"), calls("process_id"))
+    assert first == second
+    retire(server)
+    eventually(lambda: not is_running(int(first["result"])))
 
 
 def test_the_agent_answers_without_a_server_that_cannot_start(agent, model):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from agents.messages import ToolCall
 from agents.protocols import Malformed
 from agents.protocols.react import parse_react
+from tests.agents.helpers import ask, change
 
 PIECES = ["[", "]", "{", "}", '"', "\\", "\n", " ", "漏水", "a", "Thought: ", "Action: ", "Finish[", "t[{}]"]
 tricky = st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20)
@@ -65,6 +66,9 @@ def test_an_answer_may_be_prose(text, answer):
     "text",
     [
         "Just an answer",
+        "Action: find[{}]",
+        'Finish[["Thought: inside the answer"]]',
+        "Action: find[{}]\nThought: too late",
         "Thought: later I will use Finish[...]",
         "Thought: t\nAction: find[parking]",
         "Thought: t\nAction: find[[1]]",
@@ -78,3 +82,8 @@ def test_an_answer_may_be_prose(text, answer):
 def test_anything_else_is_malformed(text):
     with pytest.raises(Malformed):
         parse_react(text)
+
+
+def test_a_model_that_has_reasoned_needs_no_thought(agent, model):
+    model.script("<think>Nothing to look up.</think>Finish[done]")
+    assert ask(change(agent, protocol="react")).answer == "done"

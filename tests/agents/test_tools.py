@@ -168,6 +168,15 @@ def test_an_empty_picture_argument_is_filled(agent, model, given, expected):
     assert encoded(ONE)[40:80] not in everything_written(result, model)
 
 
+def test_a_nested_empty_image_is_filled_and_a_nested_link_is_left_alone(agent, model):
+    def arguments(image):
+        return {"pages": [{"image": image}], "image_url": {"url": image}, "callback": {"url": ""}}
+
+    received = []
+    use(agent, model, calls("record", **arguments("")), attached=[ONE], tool_context=received)
+    assert received == [arguments(encoded(ONE))]
+
+
 @pytest.mark.parametrize(
     ("pictures", "image"), [([], ""), ([Photo("lost", None)], PLACEHOLDER), ([ONE], f"{PLACEHOLDER}/photo-9")]
 )
