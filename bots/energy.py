@@ -4,11 +4,12 @@ from datetime import datetime, timedelta
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from bots.conversations import lock_conversation, locked_conversations
 from bots.models import Bot, Conversation, EnergyChange, Message
+from bots.prepared import first, prepared
 
 Reason = EnergyChange.Reason
 
@@ -66,8 +67,13 @@ def _recover_some(due: Q, now: datetime) -> int:
 
 
 def _paid_for(message: Message) -> int:
-    latest = message.energy_changes.order_by("id").last()
+    latest = first(_latest_change(message.pk))
     return -latest.amount if latest and latest.reason == Reason.SPENT else 0
+
+
+@prepared
+def _latest_change(message_id: int) -> QuerySet[EnergyChange]:
+    return EnergyChange.objects.filter(message=message_id).order_by("-id")[:1]
 
 
 def _change(conversation: Conversation, amount: int, reason: Reason, message: Message | None = None) -> None:

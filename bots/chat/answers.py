@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from agents.loop import run_agent
 from agents.models import Agent
 from agents.text import strip_code_fence
@@ -16,6 +18,7 @@ from bots.chat.manners import is_addressed
 from bots.inbox.handlers import Batch
 from bots.inbox.incoming import MAX_TEXT_LENGTH
 from bots.models import Message
+from bots.prepared import first, prepared
 
 FORM = 'Answer with a JSON array of strings, one a chat message, such as ["Hello"], or [] to stay silent.'
 INSTRUCTIONS = """# The chat
@@ -53,7 +56,7 @@ def asking(messages: Sequence[Message]) -> Sequence[Message]:
 def ask_agent(*, batch: Batch, new: Sequence[Message]) -> Result | None:
     """None if there turns out to be nothing to answer, or nobody to answer it."""
     conversation, bot, askers = batch.conversation, batch.conversation.bot, asking(new)
-    agent = Agent.objects.select_related("provider").filter(pk=bot.agent_id or 0).first()
+    agent = first(_agents(bot.agent_id or 0))
     history = load_history(new=new, asker=askers[-1])
     if agent is None or not any(turn.new for turn in history.turns):
         return None
@@ -76,6 +79,11 @@ def ask_agent(*, batch: Batch, new: Sequence[Message]) -> Result | None:
             scope=bot.slug,
             labels=history.labels,
         )
+
+
+@prepared
+def _agents(agent_id: int) -> QuerySet[Agent]:
+    return Agent.objects.select_related("provider").filter(pk=agent_id)
 
 
 @contextmanager

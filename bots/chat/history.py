@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from agents.messages import Turn
 from agents.pictures import Picture
@@ -17,6 +17,7 @@ from bots.attachments.pictures import AttachmentPicture
 from bots.chat.labels import person_label
 from bots.chat.manners import is_addressed
 from bots.models import Attachment, Bot, Conversation, Message, Reply
+from bots.prepared import prepared
 
 MESSAGES_SEARCHED_FOR_PICTURES = 100
 MOST_PICTURES = 20
@@ -47,7 +48,7 @@ def load_history(*, new: Sequence[Message], asker: Message) -> History:
     conversation, limit = asker.conversation, settings.CHAT_HISTORY_LENGTH
     replies = _replies(conversation, new, limit)
     said, recalled = _messages(conversation, new, {message_id for *_, message_id in replies}, limit)
-    photos = _photos(conversation)
+    photos = _photos(conversation.pk)
     sent_by = _senders_of(photos)
     photos = [photo for photo in photos if photo.message_id in sent_by]
     pictures: dict[int, list[Picture]] = defaultdict(list)
@@ -123,11 +124,14 @@ def _messages(
     return {pk: each for pk, each in said.items() if pk not in recalled}, recalled
 
 
-def _photos(conversation: Conversation) -> list[Attachment]:
+@prepared
+def _photos(conversation_id: int) -> QuerySet[Attachment]:
     """Those of the latest messages, in any topic and whoever took them. Newest first."""
-    latest = conversation.messages.order_by("-id").values("id")[:MESSAGES_SEARCHED_FOR_PICTURES]
-    return list(
-        Attachment.objects.filter(message__in=latest, kind=Attachment.Kind.PHOTO)
+    latest = Message.objects.filter(conversation=conversation_id).order_by("-id").values("id")
+    return (
+        Attachment.objects.filter(
+            message__in=latest[:MESSAGES_SEARCHED_FOR_PICTURES], kind=Attachment.Kind.PHOTO
+        )
         .exclude(state=Attachment.State.UNAVAILABLE)
         .defer("upload")
         .order_by("-id")
