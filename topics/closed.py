@@ -23,6 +23,10 @@ class ClosedTopicHandler(Handler[None]):
             return topic.opened_by_bot or message.mentioned
         return message.mentioned and _is_unknown(topic, message)
 
+    def waits_on_model(self, message: Message) -> bool:
+        """By its turn the topic may have been told, and then the message is the agent's."""
+        return message.conversation.bot.agent_id is not None
+
     def commit(self, batch: Batch, reading: None) -> Outcome:
         topic = batch.last.topic
         assert topic is not None

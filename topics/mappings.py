@@ -23,12 +23,16 @@ def live_mapping(message: Message) -> TopicMapping | None:
 def give_topic(*, message: Message, app: App, title: str) -> None:
     """Open a topic that begins with the command. In a thread already, that thread is the topic.
 
-    Only an app that lives in topics takes one over from another: /time does not end an /ask.
+    Only an app that lives in topics takes over one that is in use: /time does not end an /ask,
+    and /help in the thread under a report does not swallow the rest of that report.
     """
     if message.topic is None:
         message.topic = open_topic(conversation=message.conversation)
         message.save(update_fields=["topic"])
-    elif (held := live_mapping(message)) and (held.app == app.id or app.reply_mode != ReplyMode.TOPIC):
+    elif held := live_mapping(message):
+        if held.app == app.id or app.reply_mode != ReplyMode.TOPIC:
+            return
+    elif app.reply_mode != ReplyMode.TOPIC and _is_a_plain_thread(message.topic, message):
         return
     _mark(message.topic, command=app.command)
     now, title = timezone.now(), Truncator(" ".join(title.split())).chars(TITLE_LENGTH)[:TITLE_LENGTH]
@@ -36,6 +40,14 @@ def give_topic(*, message: Message, app: App, title: str) -> None:
         topic=message.topic,
         defaults={"app": app.id, "title": title, "created_at": now, "last_active_at": now},
     )
+
+
+def _is_a_plain_thread(topic: Topic, message: Message) -> bool:
+    """People's own, or intake's under a report."""
+    if topic.command:
+        return False
+    root = message.conversation.messages.filter(external_id=topic.key)
+    return topic.opened_by_bot or (topic.messages.all() | root).filter(pk__lt=message.pk).exists()
 
 
 def refresh(*, mapping: TopicMapping) -> None:

@@ -36,7 +36,13 @@ class AppHandler(Handler[None]):
         if urgent := self._let_others_glance(batch):
             return urgent
         command = command_in(batch.last)
-        return self._dispatch(batch) if command and command.app.runs is Runs.AT_ONCE else None
+        if not (command and command.app.runs is Runs.AT_ONCE):
+            return None
+        message, outcome = batch.last, self._dispatch(batch)
+        if not (outcome.passes_on or message.attachments.exists()):  # photos are stored in its turn
+            routing.finish(message)
+            message.save(update_fields=["state", "lane", "queue"])
+        return outcome
 
     def read(self, batch: Batch) -> None:
         """People's lanes move independently, but a topic's app gets its messages in order."""
@@ -47,7 +53,9 @@ class AppHandler(Handler[None]):
                 raise NotYet(ORDER_PAUSE_SECONDS)
 
     def commit(self, batch: Batch, reading: None) -> Outcome:
-        return Outcome() if "app" in batch.last.outcome else self._dispatch(batch)
+        if "app" in batch.last.outcome:  # it ran as it was accepted
+            return Outcome(passes_on=ASKED in batch.last.outcome)
+        return self._dispatch(batch)
 
     def _let_others_glance(self, batch: Batch) -> Outcome | None:
         """A fire is a fire in an app's topic too. The message, and that topic, then belong to intake."""

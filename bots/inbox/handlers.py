@@ -46,8 +46,12 @@ class Batch:
     def say(self, text: str, **options: Any) -> Reply:
         """Answer the last message, in its topic. The options are those of `outbox.replies.say`."""
         options = {"message": self.last, "topic": self.last.topic, **options}
-        self.replies.append(say(conversation=self.conversation, text=text, **options))
-        return self.replies[-1]
+        reply = say(conversation=self.conversation, text=text, **options)
+        self.replies.append(reply)
+        if reply.text != text:  # it was split; we hold the lock, so its other parts are the newer replies
+            later = self.conversation.replies.filter(pk__gt=reply.pk, message=reply.message)
+            self.replies += later.order_by("id")
+        return reply
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -80,7 +84,7 @@ class Handler(Generic[R]):
     def glance(self, batch: Batch) -> Outcome | None:
         """For a sender's handler: act in the transaction that accepts the message, without the network.
 
-        The message still takes its turn afterwards, with this outcome already on it.
+        Unless this finishes the message, it still takes its turn, with this outcome already on it.
         """
         return None
 

@@ -11,6 +11,9 @@ from tickets import own
 from tickets.chat.app import latest_tickets
 from tickets.desk.site import Site
 from tickets.intake.reading import Intent
+from tickets.model_reader.tracing import traced_place
+
+MESSAGES_SEARCHED_FOR_A_PLACE = 50
 
 
 class SenderTool(Tool):
@@ -45,7 +48,11 @@ class FileTicket(SenderTool):
     )
     parameters = object_schema(
         description={"type": "string", "pattern": r"\S", "maxLength": 2000},
-        location={"type": "string", "maxLength": 200, "description": "Such as a flat's number."},
+        location={
+            "type": "string",
+            "maxLength": 200,
+            "description": "In their own words, or it is left out.",
+        },
         intent={"enum": [each.value for each in Intent if each is not Intent.NOISE]},
         optional=("location", "intent"),
     )
@@ -55,8 +62,18 @@ class FileTicket(SenderTool):
 
     def run(self, arguments: dict[str, Any], context: ToolContext) -> Any:
         message = self.message(context)
+        arguments = {key: storable(text) for key, text in arguments.items()}
+        location = _as_said(arguments.pop("location", ""), message)
         with context.caller.batch.locked():
-            ticket = own.file_for(message=message, **{key: storable(text) for key, text in arguments.items()})
+            ticket = own.file_for(message=message, location=location, **arguments)
         # As intake would say it here, so that the model cannot repeat what the group should not hear.
         summary = own.describe(member=message.member, tickets=[ticket])
         return {"sender": str(message.member), "id": ticket.pk, "status": ticket.status, "summary": summary}
+
+
+def _as_said(location: str, message: Message) -> str:
+    """Empty unless the sender's own latest messages bear it out."""
+    standing = message.member.messages.exclude(revisions__kind=Message.Kind.RECALL).order_by("-id")
+    words = list(standing.values_list("text", flat=True)[:MESSAGES_SEARCHED_FOR_A_PLACE])
+    place = traced_place(Site.of(message.conversation).builtin, location, findable=True, words=words)
+    return place.text if place else ""

@@ -7,6 +7,7 @@ from django.db.models import F
 from bots.chat.manners import set_muted
 from bots.lanes.draining import take_turn
 from bots.models import Queue
+from bots.platforms.api import ApiPlatform
 from tests.bots.chat.fixtures import configure, conversation, said, turns
 from tests.fakes.model import calls
 from tests.support.pipeline import drain, receive, send
@@ -40,10 +41,17 @@ def test_the_agent_looks_up_the_sender_s_tickets_and_cannot_name_another(talker,
 
 def test_the_agent_files_one_ticket_for_the_sender_however_often_it_tries(talker, model):
     model.script(*(calls("file_ticket", description=text, location="5-602") for text in ("Odd hum", "A hum")))
-    send(talker, "/ask please log that hum", sender="bob")
+    send(talker, "/ask please log that hum in 5-602", sender="bob")
     ticket = Ticket.objects.get()
     assert (ticket.description, ticket.status, reporters(ticket)) == ("Odd hum", "draft", ["bob"])
     assert model.requests[-1].last_result["ok"]
+
+
+def test_a_location_that_the_sender_never_wrote_is_left_out(talker, model):
+    send(talker, "I live in 5-602", sender="amy")
+    model.script(calls("file_ticket", description="Odd hum", location="5-602"))
+    send(talker, "/ask please log that hum", sender="bob")
+    assert Ticket.objects.values_list("location", "status").get() == ("", "incomplete")
 
 
 def test_the_tools_act_for_nobody_when_several_people_ask_at_once(talker, model):
@@ -92,3 +100,41 @@ def test_a_report_is_collected_in_people_s_threads_and_expired_ones_without_nagg
 def test_in_topic_mode_intake_answers_under_the_report_and_that_thread_is_never_closed(bot):
     topic = send(configure(bot, reply_mode="TOPIC"), REPORT).replies.get().topic
     assert said(send(bot, "haha", sender="bob", topic=topic.key, mentioned=True)) == []
+
+
+def test_a_command_in_the_thread_under_a_report_does_not_swallow_the_rest_of_it(bot):
+    topic = send(configure(bot, reply_mode="TOPIC"), "灯坏了").replies.get().topic.key
+    assert send(bot, "/help", topic=topic).replies.get().topic.key == topic
+    assert send(bot, "3-201", topic=topic).status == "SAVED"
+
+
+def test_a_command_does_not_take_people_s_own_thread(bot):
+    send(configure(bot, reply_mode="TOPIC"), "hello", sender="bob", topic="ours")
+    send(bot, "/time", sender="bob", topic="ours")
+    assert send(bot, REPORT, topic="ours").status == "SAVED"
+
+
+def test_a_quick_command_is_finished_while_the_sender_s_report_still_waits(bot):
+    report, command = receive(bot, REPORT), receive(bot, "/time")
+    command.refresh_from_db()
+    assert (report.status, command.status) == ("QUEUED", "REPLIED")
+    drain()
+    assert (Ticket.objects.count(), len(said(command))) == (1, 1)
+
+
+def test_the_agent_is_never_called_from_the_quick_queue_in_a_closed_topic(talker, model):
+    topic = send(talker, "/ask").topic.key
+    TopicMapping.objects.all().delete()
+    messages = [receive(talker, "hello", sender=sender, topic=topic) for sender in ("amy", "bob")]
+    while take_turn(Queue.DEFAULT):
+        pass
+    assert model.requests == []
+    drain()
+    assert len([text for each in messages for text in said(each) if "/ask" in text]) == 1
+
+
+def test_the_result_has_every_part_of_an_answer_that_was_split(talker, model, monkeypatch):
+    monkeypatch.setattr(ApiPlatform, "longest_text", 20)
+    model.script(["one two three four five six seven eight nine ten", "bye"])
+    message = send(talker, "hello")
+    assert len(message.outcome["replies"]) == len(said(message)) > 2
