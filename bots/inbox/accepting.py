@@ -101,7 +101,7 @@ def _build_message(conversation: Conversation, incoming: Incoming, *, now: datet
         return_address=incoming.return_address or None,
         sent_at=min(incoming.sent_at or now, now),
         received_at=now,
-        topic=_topic(conversation, incoming.topic),
+        topic=_topic(conversation, incoming) if incoming.topic else None,
     )
     if incoming.kind != Message.Kind.MESSAGE:
         message.revises = _earlier_message(conversation, incoming.message_id)
@@ -137,11 +137,17 @@ def _member(conversation: Conversation, incoming: Incoming) -> Member:
     return member
 
 
-def _topic(conversation: Conversation, topic_id: str) -> Topic | None:
-    if not topic_id:
-        return None
-    known = conversation.topics.filter(Q(key=topic_id) | Q(external_id=topic_id)).first()
-    return known or conversation.topics.create(key=topic_id, external_id=topic_id)
+def _topic(conversation: Conversation, incoming: Incoming) -> Topic:
+    topics, topic_id = conversation.topics, incoming.topic
+    if known := topics.filter(Q(key=topic_id) | Q(external_id=topic_id)).first():
+        return known
+    # The bot may have opened it with a reply that the platform never confirmed.
+    roots = [root for root in (topic_id, incoming.quoted_id) if root]
+    ours = topics.filter(opened_by_bot=True, external_id="", replies__message__external_id__in=roots).first()
+    if ours is None:
+        return topics.create(key=topic_id, external_id=topic_id)
+    _update(ours, external_id=topic_id)
+    return ours
 
 
 def _earlier_message(conversation: Conversation, external_id: str) -> Message | None:

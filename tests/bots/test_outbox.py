@@ -180,3 +180,12 @@ def test_delivery_fills_in_the_platforms_topic_id_and_later_messages_find_it(gro
     say(conversation=group, text="a", topic=topic)
     drain()
     assert receive(group.bot, "b", topic="their-topic").topic == topic
+
+
+def test_an_answer_in_a_thread_finds_its_topic_though_the_opening_reply_was_never_confirmed(group):
+    Scripted.failures = [UnknownOutcome("timed out")]
+    topic = open_topic(conversation=group)
+    say(conversation=group, text="a", topic=topic, message=receive(group.bot, "/ask", message_id="root"))
+    drain()
+    assert receive(group.bot, "b", topic="their-topic", quoted_id="root").topic == topic
+    assert receive(group.bot, "c", topic="their-topic").topic == topic
