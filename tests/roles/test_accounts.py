@@ -169,3 +169,18 @@ def test_the_sign_in_limit_costs_the_api_and_callbacks_no_query(api):
         api.post("/hooks/desk/", {}, "json")
     assert queries
     assert not [each for each in queries if any(t in each["sql"] for t in ("axes_", "auth_", "_session"))]
+
+
+@pytest.mark.parametrize("url", ["/admin/bots/account/", "/admin/bots/poster/"])
+def test_a_list_costs_the_same_however_long_it_is(north, url):
+    client = signed_in(Role.OWNER, north)
+
+    def cost_with_one_more_row():
+        account(Role.DISPATCHER, north)
+        north.posters.create()
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200
+        return len(queries)
+
+    _, *costs = (cost_with_one_more_row() for _ in range(4))
+    assert len(set(costs)) == 1
