@@ -52,10 +52,11 @@ def test_old_messages_go_in_batches_with_their_photos_and_replies_and_the_ticket
         send(bot, f"ha {number}", sender="joker")
     age(31)
     young = send(bot, "hello", sender="joker")
+    described = Ticket.objects.get().description
     keep(message_days=30)
     assert (list(Message.objects.all()), Reply.objects.count(), photo.exists()) == ([young], 0, False)
     ticket = Ticket.objects.get()
-    assert (ticket.description, ticket.senders) == ("The lift in building 3 is broken", ["closed"])
+    assert (ticket.description, ticket.senders) == (described, ["closed"])
 
 
 def test_what_is_unhandled_unsent_or_still_worked_on_stays(bot):
