@@ -1,5 +1,6 @@
 """What holds whatever people write."""
 
+import re
 import sys
 
 import pytest
@@ -60,3 +61,13 @@ def test_both_languages_know_the_same_things_and_cues(preset):
     assert chinese.hazards.keys() == english.hazards.keys()
     assert load("zh/things").keys() == load("en/things").keys()
     assert {name for thing in english.named.values() for name in thing.related} <= english.named.keys()
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_no_pattern_repeats_without_a_bound(language):
+    words = vocabulary(language, SiteWords())
+    groups = [words.cues, words.hazards, dict(words.addresses), *words.matters.values()]
+
+    for name, pattern in (item for group in groups for item in group.items()):
+        operators = re.sub(r"\[(?:\\.|[^\]])*\]|\\.", "x", pattern.pattern)
+        assert not re.search(r"[+*]|,\}", operators), name

@@ -13,7 +13,7 @@ from tickets.intake.rules.state import Context, Ticket, TicketStatus, from_json,
 FRAGMENTS = [{"text": "灯坏了"}, {"text": "3-201"}, {"photos": ("p",)}]
 
 
-@pytest.mark.parametrize("fragments", permutations(FRAGMENTS))
+@pytest.mark.parametrize("fragments", list(permutations(FRAGMENTS)))
 def test_fragments_make_one_ticket_in_any_order(fragments):
     chat = Chat()
     for fragment in fragments:

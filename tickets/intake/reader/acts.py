@@ -50,10 +50,11 @@ def _is_for_others(parse: Parse) -> bool:
         personal = parse.says("first_person") and not parse.says("advert")
         urgent = ends_in_danger(parse) and parse.says("urgent")
         return not (personal or urgent or parse.says("asks_desk") or parse.says("cancel"))
-    if parse.says("advice") or parse.says("neighbourly"):
-        urgent = ends_in_danger(parse) and (bool(parse.mentions) or not parse.says("advice"))
-        return not (parse.says("asks_desk") or urgent)
-    return False
+    if parse.says("advice"):  # "careful, loose slab by the south gate" is a report too
+        placed = any(is_enough(mention.place) for mention in parse.mentions)
+        reports = (placed and states_a_fault(parse.clauses)) or (parse.mentions and ends_in_danger(parse))
+        return not (reports or parse.says("asks_desk"))
+    return parse.says("neighbourly") and not (parse.says("asks_desk") or ends_in_danger(parse))
 
 
 def _act(parse: Parse, faults: Sequence[Fault]) -> Act:

@@ -61,7 +61,7 @@ class BuiltinReader:
         """The flat in a nickname such as "3-201 王姐" or "Sam (Flat 12)"."""
         if not any(map(str.isnumeric, name)):
             return None
-        place = place_among(self._parse(name).mentions)
+        place = place_among(each for each in self._parse(name).mentions if each.place.has(*ADDRESS))
         if not place or not place.has(Role.ROOM) or self._words(name).says("no_flat", fold(name).folded):
             return None
         flat = place.only(*ADDRESS)

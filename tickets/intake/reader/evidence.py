@@ -20,6 +20,7 @@ class Tone:
     to_desk: bool
     question: bool
     chatty: bool  # praise, plans, neighbourly talk
+    gossip: bool  # about what people do, more than about things
     unreal: bool  # a drill, the news, a story
     off_topic: bool  # about food, sport, love or work, with nothing of the building in it
     addressed: bool  # it gives a numbered place
@@ -37,6 +38,7 @@ class Tone:
             to_desk=parse.says("to_desk"),
             question=parse.says("question"),
             chatty=parse.says("chatty"),
+            gossip=parse.says("gossip"),
             unreal=parse.says("unreal") and not parse.says("for_real"),
             addressed=any(is_enough(place) and not place.bare and place.has(*NUMBERED) for place in places),
             placed=placed,

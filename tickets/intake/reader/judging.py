@@ -70,14 +70,15 @@ def _certainty(signs: Sequence[Sign], things: Sequence[Thing], tone: Tone) -> Ce
     solid = any(not thing.is_everyday for thing in things)
     whole = any(not thing.is_part for thing in things)
     meant = tone.addressed or tone.asks
+    focused = tone.placed or tone.to_desk or not tone.gossip
     if Kind.TROUBLE in kinds or (Kind.SYMPTOM in kinds and things and (solid or meant or tone.placed)):
         return Certainty.SURE if whole else Certainty.LIKELY
     if Kind.SYMPTOM in kinds:
-        likely = meant or ((things or tone.placed or tone.to_desk) and not tone.chatty)
+        likely = meant or ((things or tone.placed or tone.to_desk) and focused and not tone.chatty)
         return Certainty.LIKELY if likely else Certainty.GUESS
     if tone.chatty and not tone.asks:
         return None
-    close = solid and not tone.question and any(sign.close for sign in signs)
+    close = solid and focused and not tone.question and any(sign.close for sign in signs)
     if things and (close or (signs and meant) or (tone.asks and (solid or tone.placed))):
         return Certainty.LIKELY
     if (solid or (tone.addressed and (things or signs))) and (signs or not tone.question):
@@ -115,7 +116,7 @@ def _request(evidence: Evidence) -> Verdict | None:
         return None
     if not services:
         ordered = evidence.says("orders") and (tone.placed or tone.to_desk) and not tone.chatty
-        return Verdict(Intent.REQUEST, Certainty.LIKELY) if ordered and not evidence.things else None
+        return Verdict(Intent.REQUEST, Certainty.LIKELY) if ordered and not evidence.signs(*FAULTY) else None
     plain = not all(thing.is_everyday for thing in services)
     if tone.asks or (evidence.says("wants") and (plain or tone.to_desk or tone.addressed)):
         return Verdict(Intent.REQUEST, Certainty.SURE, _ranked(services))

@@ -38,7 +38,24 @@ def find_faults(parse: Parse, clauses: Sequence[Clause]) -> tuple[Fault, ...]:
             matters[-1].clauses += statement
             matters[-1].verdict = max(matters[-1].verdict, new.verdict, key=_weight)
     verdicts = [(matter, judge(matter.clauses, parse, tone)) for matter in matters]
-    return tuple(_fault(matter, verdict, parse) for matter, verdict in verdicts if verdict)
+    return tuple(
+        _fault(matter, each, parse)
+        for matter, verdict in verdicts
+        if verdict
+        for each in _one_a_thing(matter, verdict, parse)
+    )
+
+
+def _one_a_thing(matter: Matter, verdict: Verdict, parse: Parse) -> list[Verdict]:
+    """Two faults where two things share a symptom: "the fridge and the oven are dead"."""
+    found = [found for clause in matter.clauses for found in clause.things][:2]
+    if len(found) < 2 or not _is_a_plain_repair(matter, verdict):
+        return [verdict]
+    things = [each.meaning for each in found]
+    listed = parse.words.cues["and"].fullmatch(parse.plain, found[0].end, found[1].start)
+    if not listed or things[0] == things[1] or any(thing.is_part or thing.is_personal for thing in things):
+        return [verdict]
+    return [replace(verdict, things=(thing,)) for thing in things]
 
 
 def names_in(clauses: Sequence[Clause]) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], di
     pieces: list[Piece] = []
     numbers: dict[Piece, str] = {}
     for form, pattern in words.addresses:
-        found = [match.span() for match in pattern.finditer(folded)]
+        found = [match.span() for match in pattern.finditer(folded) if _fits(form, match, text, words)]
         if form != "never":
             new = [Found(*span, tuple(_parts(form, text, *span, words))) for span in found]
             pieces += new
@@ -61,6 +61,15 @@ def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], di
     for start, end, (role, name) in words.places.find(folded):
         pieces.append(Found(start, end, (Part(role, name, text.as_written(start, end)),)))
     return sorted(pieces, key=lambda piece: piece.start), numbers
+
+
+def _fits(form: str, match: re.Match[str], text: Text, words: Vocabulary) -> bool:
+    """The last word of a form's name may add a condition."""
+    if form.endswith("_capitalised"):
+        return text.as_written(*match.span()).istitle()
+    if form.endswith("_unknown"):
+        return not any(words.things.find(match[0])) and not any(words.places.find(match[0]))
+    return True
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:

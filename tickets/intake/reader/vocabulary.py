@@ -18,6 +18,9 @@ Meaning = TypeVar("Meaning")
 
 TOKEN = re.compile(r"[a-z]+|\d+|[^\s-]")
 MACRO = re.compile(r"<([a-z_]+)>")
+# With every repeat bounded, a search takes time in step with the text, whatever a data file says.
+OPEN_ENDED = re.compile(r"(?:(?<=\\[dwWsS])|(?<=[.\])]))[+*]")
+BOUNDED = {"+": "{1,40}", "*": "{0,40}"}
 
 
 @dataclass(frozen=True)
@@ -168,5 +171,6 @@ def _compile(language: str, lines: str) -> re.Pattern[str]:
     macros = load(f"{language}/macros")
     while MACRO.search(pattern):
         pattern = MACRO.sub(lambda match: f"(?:{'|'.join(macros[match[1]].splitlines())})", pattern)
+    pattern = OPEN_ENDED.sub(lambda match: BOUNDED[match[0]], pattern)
     edge = r"(?:(?<![a-z])|(?![a-z]))"  # never inside a word
     return re.compile(f"{edge}(?:{pattern}){edge}" if language == "en" else pattern)

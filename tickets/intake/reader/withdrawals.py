@@ -17,10 +17,12 @@ def read_withdrawal(parse: Parse, reading: Reading) -> Reading | None:
     if not ends or ends_in_danger(parse):
         return None
     later = clauses[ends[-1] + 1 :]
-    but = next((index for index, clause in enumerate(later) if clause.says("contrast")), len(later))
-    ended, rest = clauses[: ends[-1] + 1 + but], later[but:]
     named = names_in([clauses[index] for index in ends])
     cancels = parse.says("cancel")
+    but = next(
+        (index for index, each in enumerate(later) if _moves_on(each, () if cancels else named)), len(later)
+    )
+    ended, rest = clauses[: ends[-1] + 1 + but], later[but:]
     if not cancels and _is_not_over(parse, named, ended, later, rest):
         return None
     faults = _firm_faults(parse, rest)
@@ -51,6 +53,13 @@ def _ends_it(clause: Clause) -> bool:
     words = clause.words
     said = without("not_over", clause.text, words)
     return words.says("cancel", said) or (words.says("fixed", said) and not words.says("question", said))
+
+
+def _moves_on(clause: Clause, fixed: Sequence[str]) -> bool:
+    """Whether a clause turns from what is over to what is not."""
+    faulty = [sign.subject for sign in clause.signs if sign.kind is Kind.SYMPTOM and sign.subject]
+    other = any(not thing.is_part and {thing.name, *thing.related}.isdisjoint(fixed) for thing in faulty)
+    return clause.says("contrast") or bool(fixed and other and clause.opens_sentence)
 
 
 def _is_not_over(

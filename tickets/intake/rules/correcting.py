@@ -47,7 +47,8 @@ def _corrected(fault: Fault, reading: Reading) -> Fault:
         return described(fault, reading.detail)
     new = reading.faults[0]
     wrong = not set(fault.things).isdisjoint(reading.wrong_things) and new.things != fault.things
-    if not new.things or (are_linked(fault, new) and not wrong):
+    excuse = new.intent is not fault.intent and _new_place(reading)  # "we swapped rooms, it is 35"
+    if not new.things or excuse or (are_linked(fault, new) and not wrong):
         repeats = _new_place(reading) and not new.emergency  # the same fault again, at the right place
         return replace(
             fault if repeats else described(fault, new.description),

@@ -4,18 +4,19 @@ break: |
 separate: |
   ^\W{0,3}(?:(?:and |oh |oh and |ps )?also|plus|oh and|separately|second(?:ly)?(?! floor)|(?:and )?(?:another|one more) (?:thing|one|issue)|unrelated|while (?:youre|im|i|you|hes|theyre)|on top of|in addition|additionally|[2-5][.)](?!\d))|(?:is|are|has) also|as well\W*$
 contrast: |
-  ^\W{0,3}(?:but|however|though|although|except|also|and now|now the|just the|only the)|still
+  ^\W{0,3}(?:but|however|unfortunately|sadly|though|although|except|also|and now|now the|just the|only the)|still
 consequence: |
   ^\W{0,3}(?:so|because|which|causing|since|and (?:now|its|it|theres|there is|water)|now|i think|probably|maybe|must be|looks like|could be|tried|ive tried|i tried|checked|when|every time)
 cause_first: |
   whenever|every time|when i|when we|because
 imagined: |
-  if(?! (?:you|someone|anyone|possible|that helps|it helps|maintenance|so|not|poss))|in case|imagine|suppose|hope|hopefully|dreamt|dreamed|what happens when|before (?:it|someone)|one day|wish|would be|touch wood
+  if(?! (?:you|someone|anyone|this has|possible|that helps|it helps|maintenance|so|not|poss))|in case|imagine|suppose|hope|hopefully|dreamt|dreamed|what happens when|before (?:it|someone)|one day|wish|would be|touch wood
 polite: |
   wonder\w*|if i|see if|know if
 asks: |
   please|(?:can|could) the<far>be \w+ed|we need|(?:can|could|would|will) (?:you|<worker>|we (?:get|have)|i (?:get|have))|send|take a look|have a look|look (?:at|into)|sort (?:it|this|that)|asap|urgent\w*|needs? (?:to be )?\w+(?:ed|ing)|report(?:ing)?|kindly|any chance|would it be possible|(?:id|we d|i would|we would) like|request\w*
   ^\W*(?:clean|paint|repaint|replace|repair|fix|install|remove|inspect|check|empty|order|hang|move|change|adjust|service) (?!out my|this out|it out|your|you)(?:the|all|and|an?|\w+s)|(?:we|i) need (?:to have|an?|some\w*)|hoping
+  (?:anyone|someone) (?:can|could|is able to) (?:come|sort|fix|look|check|help)
 asks_desk: |
   (?:can|could) (?:<desk>|someone) (?:please )?(?:come|fix|look|take|send|sort|check|do)|please (?:send|fix|repair|come)|@ ?<desk>|complain\w*
 to_desk: |
@@ -32,15 +33,17 @@ asks_when: |
 complains: |
   (?:to|a|formal|official|noise) complain(?:t|ing)?|^\W*complaint|unacceptable|(?:like|want) (?:this|it) noted
 blames: |
-  complain\w*|(?:someone|someones|whoever|neighbou?rs?|people) (?:has |is |are |keeps? |have )?(?:dump|leav|left|park|smok|play|blast|throw|prop)\w*|upstairs|next door
+  complain\w*|(?:someone|someones|whoever|neighbou?rs?|people) (?:has |is |are |keeps? |have )?(?:dump|leav|left|park|smok|play|blast|throw|prop|let)\w*|upstairs|next door
+  (?:music|noise|bass) (?:coming )?from|(?:person|people|guy|flat) (?:above|below)
 annoyed: |
   again|every (?:night|day|morning|weekend)|all (?:night|day)|sleep|fed up|sick of|ridiculous|enough|keeps?|constant\w*|third time|for (?:days|weeks|hours)|\d ?am|midnight|neighbou?rs?|unbearable
 chatty: |
-  (?:ha){2,}h?|hehe|lmao|love|loving|lovely|nice|great(?! \w+ risk)|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching|for)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?|looking for us|we at
+  (?:ha){2,20}h?|hehe|lmao|love|loving|lovely|nice|great(?! \w+ risk)|amazing|awesome|beautiful|brilliant|cute|enjoy\w*|congrat\w+|happy|bought|buy|buying|ordered|anyone (?:up for|want|fancy|going|coming|watching|for)|whos (?:in|up|coming)|see you|meet|join|come (?:by|over|round)|lunch|dinner|drinks|pizza|cake|cookies|donuts|birthday|on my way|heading|gonna|going to|lets|help yoursel\w+|found an?|looking for us|we at
   all welcome|sorry in advance|apologies in advance
 unreal: |
   (?:fire|evacuation|a|the|safety|emergency) drills?|(?:alarm|routine|weekly|scheduled) test\w*|(?:the|on|in) news|article|movie|film|episode|netflix|documentary|podcast|last year|years ago|(?:old|last|previous) (?:flat|place|building|apartment|house|job)|(?:mums?|moms?|sisters?|brothers?|friends?|parents) (?:house|place|flat|building|apartment)|remember when|dream\w*|across town|wildfires?|bonfire|campfire|jk|kidding
   remember (?:that|the)|(?:winters?|summers?|months?) ago|once,|(?:mums|moms|dads|sisters|brothers|parents|friends) (?:boiler|heating|roof|kitchen|\w+ (?:broke|burst|flooded))|(?:first aid|safety|fire|cpr) (?:course|training|class|talk)|only a test|all clear|joke
+  hotel|airbnb we|on holiday in
 notice: |
   ^\W{0,3}(?:(?:friendly |important |a |quick )?(?:reminder|notice|announcement)|attention|psa)|dear (?:residents|tenants|students|colleagues)|please (?:be advised|be aware|note|remember|ensure|do not|dont|avoid|use the|keep)|(?:residents|tenants|students) are (?:requested|reminded|advised)|(?:apologi[sz]e|apologies|sorry) for (?:any|the) (?:inconvenience|disruption)|will be (?:shut|switched|turned|out of|closed|off|tested|testing|carr|serviced|unavailable|down|on site|inspect|clean|replac|work)\w*|(?:scheduled|planned) (?:maintenance|works?|outage)|for your (?:patience|cooperation|understanding)|we are aware|engineers? (?:is|are|has been|have been) (?:on|called|booked)
 advert: |
@@ -49,12 +52,12 @@ advice: |
   you (?:should|could try|can try|might want|need to|just need|have to)|^\W*try|have you tried|did you try|make sure (?:you|your|to)|if (?:your|you (?:ever|smell|see|have|get))|(?:pro )?tip:|when mine|mine did|be careful|remember to|dont forget
   ^\W*(?:dont|do not|never) (?:put|pour|flush|leave|use)
 neighbourly: |
-  (?:anyone|someone)(?: here)? (?:got|have|has|know of|know a|recommend|lend|seen|lose|lost|want|need)(?! (?:dumped|left|parked|been|no|a look|smashed|broken|put|taken|fallen|collapsed|an update|any (?:news|update)))|recommend\w*|(?:i|to) (?:could |can )?(?:borrow|pinch)(?! (?:the|a) (?:trolley|cart|dolly))|lend me
+  (?:anyone|someone)(?: here)? (?:got|have|has|know of|know a|recommend|lend|seen|lose|lost|want|need)(?! (?:(?:any )?(?:hot water|water|power|heat|heating|wifi|internet|electricity)|dumped|left|parked|been|no|a look|smashed|broken|put|taken|fallen|collapsed|an update|any (?:news|update)))|recommend\w*|(?:i|to) (?:could |can )?(?:borrow|pinch)(?! (?:the|a) (?:trolley|cart|dolly))|lend me
   (?:sorry|apologies) (?:in advance|for (?:the|any|our) (?:noise|racket|drilling))
 detail: |
   since|started|yesterday|last night|this morning|for (?:days|weeks|a week)|getting worse|worse|tried|only|happens|says|showing|shows|the one|left|right|im (?:home|in)|home (?:after|all|until|from)|call me|let (?:yourself|themselves)|photo|pic|picture|close[ -]?up|urgent|every|code
 small_talk: |
-  :[a-z_]{2,30}:|\[\w{1,12}\]|hi|hello|hey|good|morning|afternoon|evening|night|all|everyone|folks|guys|team|thanks?|you|so|very|much|many|a lot|cheers|ta|ok|okay|great|cool|nice|noted|got it|bye|lol|(?:ha){2,}h?
+  :[a-z_]{2,30}:|\[\w{1,12}\]|hi|hello|hey|good|morning|afternoon|evening|night|all|everyone|folks|guys|team|thanks?|you|so|very|much|many|a lot|cheers|ta|ok|okay|great|cool|nice|noted|got it|bye|lol|(?:ha){2,20}h?
 for_real: |
   not a (?:drill|test|joke)|not (?:kidding|joking)|for real|right now|help
 urgent: |
@@ -70,6 +73,7 @@ aggrieved: |
 # Asks for a service, whatever it is.
 orders: |
   (?:please|could you|can you|kindly) (?:arrange|provide|bring|supply|order|issue|organi[sz]e)|(?:can|could) (?:we|i) (?:please )?(?:get|have) (?:an?|some|more|another|\d+|<count>)|(?:can|could) (?:the )?<desk> (?:bring|unlock|open|provide|deliver|help)|need (?:help mov\w+|the<near>(?:unlocked|opened))|like to (?:request|book|order|arrange)
+  (?:i|we) need (?:an?|some|more|another|\d+|<count>)
 # Asks the desk something, whatever it is.
 enquires: |
   question for|(?:^|@ ?|hi |hello |dear )(?:\w+ )?<desk>\W{1,3}(?:what|whats|when|how|where|who|is|are|do|does)
@@ -92,3 +96,9 @@ first_person: |
 # Stands before a thing that is not the desk’s.
 somebody_elses: |
   (?:your|ur|(?:mums|moms|dads|friends|parents|sisters|brothers|hotel|airport|car|cars)) (?=[a-z])
+# Stands between two things in a list.
+and: |
+  [ ](?:and|&) (?:the |my |our )?
+# Talk between two people, in which a faint symptom is no report.
+gossip: |
+  tell (?:him|her|them)|(?:i|we) (?:gotta|wanna|will|shall|should|might)|ill|should i|you (?:are|were|want|wanna|got|can|know)|youre|your|(?:he|she) (?:is|was|said|says)|lol|leh|lor|liao|^\W*(?:ya|yea|yup|ok|okay|okie|haha)

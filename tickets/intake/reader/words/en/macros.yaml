@@ -48,3 +48,5 @@ masonry: |
   (?:masonry|brick|brickwork|concrete|cement|render|cladding|stonework|roof tile|slate|facade|stone|parapet|chimney|coping|cornice|mortar|rubble)s?
 waterworks: |
   (?:pipe|main|riser|tank|cylinder|radiator|heater|boiler|hose|valve|sprinkler|supply line|water line)s?
+calendar: |
+  january|february|march|april|may|june|july|august|september|october|november|december|spring|summer|autumn|winter

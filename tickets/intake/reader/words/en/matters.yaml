@@ -9,6 +9,7 @@ troubles:
     no (?:running |cold )?water|waters? (?:is |has |has been )?(?:off|out|gone off|cut off|brown)|(?:brown|rusty|discolou?red) water|(?:havent|dont) (?:got|have) (?:any )?water
   hot_water: |
     (?:no|without|any|lost) hot water|cold showers?
+    (?:have|got) (?:any )?hot water(?=\?)
   heating: |
     (?:no|without|zero) (?:heat|heating)|heat (?:is )?(?:not|isnt|wont|out|off|doesnt)
   temperature: |
@@ -34,11 +35,14 @@ nuisances:
     karaoke|leaf blowers?|dragging furniture|so loud|car alarm|revving|fireworks|kicking (?:a )?(?:foot)?balls?
     (?:playing|practi[sc]ing) (?:the )?(?:drums|guitar|piano|music)|screams|stomps
     honking|<neighbour><far>(?:arguing|piano|drum\w+|singing|hoovering|vacuuming|thumping)
+    (?:music|bass|tv|shouting|banging|drumming|thumping) (?:coming )?from (?:flat|apt|unit|room|number|next door|upstairs|downstairs|above|\d)\w*|drop\w+ weights
   rubbish: |
     <rubbish><far>(?:overflowing|piling|piled|dumped|everywhere|all over|left (?:in|out|on|by)|(?:not|hasnt|havent|wasnt|werent)(?: been)? (?:collected|emptied|picked up))|(?:dump\w+|leav\w+|left|throw\w+|pile of|piles of)<near><rubbish>|fly[ -]?tipp\w+|littering|overflowing <rubbish>
+    (?:trolley|cart|fridge|furniture|tyres)s?<near>(?:abandoned|dumped)|abandoned<near>(?:trolley|cart|furniture)
   dirt: |
     filthy|dirty|disgusting|stinks?|reeks?|(?:bad|foul|awful|horrible|terrible|strong) (?:smell|odou?r)|smells? (?:of|like|bad|awful|terrible)|(?:hasnt|havent|not|never) been (?:cleaned|hoovered|vacuumed|mopped|swept)|graffiti|vomit|urine|a (?:total |complete )?mess
     stench|dog muck
+    puked?|threw up|thrown up|been sick in|(?:left|leaving)<near>all over
   parking: |
     (?:parked|parking|parks) (?:in|on|across) (?:my|our|the|a|two)(?! (?:lot|garage|car park))|(?:double|illegally|badly)[ -]park\w+|(?:car|van|truck|suv|vehicle)s?<far>(?:blocking|in my (?:spot|space|bay))|abandoned (?:car|van|vehicle|bike)|(?:took|taken|taking) my (?:parking )?(?:spot|space|bay)|speeding
     in my (?:parking )?(?:bay|spot|space)
@@ -51,6 +55,7 @@ nuisances:
     (?:stubbing|dropping|flicking)<near>cigarettes?|incense
   obstruction: |
     (?:blocking|obstructing|cluttering)<near>(?:exit|hall\w*|corridor|stair\w*|door\w*|entrance|way|path|ramp|escape|landing)|propp\w+<near>open|(?:bikes?|prams?|strollers?|scooters?)<near>(?:left|chained|in the (?:hall\w*|corridor|stair\w*))
+    leav\w+ the<near>(?:door|gate)s? (?:open|unlocked|on the latch|ajar)
   misuse: |
     airbnb|sublet\w*|stolen|stealing|theft|loitering|trespass\w+|anti-?social|harass\w+|tailgating
     (?:riding|skateboarding|cycling|racing|playing football)<near>(?:in|on|through) the (?:lobby|corridor|hall\w*|car park|garage|courtyard)|feeding (?:the )?(?:pigeons|birds|foxes|strays?|cats)|(?:throw\w+|dropp\w+|flick\w+)<far>(?:off|from|out of) (?:the|their) (?:balcon\w+|windows?)
@@ -59,6 +64,7 @@ nuisances:
     rude|unprofessional|unhelpful|dismissive|<desk><far>(?:asleep|ignor\w+|shouted|yelled|never (?:answers?|there|respond\w*|repl\w+)|hung up)|(?:poor|terrible|awful|appalling|bad) (?:customer )?service
     rolled (?:his|her|their) eyes|<desk><far>(?:refused|swore|hasnt been to|didnt (?:show|turn) up|no[ -]show)
     <desk> (?:keeps?|always|never|constantly|didnt|hasnt|havent|left|lost|walked|entered|was|were) (?:\w+ )?(?:skip|miss|forget|ignor|clean|com|turn|show|answer|knock|lock|my|into|without|late|smok)\w*
+    (?:short|sharp|curt|aggressive|abusive|nasty|snappy) (?:with|to|towards) (?:me|us|my)
   fees: |
     overcharg\w+|(?:charged|billed)<near>twice|double[ -](?:charged|billed)|(?:charge|fee|rent|bill)s?<far>(?:ridiculous|outrageous|unfair|too high|rip[ -]?off|gone up|went up|wrong|doubled|a joke)
     (?:charge|fee|rent)s?<near>(?:increased|hiked|raised)
@@ -83,9 +89,11 @@ services:
   fitting: |
     install\w*|mount(?:ed)?|hang|hung|put up|set ?up|assembl\w+|fitted|deliver(?:ed)?|(?:re)?paint(?:ed)?|provide|add(?:ed)?|(?:new|extra|another|second|spare|more)<near>(?:chair|desk|monitor|keyboard|mouse|bin|table|mattress|whiteboard|shelf|headset)s?
     relocat\w+|swap(?:ped)?|rekey\w*|name ?plate
+    (?:out of|low on|no more) (?:milk|tea|coffee|sugar)
   booking: |
     book(?:ed|ing)?|reserv(?:e|ed|ation)|arrange|schedule|request(?:ing)?|register|borrow
     let<near>(?:engineer|contractor|plumber|guest|courier|cleaner|driver) in(?:to)?|unlock(?:ed)? (?:the|for)|access (?:to|for)
+    meter read\w*
 topics:
   fees: |
     service charge|(?:maintenance|management|hoa|parking|late|pet|condo|amenity|laundry|accommodation) (?:fee|charge|due)s?|ground rent|rent|deposit|(?:water|electricity|utility|heating|gas) bill|direct debit

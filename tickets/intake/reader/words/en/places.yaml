@@ -1,18 +1,21 @@
 # The forms of an address, tried in this order. Each takes its words away from the later ones.
+# A form is named after its role. One that ends in _unknown must hold no listed thing or place.
 addresses:
   never: |
-    \+?\d{7,}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
+    \+?\d{7,40}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
     \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
     (?<![\d.-])\d{1,4}(?:[.-]\d{1,2})? ?<measure>
     (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|rung|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
     (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[45]g (?:signal|data)|\d+ in here|(?:like|into) a (?:sauna|pool|swimming pool|library)|its a sauna|[23]d print\w*|ps[45]
     (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\w{0,6} \d{1,4}
+    <not> lift
+    (?:hotel|resort|holiday|trip|conference)<far>in \w+
   room_in_house: |
     (?:^|(?<=at ))\d{1,3} <name> (?:house|court|lodge|mansions)
   building: |
     (?:building|block|tower|bldg|hall|house|wing|dorm|hostel)\.? ?#?(?:[a-z]?\d{1,3}[a-z]?(?![\d-])(?<!hall \d\d\d)(?<!wing \d\d\d)(?<!ouse \d\d\d)|(?<= )(?:[b-hj-t]|a(?! (?:lot|bit|few|couple|while)))|<count>)
     (?:[b-h]|<side>|main|new|old) (?:block|tower|wing|building|hall)|a (?:wing|block)(?= \d)
-    (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [b-h](?![a-z])| \d\d?(?!\d))
+    (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [a-h](?![a-z])| \d\d?(?!\d))
   room_in_street: |
     (?<![\d.])\d{1,3} <name> (?:close|road|rd|street|st|avenue|ave|lane|drive|way|place|gardens|crescent|terrace|mews)
   unit: |
@@ -27,7 +30,7 @@ addresses:
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
-  spot: |
+  area_pillar: |
     (?:pillar|column) \w?\d{1,3}
   landmark: |
     (?<![\d-])[pb]\d (?:parking|car park|garage)(?: level)?
@@ -37,7 +40,14 @@ addresses:
     (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck))(?! \w?\d)
   number: |
     (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-uw]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
-    (?:(?<=\bin )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
+    (?:(?<=\bin )|(?<=theyre )|(?<=outside )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
+  landmark_capitalised: |
+    (?:(?<=meeting room )|(?<=conference room ))<name>
+  building_capitalised: |
+    (?<=\bin )(?!<calendar>|english|progress|case|order|use|front|general)<name>(?=\W*$|[,.]| (?:is|are|has|have|wont|isnt|doesnt|keeps|\d))
+  landmark_unknown: |
+    (?:(?<=outside the )|(?<=opposite the )|(?<=in front of the ))(?!flat|apartment|building|house|room|block)<name>(?: (?!<not>)<name>(?=\W*$))?
+    (?:(?<=^by the )|(?<=^near the )|(?<=^at the )|(?<=^next to the )|(?<=^its by the )|(?<=^its the one by the ))(?!way|moment|time|end|back|front|top|bottom|side|weekend|latest|corner|base|edge|looks?)<name>(?: <name>)?(?=\W*$)
   area_side: |
     <side>(?= [a-z]{3})
   room_unknown: |
@@ -102,11 +112,11 @@ cues:
   joins: |
     [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to|for) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
   cause: |
-    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably) <near>?(?:its|is)<far>§
+    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably)<near>(?:its|is)<far>§
   own: |
     (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
   not_there: |
-    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ (?:is fine|was a typo|is wrong)
+    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ ?❌|§ (?:is fine|was a typo|is wrong)
   before_address: |
     (?:^| )(?:in|at|on|for|of|to|from|outside)(?: the)? $|(?<![a-z])the $
   after_address: |

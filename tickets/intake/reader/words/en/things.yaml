@@ -1,7 +1,7 @@
 # The words for each name in ../things.yaml. Plurals are understood.
 tap: tap, faucet, mixer, spigot, hot tap, cold tap, stopcock, spicket, zip tap, spout
 sink: sink, basin, washbasin, wash basin, vanity
-toilet: toilet, loo, wc, urinal, cistern, flush, toilet seat, commode, lavatory, bog, flusher, macerator, bidet, jet spray, health faucet
+toilet: toilet, loo, wc, urinal, cistern, flush, toilet seat, commode, lavatory, bog, flusher, macerator, bidet, jet spray, health faucet, dunny
 shower: shower, showerhead, shower head, shower hose, shower door, shower screen
 bath: bath, bathtub, tub
 drain: drain, plughole, plug hole, gutter, guttering, downpipe, drainpipe, drainage, u bend, waste pipe, downspout, p trap, trap, gully
@@ -30,7 +30,7 @@ temperature: temperature, temp
 gas_supply: gas supply
 cooker: cooker, oven, stove, hob, burner, stovetop, cooktop, grill, cooking plate, hot plate, hotplate, induction, range hob
 hood: cooker hood, range hood
-fridge: fridge, refrigerator, freezer, ice maker, ice machine
+fridge: fridge, refrigerator, freezer, ice maker, ice machine, microfridge, minifridge
 washer: washer, washing machine, laundry machine
 dryer: dryer, drier, tumble dryer
 dishwasher: dishwasher, dish washer
@@ -96,7 +96,7 @@ belonging: >-
   phone, iphone, ipad, tablet, headphones, earbuds, airpods, charger, watch, spectacles, my glasses, shoe, boot, jeans, shirt, zip, zipper, jacket, coat,
   bag, backpack, suitcase, umbrella, mug, bottle, water bottle, pen, toy, game, xbox, playstation, controller, kindle, guitar, hair dryer,
   hairdryer, straightener, air fryer, blender, app, link, website, netflix, spotify, whatsapp, instagram, facebook, youtube, zoom, video, file,
-  spreadsheet, essay, cake, egg, milk, bread, pizza, credit card, bank card, sim, my computer, my pc, my tv, my camera, my alarm, my speaker, alarm clock, fairy lights, tent, inbox,
+  spreadsheet, essay, cake, egg, bread, pizza, credit card, bank card, sim, my computer, my pc, my tv, my camera, my alarm, my speaker, alarm clock, fairy lights, tent, inbox,
   cellphone, earphones, nintendo, hard drive, fish tank, twitter, tiktok, skype
 laptop: laptop, macbook
 vehicle: car, bike, bicycle, scooter, motorbike, van, truck, tyre, tire, engine, car door, car window, bike lock, headlight, bus, train, traffic, motorway, highway, pram, stroller, brake, windscreen, windshield, flight
@@ -107,4 +107,5 @@ nothing: >-
   tap water, bin bag, toilet paper, toilet roll, laundry room, boiler room, server room, shower room, locker room, bin store, bin room, in the meantime,
   car wash, car park, bike shed, bike store, bike rack, lights out at, give me a lift, book club, memory leak, screw loose, home office,
   elevator pitch, no beep,
-  power nap, going to bed, ereader, e reader
+  power nap, going to bed, ereader, e reader,
+  heads up, head office, a hand, my apologies, phone number
