@@ -40,7 +40,7 @@ not_that: |
   not (?:the|my|our) \w+(?: (?!its|the|but|sorry)\w+)?
 agree: |
   \+ ?1(?!\d)|^\W*(?:same|ditto|agreed?|seconded|yep|yeah same|yes same|this)\W*$|same (?:here|problem|issue|thing|for|with|in|on)|^\W*same(?=\W)|me too|us too|(?:i|we)(?: have|ve)? (?:also )?(?:noticed|saw|seen|had|heard|hear|smell|can hear|can smell|got)<near>(?:too|as well)|can confirm|second (?:this|that)|here too|happened to me|^\W*(?:yes|yep|yeah|agreed)\W+(?:it|its|i|ive|same|me|noticed|saw)
-  ^\W*(?:saw|noticed|spotted|heard|had) (?:that|this|it)(?: \w+){0,2} (?:too|as well)|(?:about|going|meant) to (?:report|say|post)|likewise|add me|me as well|^\W*(?:this|\^+)\W*$|so did (?:i|we)|(?:caught|got|affected) (?:me|us) (?:out )?too
+  ^\W*(?:saw|noticed|spotted|heard|had) (?:that|this|it)(?: \w+){0,2} (?:too|as well)|(?:about|going|meant) to (?:report|say|post)|likewise|add me|me as well|^\W*(?:this|\^{1,9})\W*$|so did (?:i|we)|(?:caught|got|affected) (?:me|us) (?:out )?too
   ^\W*(?:ugh|omg) (?:yes|yep|yeah|yup|same)
   ^\W*(?:yep|yup|yeah|yes)\W+(?:stuck|still|not|dead|broken|out|down|cant|wont|just)
 same_at_home: |
