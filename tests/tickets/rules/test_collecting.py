@@ -132,3 +132,11 @@ def test_state_survives_being_stored():
 
     assert from_json(Ticket, to_json(chat.only)) == chat.only
     assert from_json(Context, to_json(chat.contexts["b"])) == chat.contexts["b"]
+
+
+@pytest.mark.parametrize("words", ["帮我报修", "I need a plumber"])
+def test_a_call_for_a_repair_is_asked_what_is_broken(words):
+    chat = Chat("flat 12 tap is dripping")
+    chat.say(words, days=3)
+
+    assert (len(chat.live), chat.said[-1].reply) == (1, Reply.ASK_FAULT)

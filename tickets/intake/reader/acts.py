@@ -37,7 +37,7 @@ def interpret(parse: Parse, reading: Reading) -> Reading:
         return replace(reading, act=act, place=place_among(parse.mentions))
     if act is Act.CORRECT:
         return _correction(parse, replace(reading, act=act, faults=faults))
-    if faults:
+    if any(fault.things or act is not Act.CALL for fault in faults):
         return replace(reading, act=act, faults=faults)
     return read_fragment(parse, replace(reading, act=act))
 

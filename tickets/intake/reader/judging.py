@@ -57,7 +57,12 @@ def _repair(evidence: Evidence) -> Verdict | None:
     if evidence.personal and not any(sign.subject or sign.implies for sign in signs):
         return None
     certainty = _certainty(signs, things, tone)
-    if certainty is None and signs and not (tone.chatty or tone.question) and evidence.says("states"):
+    if (
+        certainty is None
+        and signs
+        and not (tone.chatty or tone.question or evidence.says("call"))
+        and evidence.says("states")
+    ):
         certainty = Certainty.GUESS  # something unknown is somehow amiss
     if certainty is None or (tone.unreal and not tone.asks and not tone.addressed):
         return None

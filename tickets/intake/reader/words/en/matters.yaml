@@ -98,6 +98,7 @@ topics:
   fees: |
     service charge|(?:maintenance|management|hoa|parking|late|pet|condo|amenity|laundry|accommodation) (?:fee|charge|due)s?|ground rent|rent|deposit|(?:water|electricity|utility|heating|gas) bill|direct debit
     strata (?:fees?|levy|levies)|sinking fund|autopay|council tax
+    how much (?:is|does|for|are)<near>(?:parking|laundry|storage|gym|fob|key|permit|garage|space)s?
   permit: |
     permits?|permission|lease|tenancy|(?:visitor|guest)s? (?:parking|park|policy|stay)|(?:are|is)<near>allowed|(?:am i|are we) allowed|policy|move[ -](?:in|out)|renovat\w+
     deadline|(?:winter|summer|spring) break

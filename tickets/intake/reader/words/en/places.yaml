@@ -5,11 +5,12 @@ addresses:
     \+?\d{7,40}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
     \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
     (?<![\d.-])\d{1,4}(?:[.-]\d{1,2})? ?<measure>
-    (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|rung|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
+    (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|rung|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page|message|chapter|lesson)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
     (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[45]g (?:signal|data)|\d+ in here|(?:like|into) a (?:sauna|pool|swimming pool|library)|its a sauna|[23]d print\w*|ps[45]
     (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\w{0,6} \d{1,4}
     <not> lift
     (?:hotel|resort|holiday|trip|conference)<far>in \w+
+    \d{1,5} ?[*+=] ?\d{1,5}
   room_in_house: |
     (?:^|(?<=at ))\d{1,3} <name> (?:house|court|lodge|mansions)
   building: |
@@ -51,7 +52,7 @@ addresses:
   area_side: |
     <side>(?= [a-z]{3})
   room_unknown: |
-    ^(?!<not>|room|wait|only|about|like|maybe|page|call|its|same)<name> \d{1,3}$
+    ^(?!<not>|room|wait|only|message|test|lesson|chapter|about|like|maybe|page|call|its|same)<name> \d{1,3}$
   small_number: |
     (?<![\d.:,/-])\d{1,2}(?![\d/]|[.:,-]\d| of|st|nd|rd|th)
 # Places with names. Each line is one place, and its other names.
