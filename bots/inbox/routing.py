@@ -68,10 +68,15 @@ def finish(message: Message) -> None:
 
 
 def note_outcome(batch: Batch, outcome: Outcome) -> None:
-    """Add to what earlier stages made of the messages. The first status that says something stands."""
+    """Add to what earlier stages made of the messages. The first status that says something stands.
+
+    A message that intake only kept, or had seen before, and that is then answered, is REPLIED.
+    """
     for message in batch.messages:
         earlier = message.outcome
         status = earlier.get("status", Status.IGNORED)
+        if outcome.status == Status.REPLIED and status in (Status.HELD, Status.DUPLICATE):
+            status = Status.REPLIED
         message.outcome = {
             **earlier,
             **outcome.details,

@@ -1,6 +1,7 @@
 """An inquiry also goes on to the agent. Its confirmation waits, and goes out unless the agent answers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,15 +9,43 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch
 from bots.lanes.leases import Due, schedule
-from bots.models import Bot, Reply
+from bots.models import Bot, Message, Reply
 from bots.platforms.base import platform_of
 from tickets.changes import note_answer
 from tickets.desk import subjects
-from tickets.intake.reading import Intent
+from tickets.desk.site import Site
+from tickets.intake.reading import Act, Certainty, Intent, Reading
 from tickets.intake.rules import actions
 from tickets.models import Ticket
 
 QUEUEING = timedelta(seconds=30)
+
+
+def asks_the_agent(batch: Batch, reading: Reading) -> bool:
+    """A question to the bot is answered, also when intake adds something of it to a ticket."""
+    builtin = Site.of(batch.conversation).builtin
+    return any(builtin.is_question(each.text) for each in _said_to_the_agent(batch, reading))
+
+
+def less_its_chat(batch: Batch, reading: Reading) -> Reading:
+    """Without the words that are for the agent, which would else be added to the sender's fresh ticket."""
+    if any(fault.intent is not Intent.INQUIRY for fault in reading.faults):
+        return reading
+    if asks_the_agent(batch, reading):
+        faults = tuple(fault for fault in reading.faults if fault.certainty > Certainty.GUESS)
+        detail = reading.detail if reading.addressed else ""
+        return replace(reading, faults=faults, detail=detail, aside="")
+    # An @ says little where the bot hears nothing else.
+    is_a_choice = not batch.conversation.is_direct and platform_of(batch.conversation.bot).sees_all_messages
+    if is_a_choice and any(not each.quoted_reply_id for each in _said_to_the_agent(batch, reading)):
+        return replace(reading, aside="")
+    return reading
+
+
+def _said_to_the_agent(batch: Batch, reading: Reading) -> list[Message]:
+    if reading.act is not Act.NONE or not batch.conversation.bot.agent_id:
+        return []
+    return [each for each in batch.messages if each.mentioned and str(each.pk) in reading.message_ids]
 
 
 def inquiries(bot: Bot, says: Sequence[actions.Say]) -> list[str]:

@@ -82,7 +82,7 @@ class IntakeHandler(Handler[Readings]):
 
     def _collect(self, batch: Batch, reading: Readings) -> Outcome:
         effects, bot = Effects(batch), batch.conversation.bot
-        readings = [_unless_spoken(batch, each) for each in reading.readings]
+        readings = [answers.less_its_chat(batch, _unless_spoken(batch, each)) for each in reading.readings]
         for each in readings:
             effects.carry_out(_decide(batch, each))
         details: dict[str, object] = {"reader_run": reading.run} if reading.run else {}
@@ -91,7 +91,11 @@ class IntakeHandler(Handler[Readings]):
             voice.held = dict.fromkeys(inquiries, answers.latest_answer_time(bot))
             details |= {"wants_answer": True, "inquiries": [effects.saved[key].pk for key in inquiries]}
         voice.tell(effects.says)
-        is_chat = all(_is_for_chat(batch, *pair) for pair in zip(readings, effects.decisions, strict=True))
+        pairs = list(zip(readings, effects.decisions, strict=True))
+        is_chat = all(_is_for_chat(batch, *pair) for pair in pairs) or any(
+            decision.outcome is Verdict.UPDATED and answers.asks_the_agent(batch, each)
+            for each, decision in pairs
+        )
         return effects.outcome(passes_on=is_chat or bool(inquiries), **details)
 
 
@@ -140,6 +144,8 @@ def _decide(batch: Batch, reading: Reading) -> Decision:
 
 def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:
     """Noise is. So are the words that come with a photo, which intake only keeps in case a fault follows."""
+    if decision.outcome is Verdict.DUPLICATE and decision.intent is Intent.NOISE:
+        return bool(batch.last.text and batch.last.mentioned and reading.photos)  # chat may repeat itself
     if decision.outcome is Verdict.HELD and decision.intent is Intent.NOISE and not reading.unreadable:
         return bool(batch.last.text) and (batch.last.mentioned or reading.place is None)
     return decision.outcome is Verdict.IGNORED and not batch.last.outcome.get("ticket")

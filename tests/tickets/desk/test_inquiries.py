@@ -41,3 +41,25 @@ def test_noise_and_a_question_about_a_photo_do(talker, model):
     send(talker, "hello there", mentioned=True)
     send(talker, "guess who this is", mentioned=True, photos=[picture()])
     assert said() == ["Hello!", "A cat."]
+
+
+def test_a_question_about_a_photo_may_be_repeated_and_is_replied(talker, model):
+    model.default = ["A cat."]
+    asked = [send(talker, "what is this?", mentioned=True, photos=[picture()]) for _ in range(2)]
+    assert ([each.status for each in asked], said()) == (["REPLIED"] * 2, ["A cat."] * 2)
+
+
+@pytest.mark.parametrize("text", ["今天天气怎么样？", "tell me a joke", "what does @fees.md say?"])
+def test_what_is_said_to_the_agent_after_a_report_is_answered_and_stays_off_the_ticket(talker, model, text):
+    model.default = ["ok"]
+    send(talker, "3-201的灯坏了")
+    before = tickets()[0].description
+    assert send(talker, text, mentioned=True).status == "REPLIED"
+    assert ([ticket.description for ticket in tickets()], said()[-1]) == ([before], "ok")
+
+
+def test_a_question_about_the_fault_is_answered_too(talker, model):
+    model.default = ["Turn it clockwise."]
+    send(talker, "The kitchen tap in Flat 4B is leaking")
+    send(talker, "how do I turn off the tap?", mentioned=True)
+    assert "Turn it clockwise." in said()

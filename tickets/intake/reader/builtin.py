@@ -49,6 +49,9 @@ class BuiltinReader:
         """Whether the whole text is a greeting, thanks or a sticker."""
         return not any(map(str.isalnum, without("small_talk", fold(text).folded, self._words(text))))
 
+    def is_question(self, text: str) -> bool:
+        return self._words(text).says("question", fold(text).folded)
+
     def place(self, text: str) -> Place | None:
         """A text that is known to be a place. What the grammar does not know is taken as a name."""
         if not (text := text.strip()):
