@@ -142,3 +142,10 @@ def test_only_a_whole_greeting_is_small_talk():
 
 def test_a_description_that_staff_typed_gets_a_category():
     assert READER.fault("radiator", intent=Intent.REPAIR).category == "heating"
+
+
+def test_a_preset_says_which_rooms_are_shared():
+    text = "the kitchen tap in Block C is dripping"
+
+    assert Chat(text).live == []
+    assert Chat(text, site=SiteWords("campus")).places == ["Block C kitchen"]

@@ -101,11 +101,13 @@ class Vocabulary:
             [(word, self.named[name]) for name, listed in words.items() for word in _split(listed)]
             + [(word.text, self.named[word.text]) for word in own if word.kind == "thing"]
         )
+        shared = load("presets")[site.preset]["shared_rooms"]
         self.places = Phrases(
             [
-                (word, (Role(role), _split(synonyms)[0]))
+                (word, (Role.SPOT if name in shared else Role(role), name))
                 for role, groups in places["names"].items()
                 for synonyms in groups
+                for name in _split(synonyms)[:1]
                 for word in _split(synonyms)
             ]
             + [(word.text, (Role.LANDMARK, word.text)) for word in own if word.kind == "place"]
