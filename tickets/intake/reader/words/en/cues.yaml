@@ -33,7 +33,7 @@ asks_when: |
 complains: |
   (?:to|a|formal|official|noise) complain(?:t|ing)?|^\W*complaint|unacceptable|(?:like|want) (?:this|it) noted
 blames: |
-  complain\w*|(?:someone|someones|whoever|neighbou?rs?|people) (?:has |is |are |keeps? |have )?(?:dump|leav|left|park|smok|play|blast|throw|prop|let)\w*|upstairs|next door
+  complain\w*|(?:someone|someones|somebody|whoever|neighbou?rs?|people|kids|children) (?:has |is |are |keeps? |have )?(?:dump|leav|left|park|smok|play|blast|throw|prop|let)\w*|upstairs|next door
   (?:music|noise|bass) (?:coming )?from|(?:person|people|guy|flat) (?:above|below)
 annoyed: |
   again|every (?:night|day|morning|weekend)|all (?:night|day)|sleep|fed up|sick of|ridiculous|enough|keeps?|constant\w*|third time|for (?:days|weeks|hours)|\d ?am|midnight|neighbou?rs?|unbearable
@@ -46,6 +46,7 @@ unreal: |
   hotel|airbnb we|on holiday in
 notice: |
   ^\W{0,3}(?:(?:friendly |important |a |quick )?(?:reminder|notice|announcement)|attention|psa)|dear (?:residents|tenants|students|colleagues)|please (?:be advised|be aware|note|remember|ensure|do not|dont|avoid|use the|keep)|(?:residents|tenants|students) are (?:requested|reminded|advised)|(?:apologi[sz]e|apologies|sorry) for (?:any|the) (?:inconvenience|disruption)|will be (?:shut|switched|turned|out of|closed|off|tested|testing|carr|serviced|unavailable|down|on site|inspect|clean|replac|work)\w*|(?:scheduled|planned) (?:maintenance|works?|outage)|for your (?:patience|cooperation|understanding)|we are aware|engineers? (?:is|are|has been|have been) (?:on|called|booked)
+  ^\W{0,3}(?:(?:a )?(?:message|note|update) )?from (?:the )?(?:committee|management|office|board|strata|facilities|building manager)\W*:|^\W{0,3}(?:committee|management|strata|facilities|building) (?:update|notice|news)|(?:painting|works?|cleaning|testing|resurfacing|servicing|inspections?) (?:starts?|begins?|commences?|will (?:start|begin|take place))
 advert: |
   for sale|selling|giving away|free to (?:a )?(?:good|collect)\w*|dm me|pm me|\d+% off|discount|promo|free quotes?|call (?:us|now)|ono|obo|(?:best|great|low) (?:rates|prices)|up for grabs|we (?:fix|repair|offer)
 advice: |
@@ -83,8 +84,10 @@ states: |
 # The estate or its people, which with an adverse word makes a grievance.
 community: |
   residents|tenants|leaseholders|management company|managing agents?|the (?:estate|building|block|complex)
+  (?:the|your) (?:cleaners?|guards?|contractors?|gardeners?|concierge|porters?|housekeeping)
 adverse: |
   object(?:ion)? to|neglect\w*|ignor(?:ed|ing)|unfair\w*|unsafe|mismanag\w+|without (?:any )?(?:notice|warning|consultation)|appall\w+|disgrace\w*|nobody (?:cares|responds|answers)
+  fed up|sick of|had enough|not (?:good enough|acceptable|happy)|(?:second|third|fourth|fifth) (?:time|day|week)
 # Adds a matter of equal standing.
 too: |
   ^\W*(?:and )?(?:the|my|our|theres)|too|as well

@@ -36,7 +36,7 @@ poisoned: |
 fire_thing: |
   alarm|door|drill|exit|exting|escape|hazard|risk|safety|pit|place|engine|truck|marshal|warden|test|inspect|blanket|station|lane|hose|panel|assembly|code|reg|sale|emoji|stair|work|fight
 electric: |
-  (?:socket|outlet|plug|switch|(?:fuse|junction|breaker|meter|electrical) ?box|breaker|panel|board|consumer unit|dryer|heater|machine|microwave|light|fitting|wire|wiring|cable|cord|lead|boiler|geyser|fan|printer|charger|battery|motor|ac|aircon|transformer|meter|ups|strip|toaster|kettle|fridge|projector)s?
+  (?:socket|outlet|power ?point|switchboard|db|mcb|inverter|generator|plug|switch|(?:fuse|junction|breaker|meter|electrical) ?box|breaker|panel|board|consumer unit|dryer|heater|machine|microwave|light|fitting|wire|wiring|cable|cord|lead|boiler|geyser|fan|printer|charger|battery|motor|ac|aircon|transformer|meter|ups|strip|toaster|kettle|fridge|projector)s?
 lift: |
   (?:lift|elevator)s?
 shut_in: |
@@ -44,9 +44,14 @@ shut_in: |
   <person>(?: is| are)?(?: still| stuck)? (?:inside|in it|in there)|with<near>(?:me|us|<person>) in|stuck inside
 person: |
   (?:someone|person|people|man|woman|lady|gent\w*|guy|girl|boy|neighbou?r|resident|student|colleague|coworker|visitor|child|children|kid|toddler|baby|he|she|husband|wife|partner|mum|mom|mother|dad|father|son|daughter|\w{4,5}mate|friend|worker|cleaner|contractor|courier|driver|guard|uncle|aunty|auntie|mrs? \w+|of us)s?
+  (?:tenant|passenger|patient|guest|builder|labou?rer|gardener|painter|pensioner|teenager|lad|bloke|maid|helper|nanny|sister|brother|grand\w+|granny|nan|somebody|technician|cyclist|pedestrian|lecturer|intern)s?
 masonry: |
   (?:masonry|brick|brickwork|concrete|cement|render|cladding|stonework|roof tile|slate|facade|stone|parapet|chimney|coping|cornice|mortar|rubble)s?
 waterworks: |
   (?:pipe|main|riser|tank|cylinder|radiator|heater|boiler|hose|valve|sprinkler|supply line|water line)s?
 calendar: |
   january|february|march|april|may|june|july|august|september|october|november|december|spring|summer|autumn|winter
+plunges: |
+  falling|fell|fallen|dropping|dropped|tumbl\w+|crash\w+|landing|landed|rain(?:ing|ed)|showering|plummet\w+|toppl\w+|shedding|sliding off|slid off|(?:coming|came|come|breaking|broke|broken|blown|blew|flying) (?:off|down|away)
+helpless: |
+  (?:not|isnt|cant|cannot|wont|unable to|hasnt) (?:mov(?:e|ed|ing)(?! the)|respond\w*|get(?:ting)? (?:her |him |back )?up|stand|wak\w+|speak)|bleeding(?! the| a| my| rad)|in agony|screaming in pain

@@ -39,6 +39,7 @@ nuisances:
   rubbish: |
     <rubbish><far>(?:overflowing|piling|piled|dumped|everywhere|all over|left (?:in|out|on|by)|(?:not|hasnt|havent|wasnt|werent)(?: been)? (?:collected|emptied|picked up))|(?:dump\w+|leav\w+|left|throw\w+|pile of|piles of)<near><rubbish>|fly[ -]?tipp\w+|littering|overflowing <rubbish>
     (?:trolley|cart|fridge|furniture|tyres)s?<near>(?:abandoned|dumped)|abandoned<near>(?:trolley|cart|furniture)
+    (?:dump(?:s|ed|ing)|tipp(?:ed|ing))<far>(?:rubble|debris|tins|furniture|tyres|oil|food|stuff|things)|(?:someone|somebody|people|whoever|they|builders?|neighbou?rs?)<near>dump(?:s|ed|ing)(?! me| him| her)
   dirt: |
     filthy|dirty|disgusting|stinks?|reeks?|(?:bad|foul|awful|horrible|terrible|strong) (?:smell|odou?r)|smells? (?:of|like|bad|awful|terrible)|(?:hasnt|havent|not|never) been (?:cleaned|hoovered|vacuumed|mopped|swept)|graffiti|vomit|urine|a (?:total |complete )?mess
     stench|dog muck
@@ -55,11 +56,12 @@ nuisances:
     (?:stubbing|dropping|flicking)<near>cigarettes?|incense
   obstruction: |
     (?:blocking|obstructing|cluttering)<near>(?:exit|hall\w*|corridor|stair\w*|door\w*|entrance|way|path|ramp|escape|landing)|propp\w+<near>open|(?:bikes?|prams?|strollers?|scooters?)<near>(?:left|chained|in the (?:hall\w*|corridor|stair\w*))
-    leav\w+ the<near>(?:door|gate)s? (?:open|unlocked|on the latch|ajar)
+    (?:leaving|leaves|left) the<near>(?:door|gate)s? (?:open|unlocked|on the latch|ajar)
   misuse: |
     airbnb|sublet\w*|stolen|stealing|theft|loitering|trespass\w+|anti-?social|harass\w+|tailgating
     (?:riding|skateboarding|cycling|racing|playing football)<near>(?:in|on|through) the (?:lobby|corridor|hall\w*|car park|garage|courtyard)|feeding (?:the )?(?:pigeons|birds|foxes|strays?|cats)|(?:throw\w+|dropp\w+|flick\w+)<far>(?:off|from|out of) (?:the|their) (?:balcon\w+|windows?)
     vandalism|drug deal\w+|break[ -]ins?
+    (?:kids|children|boys|teens|teenagers|people|students)<near>(?:playing|kicking|riding|running|skating|cycling|climbing|drinking|hanging (?:a)?round)<far>(?:in|on|through|around|at) the (?:\w+ ){0,2}(?:lobby|corridor|hall\w*|car ?park|garage|stair\w*|roof|lifts?|basement|driveway)|spitting|urinating
   staff: |
     rude|unprofessional|unhelpful|dismissive|<desk><far>(?:asleep|ignor\w+|shouted|yelled|never (?:answers?|there|respond\w*|repl\w+)|hung up)|(?:poor|terrible|awful|appalling|bad) (?:customer )?service
     rolled (?:his|her|their) eyes|<desk><far>(?:refused|swore|hasnt been to|didnt (?:show|turn) up|no[ -]show)
@@ -108,5 +110,6 @@ topics:
     (?:opening|office|gym|pool|quiet|reception) (?:hours|times)|(?:gym|pool|office|reception|building|laundry)<near>(?:open|closed?)|wi-?fi password|bin day|(?:emergency|out of hours|maintenance) (?:number|line|contact)
     (?:where|how) (?:do|can|should) (?:i|we) (?:pay|dispose|recycle|put|take|collect|pick up|get (?:a|my)|register|book|renew|top up)
     (?:trash|garbage|recycling) day|lost (?:property|and found)|agm|notice period
+    (?:procedure|process|rules?|charges?|timings?)s? (?:to|for|on) (?:book|get|appl|regist|us|hir|rent|mov|visitor|guest|pet|park|the (?:pool|gym|hall|club))\w*
   hours: |
     when|what time|how much|how (?:do|can) (?:i|we)|where (?:do|can|should) (?:i|we)|who (?:do|should) (?:i|we)|fees?|cost|rules?|process|allowed

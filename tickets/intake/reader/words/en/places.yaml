@@ -83,6 +83,9 @@ names:
     - chapel
     - warehouse
     - workshop
+    - car wash bay, car wash, wash bay
+    - community hall, function room, party hall, banquet hall, multipurpose hall, prayer room
+    - pump room, pump house, generator room, meter room, drying room
   spot:
     - lift, elevator, escalator
     - hallway, corridor, breezeway, landing, hall
@@ -107,7 +110,7 @@ names:
     - living room, lounge, sitting room, front room
     - dining room
     - balcony, patio
-    - utility room
+    - utility room, laundry tub, laundry sink, laundry cupboard
 # What stands around a place. § is the place itself.
 cues:
   joins: |

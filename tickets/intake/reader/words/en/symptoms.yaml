@@ -17,6 +17,8 @@ symptom: |
   trip(?:ping)? hazard
   given way|<not> (?:pour|hold|brew|pair|sync|show|cast|mirror|glow|swing|retract|extend|reach|fit|clear|cycle|tumble|rinse|defrost|reset|click|engage|sens)\w{0,4}|<not> do(?:ing)? anything|blasting (?:\w+ )?air|swelling|coming out (?:brown|cold|yellow|black|dirty)|(?:is|are|gone) (?:warm|cold)(?=\W*$| room| in| flat| apt)|(?:wont|cant) (?:be )?(?:\w+ed)|seen better days|shot(?=\W*$| in)|on its last legs|no longer|stuffed|cactus|munted|jiggered|banjaxed|gone (?:funny|wrong|haywire)
   defrosted|thawed|scalding|perishing|had it(?=\W*$)|nothing (?:came|comes|coming) out
+  giv(?:e|ing) way|about to (?:go|fall|snap|break|collapse|drop)|does nothing|rusted through|leaning|tilting|caved|eroded|splinter\w+|fraying|unravel\w+|scuffed|gouged|punctured|severed|wont hold|sticking (?:up|out)|poking (?:up|out)
+  (?<=a )cold(?= radiator| shower)
 # Wrong only with a thing that is surely the desk's.
 hint: |
   <not>|keeps?|slow(?:ly)?|weak|dim|dark|noisy|loud|stiff|weird|strange|odd|funny|dodgy|temperamental|intermittent\w*|patchy|spotty|missing|gone|wrong|problems?|issues?|unsafe|dangerous|hazard|useless|terrible|awful
@@ -28,6 +30,7 @@ denied: |
   (?:no|not a|without any|dont smell(?: any)?|cant smell(?: any)?) (?:more )?(?:leaks?|problems?|issues?|damage|fire|smoke|sparks|gas smell|smell of gas|gas leak|complaints?)|stopped (?:leaking|dripping|beeping|flickering)|thought<far>(?:broken|leaking|fire|gas|dead|blocked)
   (?:nobodys?|no ones?|noone)(?: is| was)? (?:stuck|trapped|hurt)(?: in the \w+)?|nothing(?:s| is| was) (?:wrong|broken)(?: with)?
   no water on the
+  (?:nobodys?|no ones?|noone|no passengers?)(?: is| was)? (?:inside|in it|in there|on board)|(?:nearly|almost) (?:fell|got (?:stuck|trapped|hit|crushed)|hit|trapped)
 # Words that only sound like a report.
 figure: |
   :[a-z_]{2,30}:|https?://\S{1,300}

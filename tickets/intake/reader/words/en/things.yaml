@@ -14,9 +14,9 @@ meter: meter, water meter, gas meter
 fountain: water fountain, drinking fountain, bottle filler, water filter, fountain, purifier, softener
 light: light, bulb, lightbulb, light bulb, lamp, lighting, light fitting, light fixture, spotlight, downlight, strip light, ceiling light, fluorescent, ballast, exit sign, emergency light, tubelight, tube light, nightlight, uplighter, led, bollard light, porch light, chandelier, sconce
 street_light: street light, streetlight, street lamp, lamp post, lamppost, floodlight
-socket: socket, outlet, plug, plug socket, power point, power strip, receptacle, gfci, extension lead, floor box, wall socket, gfi
+socket: socket, outlet, plug, plug socket, power point, power strip, receptacle, gfci, extension lead, floor box, wall socket, gfi, powerpoint, gpo
 switch: switch, light switch, dimmer, pull cord
-power: electricity, electrics, breaker, circuit breaker, fuse, fuse box, fusebox, rcd, consumer unit, trip switch, voltage, generator, inverter, mcb, circuit, electrical box
+power: electricity, electrics, breaker, circuit breaker, fuse, fuse box, fusebox, rcd, consumer unit, trip switch, voltage, generator, inverter, mcb, circuit, electrical box, switchboard, db box, distribution board
 wiring: wiring, wire, junction box, conduit
 charger: ev charger, car charger, charging station, charging point, charge point
 heating: heating, heater, furnace, heat pump, central heating, underfloor heating, storage heater, baseboard
@@ -46,12 +46,12 @@ door: door, door handle, doorknob, door knob, door closer, door frame, fire door
 main_door: main door, communal door
 lock: lock, deadbolt, latch, padlock, door lock, bolt, keyhole
 key: key
-window: window, skylight, windowsill, sash, window frame, double glazing, velux
+window: window, skylight, windowsill, sash, window frame, double glazing, velux, balcony glass
 glass: glass, pane, glazing
 insect_screen: window screen, fly screen, screen door, flyscreen, mesh
 blind: blind, curtain, curtain rail, curtain rod, shutter, shade, curtain pole
-gate: gate, barrier, garage door, turnstile, roller door, boom, gate arm
-access: card reader, badge reader, fob reader, keypad, entry system, access control, key fob reader, swipe reader, reader
+gate: gate, barrier, garage door, turnstile, roller door, boom, gate arm, garage remote, boom gate, boom barrier
+access: card reader, badge reader, fob reader, keypad, entry system, access control, key fob reader, swipe reader, reader, receiver, remote receiver, biometric, fingerprint scanner
 intercom: intercom, buzzer, doorbell, door bell, entry phone, entryphone, call box, peephole
 camera: cctv, security camera, camera
 alarm: smoke alarm, smoke detector, fire alarm, co alarm, co detector, carbon monoxide alarm, carbon monoxide detector, detector, alarm
@@ -70,7 +70,7 @@ desk: desk, table, standing desk, lectern, furniture
 chair: chair, stool, bench, armrest, desk chair, office chair
 bed: bed, bed frame, slat, bunk, mattress, sofa, couch, headboard
 mirror: mirror
-rack: towel rack, towel bar, coat hook, clothes line, rail, hook, drying rack
+rack: towel rack, towel bar, coat hook, clothes line, rail, hook, drying rack, clothesline, washing line, airer, hills hoist
 board: whiteboard, blackboard, chalkboard, white board, cork board, bulletin board
 paving: paving, pavement, sidewalk, path, pathway, walkway, paving slab, slab, driveway, kerb, curb, footpath, cobble, flagstone, tarmac, asphalt, speed bump
 manhole: manhole, manhole cover, drain cover, grate
@@ -108,4 +108,5 @@ nothing: >-
   car wash, car park, bike shed, bike store, bike rack, lights out at, give me a lift, book club, memory leak, screw loose, home office,
   elevator pitch, no beep,
   power nap, going to bed, ereader, e reader,
-  heads up, head office, a hand, my apologies, phone number
+  heads up, head office, a hand, my apologies, phone number,
+  the door says, wet paint, wet walls
