@@ -28,8 +28,8 @@ maple:
   residents: {Ben: Tower A flat 3, Chloe: Tower A flat 17, Imran: Tower B flat 8, Grace: Tower B flat 21,
               Oskar: Tower B flat 30, Mei: Tower C flat 5, Femi: Tower C flat 14, Ruth: Tower A flat 26}
   reports:
-    - "The toilet is blocked in {home}"
     - "The radiator is not working in {home}"
+    - "The toilet is blocked in {home}"
     - "The tap is leaking in {home}"
     - "The window won't close in {home}"
     - "The oven is broken in {home}"
