@@ -1,7 +1,18 @@
+from collections.abc import Iterable
+
+from django.db.models import Exists, OuterRef, Q
+
+from bots.models import Conversation
 from bots.roles.limits import Level, declare
 from tickets import models
 
-declare(models.Ticket, bot="conversation__bot", changes=Level.DISPATCHER)
+
+def of_bots(bots: Iterable[int]) -> Q:
+    """Their tickets. Given a join, SQLite starts from the bot and reads every ticket that it ever had."""
+    return Q(Exists(Conversation.objects.filter(pk=OuterRef("conversation"), bot__in=list(bots))))
+
+
+declare(models.Ticket, bot=of_bots, changes=Level.DISPATCHER)
 declare(models.Reporter, bot="ticket__conversation__bot", changes=Level.DISPATCHER)
 declare(models.TicketEvent, bot="ticket__conversation__bot")
 declare(models.Order, bot="ticket__conversation__bot", changes=Level.DISPATCHER)

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from agents.models import DailyUsage, Run
 from bots.models import Bot, Message
 from bots.roles.limits import may, visible_to
+from tickets.access import of_bots
 from tickets.categories import category_label
 from tickets.models import Order, Ticket
 from tickets.models.tickets import PENDING
@@ -22,7 +23,8 @@ from tickets.review.filters import field_label
 from tickets.review.views import stuck
 
 MOST_BARS = 8
-REAL = (*PENDING, Ticket.Status.RESOLVED.value)  # not a duplicate, a mistake or withdrawn
+REAL = (*PENDING, Ticket.Status.RESOLVED.value)
+VOID = [status for status in Ticket.Status if status not in REAL]  # a duplicate, a mistake, or withdrawn
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,8 @@ class Figures:
         self.user, self.only, self.names = user, only, {bot.pk: str(bot) for bot in bots}
         self.dates = [timezone.localdate() - timedelta(days=back) for back in reversed(range(days))]
         self.since = midnight(self.dates[0])
-        self.within = {"conversation__bot__id__exact": only.pk} if only else {}
-        self.tickets = visible_to(user, Ticket.objects.filter(**self.within))
+        self.within = {"bot": only.pk} if only else {}
+        self.tickets = visible_to(user, Ticket.objects.filter(of_bots([only.pk]) if only else Q()))
         self.recent = self.tickets.filter(opened_at__gte=self.since)
 
     def link(self, **query: Any) -> str:
@@ -131,7 +133,7 @@ class Figures:
                 Figure(
                     _building(name),
                     count,
-                    self.link(conversation__bot__id__exact=bot, building=name),
+                    self.link(bot=bot, building=name),
                     self._site(bot),
                 )
                 for bot, name, count in rows
@@ -139,14 +141,15 @@ class Figures:
         )
 
     def repeats(self) -> list[Figure]:
-        real = self.recent.filter(status__in=REAL, intent=Ticket.Kind.REPAIR).exclude(location="")
+        repairs = self.recent.filter(intent=Ticket.Kind.REPAIR).exclude(location="")
+        real = repairs.exclude(status__in=VOID)
         same = {"status__in": ",".join(REAL), "intent__exact": Ticket.Kind.REPAIR.value}
         return scaled(
             [
                 Figure(
                     place,
                     count,
-                    self.link(conversation__bot__id__exact=bot, location=place, category=category, **same),
+                    self.link(bot=bot, location=place, category=category, **same),
                     category_label(category),
                 )
                 for bot, place, category, count in _most(real, "conversation__bot", "location", "category")
@@ -158,8 +161,7 @@ class Figures:
     def corrected(self) -> list[Figure]:
         """The first is for any field."""
         tests = {"any": Q(), **{name: Q(changes__has_key=name) for name in READ_FIELDS}}
-        edits = corrections().filter(at__gte=self.since, ticket__opened_at__gte=self.since)
-        edits = edits.filter(ticket__conversation__bot__in=[self.only.pk] if self.only else list(self.names))
+        edits = corrections().filter(at__gte=self.since, ticket__in=self.recent.values("pk"))
         counts = edits.aggregate(
             **{name: Count("ticket", distinct=True, filter=test) for name, test in tests.items()}
         )

@@ -55,7 +55,8 @@ class Past:
             for hour in self.chance.sample(range(7, 20, 2), self.chance.choice(REPORTS_A_DAY)):
                 self.timeline.at(today + timedelta(-days_ago, hours=hour + self.chance.random()), self.report)
         self.timeline.at(
-            today - timedelta(days=LIVE_DAYS, hours=-self.chance.uniform(8, 11)), partial(self.report, waits_for_parts=True)
+            today - timedelta(days=LIVE_DAYS, hours=-self.chance.uniform(8, 11)),
+            partial(self.report, waits_for_parts=True),
         )
 
     def _start_trial(self) -> None:

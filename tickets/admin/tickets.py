@@ -24,7 +24,7 @@ from tickets.models import Ticket
 from tickets.review import page
 from tickets.review.bulk import apply_to_each, back
 from tickets.review.export import FORMATS, export
-from tickets.review.filters import CategoryFilter, CorrectedFilter, ShowFilter
+from tickets.review.filters import BotFilter, CategoryFilter, CorrectedFilter, ShowFilter
 from tickets.review.forms import TicketForm
 from tickets.review.search import search
 from tickets.review.views import live_parts
@@ -36,10 +36,10 @@ Tickets = QuerySet[Ticket]
 class TicketAdmin(ModelAdmin):
     list_display = ["headline", "place", "state", "kind", "reported_by", "opened_at"]
     list_filter = [
-        *(ShowFilter, "status", "opened_at", "conversation__bot"),
+        *(ShowFilter, "status", "opened_at", BotFilter),
         *("priority", "intent", CategoryFilter, CorrectedFilter),
     ]
-    list_per_page = 50
+    list_per_page = 30
     search_fields = ["description"]  # it only switches the box on
     search_help_text = _("Words, a place, a name or #number")
     ordering = ["-id"]

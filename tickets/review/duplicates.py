@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 
 from bots.roles.limits import visible_to
+from tickets.access import of_bots
 from tickets.intake.place import Role
 from tickets.models import Ticket
 
@@ -22,7 +23,8 @@ def likely_duplicates(ticket: Ticket, user: Any) -> list[Ticket]:
     near = Q(category=ticket.category) | Q(location=ticket.location)
     if ticket.building:
         near &= Q(building__in=[ticket.building, ""])
-    others = Ticket.objects.pending().filter(near, conversation__bot=ticket.conversation.bot_id)
+    pending = Ticket.objects.pending().values("pk")  # a subquery, so that it is read from the status index
+    others = Ticket.objects.filter(near, of_bots([ticket.conversation.bot_id]), pk__in=pending)
     recent = visible_to(user, others).exclude(pk=ticket.pk).order_by("-id")[:COMPARED]
     scored = [(likeness(ticket, other), other) for other in recent]
     return [other for score, other in sorted(scored, key=lambda pair: -pair[0])[:SHOWN] if score]

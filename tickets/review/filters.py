@@ -7,10 +7,15 @@ from django.http import HttpRequest
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
+from bots.models import Bot
+from bots.roles.limits import visible_to
+from tickets.access import of_bots
 from tickets.categories import category_choices
 from tickets.models import Ticket
 from tickets.review.corrections import READ_FIELDS, corrections
 from tickets.review.queue import Need, in_need
+
+RECENT = 2000  # the tickets whose categories are offered
 
 
 class ShowFilter(admin.SimpleListFilter):
@@ -31,13 +36,25 @@ class ShowFilter(admin.SimpleListFilter):
         return in_need(queryset).filter(need=self.value())
 
 
+class BotFilter(admin.SimpleListFilter):
+    title = _("bot")
+    parameter_name = "bot"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[int, str]]:
+        return [(bot.pk, str(bot)) for bot in visible_to(request.user, Bot.objects.defer("credentials"))]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        chosen = [pk for pk, _name in self.lookup_choices if str(pk) == self.value()]
+        return queryset.filter(of_bots(map(int, chosen))) if self.value() else queryset
+
+
 class CategoryFilter(admin.SimpleListFilter):
     title = _("category")
     parameter_name = "category"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        used = model_admin.get_queryset(request).values_list("category", flat=True).distinct()
-        return category_choices(used)
+        recent = model_admin.get_queryset(request).order_by("-id").values_list("category", flat=True)
+        return category_choices([*recent[:RECENT], self.value() or "other"])
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         return queryset.filter(category=self.value()) if self.value() else queryset

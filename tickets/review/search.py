@@ -23,7 +23,8 @@ def search(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
     if match[1]:
         return tickets.filter(numbered)
     first = Case(When(numbered, then=0), default=1)
-    return tickets.filter(found | numbered).order_by(first, *tickets.query.order_by)
+    matching = Ticket.objects.filter(found | numbered).values("pk")
+    return tickets.filter(pk__in=matching).order_by(first, *tickets.query.order_by)
 
 
 def _containing(word: str) -> Q:
