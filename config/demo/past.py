@@ -69,7 +69,7 @@ class Past:
         self.options.save(update_fields=["target"])
         self._set_mode(Conversation.Mode.LIVE)
 
-    def _set_mode(self, mode: Conversation.Mode) -> None:
+    def _set_mode(self, mode: str) -> None:
         self.room.mode = mode
         self.room.save(update_fields=["mode"])
 

@@ -135,7 +135,7 @@ class TicketAdmin(ModelAdmin):
     def reject_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
         return apply_to_each(request, tickets, moves.reject)
 
-    @admin.action(description=_("Merge into one"), permissions=["change"])
+    @admin.action(description=_("Merge"), permissions=["change"])
     def merge_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
         """Into an emergency, or else one that the crew already has, or else the oldest."""
         into = tickets.order_by("-emergency", F("approved_at").asc(nulls_last=True), "id").first()

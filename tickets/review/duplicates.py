@@ -37,10 +37,10 @@ def likeness(one: Ticket, other: Ticket) -> float:
         (ours.place.value(role), theirs.place.value(role)) for role in ADDRESS if ours.place and theirs.place
     ]
     known = [pair for pair in parts if all(pair)]
-    if any(first != second for first, second in known):
+    if any(mine != yours for mine, yours in known):
         return 0
-    texts = (each.description[:COMPARED_CHARACTERS].casefold() for each in (one, other))
-    wording = SequenceMatcher(None, *texts).ratio()
+    first, second = (each.description[:COMPARED_CHARACTERS].casefold() for each in (one, other))
+    wording = SequenceMatcher(None, first, second).ratio()
     same_thing = set(ours.things) & {*theirs.things, *theirs.related} or set(theirs.things) & set(
         ours.related
     )

@@ -40,12 +40,12 @@ class BotFilter(admin.SimpleListFilter):
     title = _("bot")
     parameter_name = "bot"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[int, str]]:
-        return [(bot.pk, str(bot)) for bot in visible_to(request.user, Bot.objects.defer("credentials"))]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(bot.pk), str(bot)) for bot in visible_to(request.user, Bot.objects.defer("credentials"))]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        chosen = [pk for pk, _name in self.lookup_choices if str(pk) == self.value()]
-        return queryset.filter(of_bots(map(int, chosen))) if self.value() else queryset
+        chosen = [int(pk) for pk, _name in self.lookup_choices if pk == self.value()]
+        return queryset.filter(of_bots(chosen)) if self.value() else queryset
 
 
 class CategoryFilter(admin.SimpleListFilter):

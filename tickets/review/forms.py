@@ -67,4 +67,4 @@ class TicketForm(forms.Form):
 
     def over(self, newer: Ticket) -> "TicketForm":
         """The newer ticket, with all that was typed here kept on top."""
-        return TicketForm(newer, self.cleaned_data | TicketForm(newer).initial | self.edits())
+        return TicketForm(newer, {**self.cleaned_data, **TicketForm(newer).initial, **self.edits()})

@@ -40,7 +40,7 @@ class Section:
         return self.count - len(self.tickets)
 
 
-def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Ticket]:
+def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Any]:
     """Those of them that are in the queue, each with its `need`."""
     unreviewed = Q(status__in=UNREVIEWED)
     tests = {

@@ -35,6 +35,8 @@ addEventListener("change", ({ target }) => {
 
 addEventListener("submit", (event) => {
   const form = event.target;
+  const question = event.submitter?.dataset.ask;
+  if (question && !confirm(question)) event.preventDefault();
   if (form.id !== "ticket") return;
   const unsent = form.elements.letter?.value.trim() && event.submitter.value !== "reply";
   if (form.ariaBusy || (unsent && !confirm(form.dataset.unsent))) return event.preventDefault();

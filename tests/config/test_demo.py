@@ -1,0 +1,19 @@
+from django.utils import timezone
+
+from bots.models import Conversation, Message
+from config.demo.sample import sample_rooms
+from tickets.models import Order, Ticket
+
+
+def test_the_samples_history_fills_the_queue_and_the_dashboard(transactional_db, admin_client):
+    sample_rooms()
+
+    needs = {section.need for section in admin_client.get("/admin/").context["sections"]}
+    assert needs >= {"emergency", "draft", "incomplete", "overdue"}
+    figures = admin_client.get("/admin/dashboard/").context["figures"]
+    assert sum(day.value > 0 for day in figures.by_day) > 15
+    assert all(each.value for each in [*figures.times(), figures.corrected[0], figures.repeats()[0]])
+    assert set(Order.objects.values_list("state", flat=True)) == {"sent"}
+    assert set(Message.objects.values_list("state", flat=True)) == {"handled"}
+    assert set(Conversation.objects.values_list("mode", flat=True)) == {"live"}
+    assert Ticket.objects.latest("opened_at").opened_at < timezone.now()
