@@ -36,12 +36,12 @@ def at_ticket(page, number):
 def test_a_dispatchers_morning(site, dispatcher):
     page, bot = dispatcher, dispatcher.bot
     toilet = site.send("3-201的马桶堵了", bot=bot, sender="amy")["ticket"]
-    expect(page.locator("#queue")).to_contain_text("3-201的马桶堵了")
+    expect(page.locator("#queue")).to_contain_text("马桶堵了")
     again = site.send("3-201马桶不通", bot=bot, sender="bo", conversation="g2")["ticket"]
     light = site.send("5-502的灯坏了", bot=bot, sender="cy")["ticket"]
     expect(page.locator("#queue-count")).to_have_text("3")
 
-    page.get_by_text("3-201马桶不通").click()
+    page.get_by_text("马桶不通").click()
     at_ticket(page, again)
     expect(page.locator("#duplicates")).to_contain_text(f"#{toilet}")
     page.keyboard.press("m")

@@ -23,7 +23,7 @@ def test_a_save_over_a_colleagues_change_is_refused_with_the_difference_and_noth
     press(colleague, ticket, "save", location="3-301")
 
     refused = press(desk, ticket, "approve", form, description="客厅的灯不亮", letter="几点在家？")
-    assert (ticket.status, ticket.description) == ("draft", "3-201的灯坏了")
+    assert (ticket.status, ticket.description) == ("draft", form["description"])
     assert '<del dir="auto">3-201</del> → <ins dir="auto">3-301</ins>' in refused.text
     assert refused.context["refusal"].events[0].who == colleague.user.username
     assert untouched(refused)["letter"] == "几点在家？"
