@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint constraints
+.PHONY: demo test lint translations constraints
 
 demo: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/groupdesk demo $(ARGS)
@@ -14,6 +14,10 @@ lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+translations: .venv/installed
+	GROUPDESK_DATA_DIR=.demo $(BIN)/python manage.py makemessages --locale zh_Hans --ignore tests --no-location --no-obsolete --no-wrap
+	GROUPDESK_DATA_DIR=.demo $(BIN)/python manage.py compilemessages --locale zh_Hans --ignore .venv
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

@@ -88,7 +88,8 @@ LOGIN_REDIRECT_URL = "admin:index"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
-LOCALE_PATHS = [CONFIG_DIR / "unfold_locale"]
+# The first takes the strings of templates/. The second is kept by hand, as unfold ships no Chinese.
+LOCALE_PATHS = [CONFIG_DIR / "locale", CONFIG_DIR / "unfold_locale"]
 TIME_ZONE = env.str("GROUPDESK_TIME_ZONE", "") or get_localzone_name() or "UTC"
 USE_TZ = True
 
