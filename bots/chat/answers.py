@@ -57,7 +57,7 @@ def ask_agent(*, batch: Batch, new: Sequence[Message]) -> Result | None:
     """None if there turns out to be nothing to answer, or nobody to answer it."""
     conversation, bot, askers = batch.conversation, batch.conversation.bot, asking(new)
     agent = first(_agents(bot.agent_id or 0))
-    history = load_history(new=new, asker=askers[-1])
+    history = load_history(batch=batch.messages, new=new, asker=askers[-1])
     if agent is None or not any(turn.new for turn in history.turns):
         return None
     alone = len({each.member_id for each in askers}) == 1

@@ -16,7 +16,7 @@ from agents.text import to_json
 from bots.attachments.pictures import AttachmentPicture
 from bots.chat.labels import person_label
 from bots.chat.manners import is_addressed
-from bots.models import Attachment, Bot, Conversation, Message, Reply
+from bots.models import Attachment, Bot, Conversation, Message, Reply, Strategy
 from bots.prepared import prepared
 
 MESSAGES_SEARCHED_FOR_PICTURES = 100
@@ -43,11 +43,11 @@ class _Said(NamedTuple):
     is_bot: bool
 
 
-def load_history(*, new: Sequence[Message], asker: Message) -> History:
-    """`new` are the messages to answer. They come last, also where a reply was sent after they arrived."""
+def load_history(*, batch: Sequence[Message], new: Sequence[Message], asker: Message) -> History:
+    """`new` are those of the batch to answer. They come last, even after a reply that is younger."""
     conversation, limit = asker.conversation, settings.CHAT_HISTORY_LENGTH
     replies = _replies(conversation, new, limit)
-    said, recalled = _messages(conversation, new, {message_id for *_, message_id in replies}, limit)
+    said, recalled = _messages(conversation, batch, {message_id for *_, message_id in replies}, limit)
     photos = _photos(conversation.pk)
     sent_by = _senders_of(photos)
     photos = [photo for photo in photos if photo.message_id in sent_by]
@@ -91,23 +91,28 @@ def _replies(
     ]
 
 
+def _for_a_later_run(batch: Sequence[Message]) -> Q:
+    """Kept from this run, or it would be answered twice. An older message can still be on its way here."""
+    last = batch[-1]
+    waiting = Q(state=Message.State.QUEUED) & ~Q(pk__in=[each.pk for each in batch])
+    if last.conversation.bot.message_handler_type == Strategy.ACTIVE:
+        return waiting
+    return waiting & (Q(pk__gt=last.pk) | Q(mentioned=True) | Q(lane=last.lane))
+
+
 def _messages(
-    conversation: Conversation, new: Sequence[Message], answered: set[int | None], limit: int
+    conversation: Conversation, batch: Sequence[Message], answered: set[int | None], limit: int
 ) -> tuple[dict[int, _Said], set[int]]:
     """Newest first, as last edited; and the ids of those that were recalled."""
-    last = new[-1]
+    last = batch[-1]
     if last.topic is None:
         here = conversation.messages.filter(topic=None)
     else:  # the message that a thread hangs from is outside it
         root = conversation.messages.filter(external_id=last.topic.external_id or last.topic.key)
         outside = {*root.values_list("pk", flat=True), *filter(None, answered)}
         here = Message.objects.filter(Q(topic=last.topic) | Q(pk__in=outside))
-    # What a later run will answer is kept from this one, or it would be answered twice.
-    for_a_later_run = Q(state=Message.State.QUEUED) & (
-        Q(pk__gt=last.pk) | (Q(mentioned=True) & ~Q(lane=last.lane))
-    )
     rows = (
-        here.filter(~for_a_later_run, kind=Message.Kind.MESSAGE)
+        here.filter(~_for_a_later_run(batch), kind=Message.Kind.MESSAGE)
         .order_by("-id", "revisions__id")
         .values_list(
             *("id", "received_at", "text", "mentioned"),
@@ -116,7 +121,7 @@ def _messages(
         )
     )
     said, recalled = {}, set()
-    for *fields, revision, revised_text in rows[: limit + len(new)]:
+    for *fields, revision, revised_text in rows[: limit + len(batch)]:
         each = _Said(*fields)
         said[each.id] = each._replace(text=revised_text) if revision else each
         if revision == Message.Kind.RECALL:

@@ -54,6 +54,8 @@ def renew_held(*, until: datetime | None = None) -> None:
 def _keep_renewing() -> None:
     while True:
         time.sleep(settings.LANE_LEASE_SECONDS / 3)
+        if not holds_any():
+            continue
         try:
             renew_held()
             close_old_connections()

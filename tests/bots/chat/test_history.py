@@ -1,4 +1,7 @@
-from bots.models import Attachment
+import pytest
+
+from bots.chat.history import load_history
+from bots.models import Attachment, Message
 from bots.outbox.replies import say
 from tests.bots.chat.fixtures import configure, conversation, said, turns
 from tests.fakes.model import calls
@@ -77,3 +80,24 @@ def test_a_model_with_vision_sees_the_new_message_s_photo(talker, model, provide
     configure(provider, vision=True)
     send(talker, "what is this?", photos=[picture()])
     assert len(model.requests[0].images) == 1
+
+
+@pytest.mark.parametrize(
+    ("strategy", "mentioned", "has_moved_on", "is_read"),
+    [
+        ("passive", True, True, False),
+        ("passive", True, False, False),
+        ("passive", False, False, True),
+        ("active", False, False, False),
+    ],
+)
+def test_an_older_message_that_a_later_run_will_answer_is_kept_from_this_one(
+    talker, strategy, mentioned, has_moved_on, is_read
+):
+    configure(talker, message_handler_type=strategy)
+    older = receive(talker, "older", sender="bob", mentioned=mentioned, photos=[picture()])
+    asker = receive(talker, "so?", mentioned=True)
+    if has_moved_on:  # just after this run took its batch
+        Message.objects.filter(pk=older.pk).update(lane=asker.lane)
+    history = load_history(batch=[asker], new=[asker], asker=asker)
+    assert any("older" in turn.text for turn in history.turns) == is_read
