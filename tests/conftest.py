@@ -1,6 +1,8 @@
 import ipaddress
 import sys
 
+import pytest
+from django.db import connection
 from hypothesis import settings
 
 pytest_plugins = [
@@ -22,3 +24,16 @@ def stay_on_loopback(event, arguments):
 
 
 sys.addaudithook(stay_on_loopback)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_tables_by_deleting():
+    """PostgreSQL's TRUNCATE makes new files for every table and index, which costs a second a test."""
+
+    def sql_flush(operations, style, tables, **options):
+        return [f"DELETE FROM {operations.quote_name(table)}" for table in tables]
+
+    with pytest.MonkeyPatch.context() as patch:
+        if connection.vendor == "postgresql":
+            patch.setattr(type(connection.ops), "sql_flush", sql_flush)
+        yield
