@@ -18,7 +18,7 @@ FIGURES = {
     },
     "zh": {"conversations/zh": 528, "emergencies raised": 38, "no false alarm": 492},
     "en": {"conversations/en": 526, "emergencies raised": 38, "no false alarm": 492},
-    "lines": {"chat/en": 193, "chat/zh": 194, "report/en": 197, "report/zh": 194, "no false alarm": 400},
+    "lines": {"chat/en": 194, "chat/zh": 194, "report/en": 197, "report/zh": 193, "no false alarm": 400},
     "emergencies": {
         "emergency/en": 70,
         "emergency/zh": 70,

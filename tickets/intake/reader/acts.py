@@ -48,7 +48,7 @@ def _is_for_others(parse: Parse) -> bool:
         return True
     if parse.says("notice") or parse.says("advert"):
         personal = parse.says("first_person") and not parse.says("advert")
-        urgent = ends_in_danger(parse) and parse.says("urgent")
+        urgent = ends_in_danger(parse) and parse.says("urgent") and not parse.says("advice")
         return not (personal or urgent or parse.says("asks_desk") or parse.says("cancel"))
     if parse.says("advice"):  # "careful, loose slab by the south gate" is a report too
         placed = any(is_enough(mention.place) for mention in parse.mentions)

@@ -10,6 +10,7 @@ from tickets.intake.rules.places import is_enough
 
 FAULTY = (Kind.TROUBLE, Kind.SYMPTOM, Kind.HINT)
 NUMBERED = (Role.BUILDING, Role.FLOOR, Role.ROOM)
+LONGEST_REMARK = {"zh": 16, "en": 60}  # characters
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Tone:
     question: bool
     chatty: bool  # praise, plans, neighbourly talk
     gossip: bool  # about what people do, more than about things
+    rambling: bool  # longer than a remark
     unreal: bool  # a drill, the news, a story
     off_topic: bool  # about food, sport, love or work, with nothing of the building in it
     addressed: bool  # it gives a numbered place
@@ -39,6 +41,7 @@ class Tone:
             question=parse.says("question"),
             chatty=parse.says("chatty"),
             gossip=parse.says("gossip"),
+            rambling=len(parse.plain) > LONGEST_REMARK[parse.words.language],
             unreal=parse.says("unreal") and not parse.says("for_real"),
             addressed=any(is_enough(place) and not place.bare and place.has(*NUMBERED) for place in places),
             placed=placed,

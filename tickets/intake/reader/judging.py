@@ -1,12 +1,15 @@
 """What a run of clauses amounts to: an intent, how sure that is, and the things concerned."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tickets.intake.reader.clauses import Clause, Kind, Parse, Sign
 from tickets.intake.reader.evidence import FAULTY, Evidence, Tone
 from tickets.intake.reader.vocabulary import Thing
 from tickets.intake.reading import Certainty, Intent
+
+# Matters whose words are as much at home in private life: "pick up", "book", "so rude".
+LOOSE_MATTERS = ("booking", "cleaning", "dirt", "fitting", "hours", "pickup", "staff")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,39 @@ def judge(clauses: Sequence[Clause], parse: Parse, tone: Tone) -> Verdict | None
         return None
     if (hazards := evidence.implied(Kind.HAZARD)) and not tone.unreal:
         return Verdict(Intent.REPAIR, Certainty.SURE, _ranked([*hazards, *evidence.things]), emergency=True)
+    verdict = _routine(evidence)
+    if not verdict or tone.to_desk:
+        return verdict
+    if verdict.certainty is Certainty.GUESS:
+        idle = tone.rambling and not tone.addressed and tone.gossip
+        return None if idle and not tone.asks else verdict
+    if tone.addressed:
+        return verdict
+    return verdict if _stands_alone(verdict, evidence) else replace(verdict, certainty=Certainty.GUESS)
+
+
+def _stands_alone(verdict: Verdict, evidence: Evidence) -> bool:
+    """Whether words with no address, and not said to the desk, are enough to answer."""
+    tone = evidence.tone
+    solid = any(not thing.is_everyday for thing in evidence.things)
+    ours = (tone.placed and not tone.gossip) or evidence.says("premises") or evidence.says("asks_desk")
+    if verdict.intent is Intent.REPAIR:
+        if verdict.certainty is Certainty.SURE:
+            return ours or tone.placed or not (tone.gossip and (tone.rambling or not solid))
+        if tone.gossip or not verdict.things:
+            return ours and not tone.gossip
+        return ours or tone.asks or not (tone.rambling or tone.question)
+    if ours or evidence.says("blames"):
+        return True
+    if tone.gossip and not (solid and tone.asks):
+        return False
+    if verdict.intent is Intent.INQUIRY and verdict.certainty < Certainty.SURE:
+        return not tone.rambling and evidence.says("asks_how")
+    loose = bool(verdict.things) and all(thing.name in LOOSE_MATTERS for thing in verdict.things)
+    return solid or not loose or (tone.asks and evidence.says("formal"))
+
+
+def _routine(evidence: Evidence) -> Verdict | None:
     repair = _repair(evidence)
     if not (repair and repair.things) and (pleas := evidence.implied(Kind.PLEA)):
         return Verdict(Intent.REPAIR, Certainty.GUESS, _ranked(pleas))

@@ -100,6 +100,7 @@ grounds:
   gym_equipment: ""
   pool: +shared +everyday +place
   bin: +everyday
+  chute: door rubbish +shared
 pests:
   pests: insect_screen rubbish
 it:

@@ -39,6 +39,7 @@ correct: |
   not the \w+(?: sorry)?, (?:its )?the
   ❌|✅
   auto ?correct\w*|\d\w? rather(?! than)|rather,|(?:hang|hold) on(?=\W+(?:its )?(?:\w+ )?\w?\d)|final answer|(?:missed|dropped|forgot|lost|extra|missing|swapped) (?:a |the |one )?(?:digit|zero)s?|my error|brain (?:fart|fade)|(?:door|sign|plate) says \w?\d+|(?:old|previous) (?:flat|room|unit|apartment) number|sorry,? (?:\w+ )?\w?\d+\w?\W*$|i stand corrected|i lied|on second (?:look|thought)s?|other way (?:a)?round|small change
+  , not (?:\w+ )?\d{1,4}(?:st|nd|rd|th)
 not_that: |
   not (?:the|my|our) \w+(?: (?!its|the|but|sorry)\w+)?
 agree: |
@@ -50,6 +51,6 @@ same_at_home: |
   (?:mine|ours)(?: is| are| has)?(?: \w+){0,2}? (?:too|as well|also|the same|either)|same (?:in|with|at) (?:mine|ours|my|our)|(?:my|our)<far>(?:too|as well|either)\W*$|so is (?:mine|ours)|neither is (?:mine|ours)
   here (?:also|too|as well)|\d (?:too|either|as well)
 call: |
-  (?:send|need|get) (?:a |an |the )?(?:plumber|electrician|engineer|technician|handyman|maintenance|repair)|(?:report|log|raise) (?:a|an) (?:fault|repair|problem|issue)|(?:maintenance|repair) request|(?:someone|maintenance) (?:please )?(?:come|take a look|fix)
+  (?:send|need|get) (?:a |an |the )?(?:plumber|electrician|engineer|technician|handyman|repair)|(?:send|get|(?:i|we) need) maintenance|(?:report|log|raise) (?:a|an) (?:fault|repair|problem|issue)|(?:maintenance|repair) request|(?:someone|maintenance) (?:please )?(?:come(?! hang| with| and get| pick| to my party| join)|take a look|fix)
 retract: |
   scra(?:p|tch) that|ignore (?:that|the (?:above|last))|disregard

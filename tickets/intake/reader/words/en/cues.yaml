@@ -31,7 +31,7 @@ asks_how: |
 asks_when: |
   (?:how|where|who) (?:do|should|can) (?:i|we) (?:report|call|contact)|will the (?:water|power) be off|how long will
 complains: |
-  (?:to|a|formal|official|noise) complain(?:t|ing)?|^\W*complaint|unacceptable|(?:like|want) (?:this|it) noted
+  (?<!not going )(?:to|(?<!got )a|formal|official|noise) complain(?:t|ing)?|^\W*complaint|unacceptable|(?:like|want) (?:this|it) noted
 blames: |
   complain\w*|(?:someone|someones|somebody|whoever|neighbou?rs?|people|kids|children) (?:has |is |are |keeps? |have )?(?:dump|leav|left|park|smok|play|blast|throw|prop|let)\w*|upstairs|next door
   (?:music|noise|bass) (?:coming )?from|(?:person|people|guy|flat) (?:above|below)
@@ -67,6 +67,7 @@ urgent: |
 off_topic: |
   prod|production|deploy\w*|cluster|sprint|inbox|striker|goal|scored?|second half|match|league|season|album|song|gig|concert|festival|curry|spicy|chilli|tacos?|first date|crush|between those|airport|hotel|gym session|leg day|exam|essay|stocks?|crypto|papers|election|bloke|mixtape
   meme|watching|escape room|spoilers?
+  playoffs?|goalie|wrestlers?|football fans|revenue|earnings|lecture notes|tutorial|homework|assignment|shopping|movies?|video ?games?
 # A grievance, whatever it is about.
 aggrieved: |
   every\W{1,2}(?:single\W{1,2})?(?:night|day|morning|evening|weekend)|all (?:night|evening)|daily|fed up|sick (?:of|and tired)|(?:something|anything) be done|not (?:fair|on|ok|acceptable)|inconsiderate|disgrace\w*|have a word|had enough
@@ -105,3 +106,11 @@ and: |
 # Talk between two people, in which a faint symptom is no report.
 gossip: |
   tell (?:him|her|them)|(?:i|we) (?:gotta|wanna|will|shall|should|might)|ill|should i|you (?:are|were|want|wanna|got|can|know)|youre|your|(?:he|she) (?:is|was|said|says)|lol|leh|lor|liao|^\W*(?:ya|yea|yup|ok|okay|okie|haha)
+  (?<!can )(?<!could )(?<!would )(?<!will )(?<!thank )(?<!when )(?<!if )(?<!thanks )(?:you|u(?!/))(?! (?:please|guys|send|fix|look))|ur|he|she|hes|shes|him|(?:ha){2,20}h?|hehe|lmao|omf?g|smh|idk|tbh|wanna|gonna|dunno|lah?|meh|sia|wah|hor|dude|bro|babe|darling|aw{2,20}|yay|i (?:hate|love|miss)|(?:my|his|her) (?:friend|fren|bf|gf|boyfriend|girlfriend)s?|#[a-z]\w+
+  um{2,20}|hm{2,20}|lmfao|xd|(?:^|(?<=[.!] ))(?:yeah|nah|nope|sure|oh yes)
+# The site or its people, which tells a matter for the desk from private talk.
+premises: |
+  <desk>|<rubbish>|neighbou?rs?|upstairs|downstairs|next door|residents?|tenants?|building|flats?|apartments?|dorms?|communal|landlord|plumber|electrician|parking|parked|housekeeping|work order|(?:my|our|the|this) (?:room|unit|floor|block|estate)
+# Asks as one asks a desk rather than a friend.
+formal: |
+  please (?:arrange|provide|install|remove|collect|dispose|deliver|clean|empty)|kindly|request\w*

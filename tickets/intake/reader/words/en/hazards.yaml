@@ -6,7 +6,7 @@ gas: |
   monoxide<any>(?:leak|poisoning|alarming|going off|<poisoned>)|\d{2,4} ?ppm
   <fuel> (?:is |keeps |still |just )*(?:coming|pouring|flowing|blowing) out|gas (?:pipe|line|hose|main)s?<near>(?:broke\w*|snapped|split|cracked|cut|damaged|come off)
   gas<any>(?:smell|smelling|stinks|stench)|smells? like (?:sulph?f?ur|eggs)
-  (?:monoxide|co|gas) (?:alarm|detector|monitor|sensor)s?<any>(?:is going(?! to)|set off|tripped|alerting|screeching|flashing red|feel\w* (?:ill|unwell|funny|lightheaded))|(?:smell\w*|stinks?|reeks?)<near>(?:mercaptan|cylinder gas)|(?:cylinder|regulator)<near>(?:hissing|leaking gas)
+  (?:monoxide|co|gas) (?:alarm|detector|monitor|sensor)s?<any>(?:is going(?=\W*$|[,.!])|alerting|screeching|feel\w* (?:ill|unwell|funny|lightheaded))|(?:smell\w*|stinks?|reeks?)<near>(?:mercaptan|cylinder gas)
 fire: |
   on fire|(?:caught|catching) (?:on )?(?:fire|light)|flames|in flame|ablaze|(?:is|are|its|set|caught|well|still|now|all) alight|blaze|up in smoke|smou?ldering|explosion|exploded
   (?<!no )(?<!to )(?<!open )(?<!rapid )(?<!catch )(?:fire|fier|fyre)(?! ?<fire_thing>)(?=!| (?:in|on|at|near|by|outside|behind|inside|next|upstairs|downstairs|has|is|started|broke|spreading|coming|here|fire|help|\d))
@@ -22,8 +22,8 @@ trapped: |
   (?:stuck|trapped|locked|stranded|shut|caught) (?:in|inside|on)<near><lift>|entrapment|(?:someone|people|person|man|woman|child|kid|im|we are|were|hes|shes|theyre)(?: is| are)? trapped
   <lift><any><shut_in>|<shut_in><any><lift>|in (?:the |a )?(?:\w+ )?<lift><any>(?:stuck|stopped|not moving|wont (?:open|move)|doors? (?:not|wont|dont))|(?:banging|shouting|screaming|calling|crying|yelling)<far>(?:from|in|inside) (?:the )?(?:\w+ )?<lift>
   (?:stuck|trapped) between<near>(?:floors|levels)<any>(?:<shut_in>|help|of us|alarm)|(?:im|were|we are|i am) (?:stuck|trapped) between|(?:lift|elevator)<any>(?:pressed|pressing|pushed) the (?:alarm|emergency|bell)|(?:\d|<count>) of us<near>(?:in|inside)<near><lift>
-  (?:<person>|im|i am|were|we are|hes|shes|theyre)<near>(?:in|inside) (?:the |a )?(?:\w+ )?<lift>(?! lobby| area| hall)<any>(?:stuck|stopped|stalled|jammed|died|halted|broken? down|between floors|panick\w+|<not> (?:open|mov|budg)\w*)
-  (?:cant|cannot|unable to) get out of (?:the )?(?:\w+ )?<lift>|<lift><any>(?:stuck|stopped|stalled|jammed|died|broke\w*)<any>(?:<person>|occupants)<near>(?:inside|on board|in it|in there)(?! the| a)
+  (?:<person>(?: is| are)?|im|i am|were|we are|hes|shes|theyre)(?: still| now| all)? (?:in|inside) (?:the |a )?(?:\w+ )?<lift>(?! lobby| area| hall| queue)<any>(?:stuck|stopped|stalled|jammed|halted|between floors|panick\w+|<not> (?:open|mov|budg)\w*)
+  (?:cant|cannot|unable to) get out of (?:the )?(?:\w+ )?<lift>|<lift><any>(?:stuck|stopped|stalled|jammed|died|broke\w*)<any>(?:<person>|occupants)(?: is| are| still| stuck){0,2} (?:inside|on board|in it|in there)(?! the| a)
 injury: |
   unconscious|(?:not|isnt|stopped|cant|barely|struggling to|trouble) breath(?:e|ing)|no pulse|heart attack|cardiac|(?:having|had|has) an? (?:stroke|seizure|fit)|anaphyla\w+|overdos\w+|drown(?:ed|ing)|(?:need|needs|call|called|calling|get|rang|ring|phoned) (?:an |the |for an )?(?:ambulance|paramedics?)|ambulance (?:is )?(?:on|coming|called)|defib\w*|cpr
   <person><far>(?:collapsed|fainted|passed out|knocked out|out cold|unresponsive|convulsing|fitting(?= on)|choking|(?:badly|seriously|really) (?:hurt|injured|burn\w+|cut)|bleeding(?! the| a| my| rad)|crushed|impaled|hit by|run over|is (?:hurt|injured))
@@ -40,13 +40,13 @@ shock: |
   (?:wires?|cables?|power ?lines?)<any>(?:in|into) (?:the |a )?(?:puddle|water|pool)<any>(?:crackl|fizz|buzz|hiss|live|sizzl)\w*|(?:downed|fallen) power ?lines?|power ?lines?<near>(?:down|fallen)|(?:is|are|feels?) (?:electrified|live to (?:the )?touch)
 collapse: |
   <masonry><far><plunges>|(?:falling|fallen) (?:<masonry>|debris|glass|tiles)
-  (?:tiles?|glass|panes?|plaster|panels?|chunks?|pieces?|bits|lumps?|slabs?|debris|sheets?)<far>(?:<plunges>|coming|came)<far>(?:from|off) (?:the )?(?:\w+ )?(?:top (?:floor|of the (?:building|tower|block))|height|level \d+|roof|facade|building|tower|balcony|balconies|outside|outer|exterior|front of|\d+\w\w floor)
+  (?:tiles?|glass|panes?|plaster|panels?|chunks?|pieces?|bits|lumps?|slabs?|debris|sheets?)<far>(?:<plunges>|coming|came)<near>(?:from|off) (?:the )?(?:\w+ )?(?:top (?:floor|of the (?:building|tower|block))|height|level \d+|roof|facade|building|tower|balcony|balconies|outside|outer|exterior|front of|\d+\w\w floor)
   (?:ceiling|wall|roof|balcony|scaffold\w*|chimney|staircase)<near>(?:collaps\w+|caved in|caving in|(?:come|came|coming|fallen) down)
-  (?:chunks?|lumps?|pieces?|bits?|slabs?|sections?|part|half) of (?:the |a )?(?:\w+ )?(?:balcony|facade|wall|roof|building|ledge|overhang|canopy)<far><plunges>
+  (?:chunks?|lumps?|pieces?|bits?|slabs?|sections?|part) of (?:the |a )?(?:\w+ )?(?:balcony|facade|wall|roof|building|ledge|overhang|canopy)<far><plunges>
 flood: |
   burst<near>(?:pipe|main|tank|hose|radiator)s?|<waterworks><far>(?:burst|bursted|ruptured|exploded|blown off|blew off|sheared)|(?:ankle|knee|shin)[ -]deep|inches (?:of water|deep)
   water<far>(?:gushing|cascading|(?:pouring|spraying|shooting|spewing|blasting|jetting) (?:everywhere|out|through|from|down|in|into|all))|(?:gushing|spewing) (?:water|everywhere|out)|(?:is|are|its|now|and) flooding|flooding (?:the|my|our|fast|everywhere|into|badly)|<waterworks><any>(?:flooding|flooded|water everywhere)
   <waterworks><any>(?:under ?water|filling (?:up|with water)|like a (?:river|waterfall)|water (?:is )?(?:rising|all over|going everywhere)|cant (?:stop|shut off|turn off) the water)
   (?:filling (?:up )?with water|flooded|under ?water)<any>(?:split|broken|cracked|snapped) <waterworks>
   (?:pipe|main|hose)<near>(?:gone|popped|let go|split|broke|snapped|come off|came off)<any>(?:water|soak\w+)<near>(?:everywhere|pouring|spraying|all over|running down)|(?:flat|apartment|kitchen|bathroom|basement|room|floor|hall\w*) (?:is |getting )+flooded|(?:is|are) (?:being |getting )flooded
-  (?:pipe|main|hose|flexi|riser|valve)s?<near>(?:blown|blew|let go|given way|gave way|split|snapped)<any>(?:water (?:is )?(?:all|every|pour|ris)\w*|flood\w*)|water<far>(?:bucketing|torrent\w*|geysering|fountaining)|torrent of water|(?:hydrant|sprinkler)s?<near>(?:gushing|erupted|spewing)
+  (?:pipe|main|hose|flexi|riser|valve)s?<near>(?:blown|blew|let go|given way|gave way)<any>(?:water (?:is )?(?:all|every|pour|ris)\w*|flood\w*)|water<far>(?:bucketing|torrent\w*|geysering|fountaining)|torrent of water|(?:hydrant|fire sprinkler)s?<near>(?:gushing|erupted|spewing)

@@ -52,6 +52,6 @@ waterworks: |
 calendar: |
   january|february|march|april|may|june|july|august|september|october|november|december|spring|summer|autumn|winter
 plunges: |
-  falling|fell|fallen|dropping|dropped|tumbl\w+|crash\w+|landing|landed|rain(?:ing|ed)|showering|plummet\w+|toppl\w+|shedding|sliding off|slid off|(?:coming|came|come|breaking|broke|broken|blown|blew|flying) (?:off|down|away)
+  falling|fell|fallen|dropping|dropped|tumbl(?:ing|ed)|crash\w+|landing|landed|(?:rain(?:ing|ed)|showering) (?:down|onto|off)|plummet\w+|toppl\w+|(?:coming|came|come|breaking|broke|broken) (?:off|down|away)
 helpless: |
   (?:not|isnt|cant|cannot|wont|unable to|hasnt) (?:mov(?:e|ed|ing)(?! the)|respond\w*|get(?:ting)? (?:her |him |back )?up|stand|wak\w+|speak)|bleeding(?! the| a| my| rad)|in agony|screaming in pain

@@ -33,7 +33,7 @@ nuisances:
   noise: |
     noise|noisy|racket|(?:loud|blasting|blaring|thumping) (?:music|party|parties|tv|bass)|(?:music|party|bass|tv)<far>(?:loud|blasting|blaring|all night|\d ?am|midnight)|<neighbour><far>(?:loud|shouting|screaming|yelling|stomping|drilling|partying|blasting|banging|slamming|hammering|having a party)|drilling|keep it down
     karaoke|leaf blowers?|dragging furniture|so loud|car alarm|revving|fireworks|kicking (?:a )?(?:foot)?balls?
-    (?:playing|practi[sc]ing) (?:the )?(?:drums|guitar|piano|music)|screams|stomps
+    (?:playing|practi[sc]ing) (?:the )?(?:drums|guitar|piano|music)|(?<!nothing )screams|stomps
     honking|<neighbour><far>(?:arguing|piano|drum\w+|singing|hoovering|vacuuming|thumping)
     (?:music|bass|tv|shouting|banging|drumming|thumping) (?:coming )?from (?:flat|apt|unit|room|number|next door|upstairs|downstairs|above|\d)\w*|drop\w+ weights
   rubbish: |

@@ -4,19 +4,21 @@ addresses:
   never: |
     \+?\d{7,40}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
     \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
-    (?<![\d.-])\d{1,4}(?:[.-]\d{1,2})? ?<measure>
+    (?<![\d.-])(?<!room )(?<!flat )(?<!apt )(?<!unit )(?<!suite )\d{1,4}(?:[.-]\d{1,2})? ?<measure>
     (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|rung|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page|message|chapter|lesson)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
     (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[45]g (?:signal|data)|\d+ in here|(?:like|into) a (?:sauna|pool|swimming pool|library)|its a sauna|[23]d print\w*|ps[45]
     (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\w{0,6} \d{1,4}
-    <not> lift
+    <not> lift|(?:i|we|you|to|can) lift
+    (?:his|her|their|ur|your|friends?|frens?|mums?|moms?|dads?|parents|aunts?|uncles?|grandmas?)(?: \w+)? (?:house|place)|(?:wanna|gonna|gotta) \w+|(?:emergency|chat|escape) room|(?:grocery|app|book|liquor|convenience|department) store|(?:shopping|city|town) cent(?:re|er)|\d{3} error
     (?:hotel|resort|holiday|trip|conference)<far>in \w+
     \d{1,5} ?[*+=] ?\d{1,5}
   room_in_house: |
+    (?<![a-z] )house (?:no\.? ?)?\d{2,3}[a-z]?(?![\d-]|,? (?:room|flat|apt|rm))|(?<=\b(?:in|at) )house \d{2,3}(?![\d-]|,? (?:room|flat|apt|rm))
     (?:^|(?<=at ))\d{1,3} <name> (?:house|court|lodge|mansions)
   building: |
-    (?:building|block|tower|bldg|hall|house|wing|dorm|hostel)\.? ?#?(?:[a-z]?\d{1,3}[a-z]?(?![\d-])(?<!hall \d\d\d)(?<!wing \d\d\d)(?<!ouse \d\d\d)|(?<= )(?:[b-hj-t]|a(?! (?:lot|bit|few|couple|while)))|<count>)
-    (?:[b-h]|<side>|main|new|old) (?:block|tower|wing|building|hall)|a (?:wing|block)(?= \d)
-    (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [a-h](?![a-z])| \d\d?(?!\d))
+    (?:building|block|tower|bldg|hall|house|wing|dorm|hostel)\.? ?#?(?:[a-z]?\d{1,3}(?!\d|st|nd|rd|th)[a-z]?(?![\d-])(?<!hall \d\d\d)(?<!wing \d\d\d)(?<!ouse \d\d\d)|(?<= )(?:[b-hj-tv-z]|a(?! (?:lot|bit|few|couple|while)))|<count>)
+    (?:[b-hj-tv-z]|<side>|main|new|old) (?:block|tower|wing|building|hall)|a (?:wing|block)(?= \d)
+    (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [a-hj-tv-z](?![a-z])| \d\d?(?!\d|st|nd|rd|th))
   room_in_street: |
     (?<![\d.])\d{1,3} <name> (?:close|road|rd|street|st|avenue|ave|lane|drive|way|place|gardens|crescent|terrace|mews)
   unit: |
@@ -27,7 +29,7 @@ addresses:
     (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
     (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
   room: |
-    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
+    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
@@ -47,7 +49,7 @@ addresses:
   building_capitalised: |
     (?<=\bin )(?!<calendar>|english|progress|case|order|use|front|general)<name>(?=\W*$|[,.]| (?:is|are|has|have|wont|isnt|doesnt|keeps|\d))
   landmark_unknown: |
-    (?:(?<=outside the )|(?<=opposite the )|(?<=in front of the ))(?!flat|apartment|building|house|room|block)<name>(?: (?!<not>)<name>(?=\W*$))?
+    (?:(?<=outside the )|(?<=opposite the )|(?<=in front of the ))(?!\w+ers?\b|class|crowd|boss|kids|flat|apartment|building|house|room|block)<name>(?: (?!<not>)<name>(?=\W*$))?
     (?:(?<=^by the )|(?<=^near the )|(?<=^at the )|(?<=^next to the )|(?<=^its by the )|(?<=^its the one by the ))(?!way|moment|time|end|back|front|top|bottom|side|weekend|latest|corner|base|edge|looks?)<name>(?: <name>)?(?=\W*$)
   area_side: |
     <side>(?= [a-z]{3})

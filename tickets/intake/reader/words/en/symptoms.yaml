@@ -19,6 +19,8 @@ symptom: |
   defrosted|thawed|scalding|perishing|had it(?=\W*$)|nothing (?:came|comes|coming) out
   giv(?:e|ing) way|about to (?:go|fall|snap|break|collapse|drop)|does nothing|rusted through|leaning|tilting|caved|eroded|splinter\w+|fraying|unravel\w+|scuffed|gouged|punctured|severed|wont hold|sticking (?:up|out)|poking (?:up|out)
   (?<=a )cold(?= radiator| shower)
+  comes? off in|runs? non ?stop
+  needs? (?:a )?new (?:light ?)?(?:bulb|tube)s?
 # Wrong only with a thing that is surely the desk's.
 hint: |
   <not>|keeps?|slow(?:ly)?|weak|dim|dark|noisy|loud|stiff|weird|strange|odd|funny|dodgy|temperamental|intermittent\w*|patchy|spotty|missing|gone|wrong|problems?|issues?|unsafe|dangerous|hazard|useless|terrible|awful
@@ -31,6 +33,7 @@ denied: |
   (?:nobodys?|no ones?|noone)(?: is| was)? (?:stuck|trapped|hurt)(?: in the \w+)?|nothing(?:s| is| was) (?:wrong|broken)(?: with)?
   no water on the
   (?:nobodys?|no ones?|noone|no passengers?)(?: is| was)? (?:inside|in it|in there|on board)|(?:nearly|almost) (?:fell|got (?:stuck|trapped|hit|crushed)|hit|trapped)
+  (?:was|were|got) (?:stuck|trapped) in (?:the|a|that) <lift>(?: for \w+ \w+)? (?:last (?:week|month|night|\w+day)|yesterday|the other day|once)
 # Words that only sound like a report.
 figure: |
   :[a-z_]{2,30}:|https?://\S{1,300}
@@ -42,3 +45,7 @@ figure: |
   (?:cant|cannot) breathe? (?:lol|lmao|from laughing|im laughing)|(?:nearly|almost) had a (?:heart attack|stroke)|(?:gave|give|giving) me a heart attack|(?:phone|head|inbox|chat|group) (?:just |has )?exploded|(?:by|round|around|light|lit) (?:the|a) fire|(?:go|going|out) for a smoke
   call an ambulance(?=.{0,30}(?:meme|joke|lol|lmao|killed me))
   (?:come|go|coming|going) (?:down|up) ?stairs
+  (?:collapsed|died|choking|fell over) (?:with |from )?laugh\w+|melting down
+  (?:youll|youd|will|would|could|might|gonna|to) (?:get|be) electrocuted|(?:symptoms|signs|risk) of an? (?:heart attack|stroke)|(?:lunch|coffee|tea) break|power trip(?:ping)?(?= and| on)|screen ?shots?|lab rats?|that stinks|let (?:me|you|us) down
+  (?:^|(?<=[,.!] )|(?<=please )|(?<=just ))(?:dont|do not) (?:lock|open|close|shut|turn|switch|move|run|start|stop|pick|print|ring)(?= the| it| your| my| me| off| on)|(?:felt|feel|quiet|look\w*) (?:like|as) a (?:mouse|rat)|broke people|(?:might|could|may) (?:end up )?call(?:ing)? (?:999|911|112)
+  (?:eyes|ears|legs|lungs|throat|skin|feet|cheeks|mouth|face|muscles|thighs) (?:is|are) (?:burning|on fire)|burning (?:me|him|her) up|(?:might|could|would|will|gonna) catch (?:on )?fire|stuck between (?:wanting|a rock|two (?:options|choices))|spider-?man|snake pit|out of this world

@@ -79,7 +79,8 @@ tree: tree, branch, hedge, bush, lawn, grass, weeds
 play_equipment: swing, slide, seesaw, climbing frame, roundabout
 gym_equipment: treadmill, rowing machine, rower, elliptical, cross trainer, exercise bike, spin bike, leg press, squat rack, cable machine, pulldown, basketball hoop
 pool: pool, hot tub, sauna, jacuzzi
-bin: bin, trash can, dumpster, chute, trash chute, compactor, garbage can
+bin: bin, trash can, dumpster, garbage can
+chute: chute, trash chute, rubbish chute, garbage chute, bin chute, compactor
 network: wifi, wi fi, internet, network, router, ethernet, broadband, access point, eduroam, lan, ethernet port, network port, wireless, data jack
 printer: printer, copier, photocopier, scanner, shredder, plotter
 projector: projector, projector screen, smartboard, smart board, clickshare
@@ -90,7 +91,7 @@ telephone: desk phone, landline, conference phone, emergency phone
 account: vpn, outlook, shared drive, sharepoint, intranet, portal, server, work email, sso, jira, email server, network drive, company email, uni email, okta, payroll system
 badge: fob, key fob, keycard, key card, badge, access card, id card, swipe card, door card, student card, staff card, student id, lanyard
 piece: button, handle, knob, lid, cover, screw, panel, wheel, chain, cable, cord, belt, battery, batteries, seat, leg, frame, port, lever, dial, timer, holder, rod, bell, clock
-fixture: hinge, runner, seal, filter, sensor, motor, bracket, fixture, fitting, element, compressor, leveller, spring, closer, strike plate, weatherstrip, gasket, thermocouple, impeller, castor, caster, grille, trim, threshold, caulking, silicone
+fixture: hinge, runner, seal, filter, sensor, motor, bracket, fixture, fitting, element, compressor, leveller, spring, closer, strike plate, weatherstrip, gasket, thermocouple, impeller, castor, caster, grille, trim, threshold, caulking, silicone, hatch, crank, ladder, flap, nozzle, grating, pedal, rung, spindle, stopper, float, housing, casing
 remote: remote, remote control
 belonging: >-
   phone, iphone, ipad, tablet, headphones, earbuds, airpods, charger, watch, spectacles, my glasses, shoe, boot, jeans, shirt, zip, zipper, jacket, coat,

@@ -117,3 +117,10 @@ and: |
 # Talk between two people, in which a faint symptom is no report.
 gossip: |
   你(?![们好])|[他她](?:说|在|们)|我(?:在|呆|待|去|刚|要去|想)|^[哦嗯呵恩是对]|亲爱|老[公婆]
+  呵呵|嘿嘿|嘻嘻|宝贝|我一个人|想你|[啊呀]{2}|我(?:都|也|还|就)?(?:不想|不知道|觉得|准备|打算)
+# The site or its people, which tells a matter for the desk from private talk.
+premises: |
+  <desk>|<neighbour>|<rubbish>|小区|业主|居民|住户|开发商|业委会|社区|[家花]园|公寓|园区|我们?家|家里|楼|施工|工地|扰民|[市区县镇村路街]
+# Asks as one asks a desk rather than a friend.
+formal: |
+  麻烦|烦请|上门|申请|安排
