@@ -61,12 +61,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        # A checkout keeps them at its top; the wheel carries them inside this package.
-        "DIRS": [
-            CONFIG_DIR / "templates"
-            if (CONFIG_DIR / "templates").is_dir()
-            else CONFIG_DIR.parent / "templates"
-        ],
+        # A checkout keeps them at its top. In the wheel they are this app's own, and must not be found twice.
+        "DIRS": [] if (CONFIG_DIR / "templates").is_dir() else [CONFIG_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
