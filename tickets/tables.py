@@ -1,0 +1,114 @@
+"""Files as offices save them: text in the encoding of their Windows, and the rows of a CSV or XLSX."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from django.template.defaultfilters import filesizeformat
+from django.utils.translation import gettext as _
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+DELIMITERS = ",\t;|，；"
+DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n')  # a first line that Excel obeys
+SNIFFED_ROWS = 50
+MOST_COLUMNS = 200
+MOST_UNPACKED_BYTES = 200 * 2**20
+MOST_SHEET_ROWS = 2**20
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+class Unreadable(Exception):
+    """Its text says what is wrong with the file and what to do, in the active language."""
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: tuple[object, ...]  # text; from a workbook also numbers and dates. An empty one is ""
+    sheet: str = ""
+
+
+def decode(data: bytes) -> str:
+    """The text of UTF-8, UTF-16, GBK or Western Windows bytes, without its byte-order mark."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if best is None or "\0" in (text := str(best)):
+        raise Unreadable(_("This is not a text file in a known encoding. Save it as UTF-8."))
+    return text
+
+
+def rows(data: bytes) -> Iterator[Row]:
+    """The rows of a CSV file, or of every visible sheet of a workbook. Empty ones are left out."""
+    if data.startswith(OLD_OFFICE):
+        raise Unreadable(_("This workbook is an old .xls or has a password. Save it as a plain .xlsx."))
+    return _workbook_rows(data) if data.startswith(ZIP) else csv_rows(decode(data))
+
+
+def csv_rows(text: str) -> Iterator[Row]:
+    """The rows that are not empty, whatever the delimiter."""
+    declared = DECLARED_DELIMITER.match(text)
+    text = text[declared.end() :] if declared else text
+    number = 0
+    try:
+        for number, cells in enumerate(_reader(text, declared[1] if declared else delimiter_of(text)), 1):
+            if any(map(str.strip, cells)):
+                yield Row(number, tuple(cells))
+    except csv.Error as error:
+        problem = _("Row %(row)d is not valid CSV (%(error)s). Check its quotation marks.")
+        raise Unreadable(problem % {"row": number + 1, "error": error}) from error
+
+
+def delimiter_of(text: str) -> str:
+    """The one that splits most of the first rows alike. `csv.Sniffer` gives up on a title row."""
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        lines = csv.reader(io.StringIO(text[: csv.field_size_limit()], newline=""), delimiter=delimiter)
+        widths = [len(cells) for cells in islice(lines, SNIFFED_ROWS) if len(cells) > 1]
+        return max(((widths.count(width), width) for width in widths), default=(0, 0))
+
+    return max(DELIMITERS, key=fit)
+
+
+def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
+    file = io.StringIO(text, newline="")
+    return csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def _workbook_rows(data: bytes) -> Iterator[Row]:
+    try:
+        _refuse_bomb(data)
+        yield from _sheet_rows(data)
+    except Unreadable:
+        raise
+    except Exception as error:  # openpyxl lets out whatever a damaged part happens to raise
+        raise Unreadable(_("This is not an .xlsx workbook, or it is damaged. Save it again.")) from error
+
+
+def _refuse_bomb(data: bytes) -> None:
+    """`zipfile` never unpacks more than a member declares, so the declared sizes can be trusted."""
+    if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_UNPACKED_BYTES:
+        problem = _("This workbook unpacks to more than %(size)s. Save the sheet as CSV.")
+        raise Unreadable(problem % {"size": filesizeformat(MOST_UNPACKED_BYTES)})
+
+
+def _sheet_rows(data: bytes) -> Iterator[Row]:
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        found = sheet.iter_rows(max_row=MOST_SHEET_ROWS, max_col=MOST_COLUMNS, values_only=True)
+        for number, values in enumerate(found, 1):
+            if values.count(None) < len(values):
+                cells = ["" if value is None else value for value in values]
+                while cells and not str(cells[-1]).strip():
+                    cells.pop()
+                if cells:
+                    yield Row(number, tuple(cells), sheet.title)
