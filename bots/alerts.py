@@ -22,5 +22,6 @@ class Alert:
 
 
 def raise_alert(*, bot: Bot, key: str, text: StrOrPromise) -> None:
-    logger.warning("bot %s: %s", bot.slug, text)
+    # Not its text, which can quote what a platform or a provider said of a message.
+    logger.warning("bot %s raised the alert %s; the admin's Alerts page says why", bot.slug, key)
     transaction.on_commit(lambda: alert_raised.send_robust(Alert, alert=Alert(bot, key, text)))

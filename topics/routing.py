@@ -139,5 +139,5 @@ def _answer(batch: Batch, message: Message, app_id: str, answer: Answer) -> Outc
 
 def _unavailable(app_id: str, message: Message) -> Answer:
     bot = message.conversation.bot
-    logger.warning("bot %s: message %s is for the app %s, which is unavailable", bot.slug, message.pk, app_id)
+    logger.warning("bot %s: message=%s is for the app %s, which is unavailable", bot.slug, message.pk, app_id)
     return UNAVAILABLE

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from agents.models import Exit
 from agents.trace import Result
-from bots import energy
+from bots import energy, trail
 from bots.chat.answers import ask_agent, asking
 from bots.chat.manners import is_addressed, is_asked, is_stale, reason_to_keep_quiet
 from bots.chat.signals import chat_finished
@@ -42,6 +42,7 @@ class ChatHandler(Handler[Attempt]):
         if not self._pay(batch):
             return Attempt(skipped="no_energy")
         result = ask_agent(batch=batch, new=new)
+        trail.note_run((each.pk for each in batch.messages), result.run.pk if result else None)
         return Attempt(new, result, skipped="" if result else "withdrawn")
 
     def commit(self, batch: Batch, reading: Attempt) -> Outcome:

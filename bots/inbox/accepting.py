@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
-from bots import live
+from bots import live, trail
 from bots.conversations import locked_conversations
 from bots.inbox import routing
 from bots.inbox.handlers import Batch, Handler
@@ -30,11 +30,13 @@ def accept(*, bot: Bot, incoming: Incoming) -> Message:
     conversation = _locked_conversation(bot, incoming)
     if incoming.delivery_key and (original := first(_delivered(conversation.pk, incoming.delivery_key))):
         original.conversation = conversation
+        trail.note([original.pk], "redelivered")
         return original
 
     message = _build_message(conversation, incoming, now=timezone.now())
     handler = routing.enter(message, downloads=bool(incoming.files))
     message.save()
+    trail.note([message.pk], "accepted", bot=bot.slug, conversation=conversation.pk, state=message.state)
     Attachment.objects.bulk_create(
         Attachment(message=message, kind=file.kind, source=storable(file.source), upload=file.data)
         for file in incoming.files
@@ -185,9 +187,10 @@ def _glance(handler: Handler[Any], batch: Batch) -> None:
         with transaction.atomic():
             if outcome := handler.glance(batch):
                 routing.note_outcome(batch, outcome)
+                batch.note("glance", handler, outcome)
                 batch.last.save(update_fields=["outcome"])
     except Exception:
-        logger.exception("message %s is stored, but the first look at it failed", batch.last.pk)
+        logger.exception("message=%s is stored, but the first look at it failed", batch.last.pk)
 
 
 def _update(instance: Model, **values: Any) -> None:

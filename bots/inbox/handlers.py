@@ -7,12 +7,15 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from django.db import transaction
 
+from bots import trail
 from bots.conversations import lock_conversation
 from bots.lanes.leases import Lease
 from bots.models import Conversation, Message, Reply, Status
 from bots.outbox.replies import say
 
 R = TypeVar("R")
+
+LOGGED_DETAILS = ("ticket", "app", "chat")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,16 @@ class Batch:
             later = self.conversation.replies.filter(pk__gt=reply.pk, message=reply.message)
             self.replies += later.order_by("id")
         return reply
+
+    def note(self, event: str, handler: "Handler[Any] | None", outcome: Outcome) -> None:
+        trail.note(
+            (each.pk for each in self.messages),
+            event,
+            handler=handler and type(handler).__name__,
+            status=outcome.status,
+            state=self.last.state,
+            **{name: outcome.details.get(name) for name in LOGGED_DETAILS},
+        )
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -48,7 +48,7 @@ class InboxWorker(Worker):
             close_old_connections()
             self._end_turn(pause=RETRY_SECONDS)
         except Exception as error:
-            logger.exception("messages %s failed", [message.pk for message in messages])
+            logger.exception("%s failed", " ".join(f"message={each.pk}" for each in messages))
             self._end_turn(pause=RETRY_SECONDS, failed=messages, error=type(error).__name__)
 
     def recover(self) -> None:
@@ -86,6 +86,7 @@ class InboxWorker(Worker):
                     routing.finish(message)
                 message.failures, message.error = 0, ""
                 message.save(update_fields=["state", "lane", "queue", "outcome", "failures", "error"])
+            batch.note("turn", handler, outcome)
             self._release()
             live.conversation_changed(batch.conversation.pk, messages=[each.pk for each in batch.messages])
 

@@ -37,6 +37,10 @@ class Delivery(models.Model):
         abstract = True
         indexes = [models.Index(fields=["state", "lane", "id"], name="%(class)s_by_lane")]
 
+    def message_ids(self) -> list[int]:
+        """The messages that led to it, for the log."""
+        return []
+
 
 class Reply(Delivery):
     conversation = models.ForeignKey(
@@ -69,3 +73,6 @@ class Reply(Delivery):
 
     def __str__(self) -> str:
         return Truncator(self.text).chars(60)
+
+    def message_ids(self) -> list[int]:
+        return [self.message_id] if self.message_id else []

@@ -11,6 +11,7 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bots import trail
 from bots.lanes.leases import Due, schedule
 from bots.lanes.workers import Worker
 from bots.models import Delivery
@@ -106,6 +107,7 @@ class Outbox(Worker, Generic[D]):
             row.state = State.UNKNOWN if isinstance(failure, UnknownOutcome) else State.FAILED
         else:
             row.state, row.next_attempt_at = State.PENDING, now + _pause(row.attempts, failure)
+        trail.note_delivery(row, failure=failure)
         # Only these fields: its words, or the whole row, may have been erased during the call.
         fields = ["state", "error", "sent_at", "next_attempt_at", *self.set_by_send]
         stored = type(row)._default_manager.filter(pk=row.pk)

@@ -8,7 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bots import live
+from bots import live, trail
 from bots.alerts import raise_alert
 from bots.lanes.leases import Due, lane_key, schedule
 from bots.models import Conversation, Message, Reply, Topic
@@ -67,6 +67,8 @@ def say(
         )
         for part in parts
     ]
+    for reply in replies:
+        trail.note_delivery(reply)
     return replies[0]
 
 

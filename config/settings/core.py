@@ -100,13 +100,18 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "config.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": env.str("GROUPDESK_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
-        # These log URLs, headers and frames, which can hold a token.
+        # These log URLs, headers and frames, which can hold a token, or a line for every task.
         name: {"level": "WARNING"}
-        for name in ("httpx", "httpcore", "httpx2", "httpcore2", "websockets", "uvicorn")
+        for name in ("httpx", "httpcore", "httpx2", "httpcore2", "websockets", "uvicorn", "mcp", "celery")
     }
     # This one would log every 4xx answer, with its path.
     | {"django.request": {"level": "ERROR"}},

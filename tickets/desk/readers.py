@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bots import trail
 from bots.attachments.pictures import AttachmentPicture
 from bots.chat.labels import person_label
 from bots.inbox.handlers import Batch
@@ -31,7 +32,9 @@ def read_with_model(batch: Batch, site: Site, messages: Sequence[Message]) -> Re
         scope=site.bot.slug,
         labels=[person_label(bot_id=site.bot.pk, sender_id=member.external_id)],
     )
-    return reader.read_traced(loading.load_state(member, site, messages[0]), messages)
+    read = reader.read_traced(loading.load_state(member, site, messages[0]), messages)
+    trail.note_run((each.pk for each in batch.messages), read.run)
+    return read
 
 
 def _pictures(photos: Sequence[str]) -> list[AttachmentPicture]:

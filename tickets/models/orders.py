@@ -3,7 +3,7 @@ from typing import Self, TypeVar
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from bots.models import Bot, Delivery, Reply
+from bots.models import Bot, Delivery, Message, Reply
 
 from .targets import OrderTarget
 from .tickets import Ticket
@@ -22,6 +22,8 @@ class ParcelQuerySet(models.QuerySet[P]):
 class Parcel(Delivery):
     """What a target is handed. It is written once, so every attempt says the same."""
 
+    ticket_id: int | None
+
     type = models.CharField(_("type"), max_length=30)
     data = models.JSONField(default=dict, editable=False)  # for programs
     title = models.CharField(_("title"), max_length=255)  # for people, like the text
@@ -33,6 +35,12 @@ class Parcel(Delivery):
 
     def __str__(self) -> str:
         return self.title
+
+    def message_ids(self) -> list[int]:
+        if self.ticket_id is None:
+            return []
+        reported = Message.objects.filter(reports__ticket=self.ticket_id)
+        return sorted(set(reported.values_list("pk", flat=True)))
 
 
 class Order(Parcel):

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from bots import trail
 from bots.lanes.leases import Due, schedule
 from bots.models import Queue
 from tickets.models import Alert, Order, OrderTarget, Ticket, TicketEvent
@@ -50,6 +51,7 @@ def post(parcel: Order | Alert) -> None:
     else:
         parcel.state = Order.State.WITHHELD
     parcel.save()
+    trail.note_delivery(parcel)
 
 
 def _holder(ticket: Ticket) -> OrderTarget | None:
