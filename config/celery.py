@@ -1,3 +1,5 @@
+import os
+import threading
 from typing import Any
 
 from celery import Celery, signals
@@ -14,7 +16,12 @@ def keep_djangos_logging(**_: Any) -> None:
 
 
 @signals.worker_shutting_down.connect
-def take_no_more_turns(**_: Any) -> None:
-    from bots.lanes.draining import stopping
+def stop_without_waiting_for_models(**_: Any) -> None:
+    """Celery would wait for every thread. This is a signal handler, so the waiting is done beside it."""
+    from bots.lanes.stopping import stop_turns
 
-    stopping.set()
+    def stop() -> None:
+        stop_turns()
+        os._exit(0)
+
+    threading.Thread(target=stop).start()

@@ -12,8 +12,10 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
+from django.db import InterfaceError, OperationalError
 
 from bots import live
+from bots.lanes.stopping import stopping
 from bots.models import Message
 
 logger = logging.getLogger(__name__)
@@ -32,28 +34,42 @@ class WaitForResults:
         self.app = app
 
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
-        held: dict[bytes, bytes] = {}
+        held: list[Event] = []
 
         async def send_unless_held(event: Event) -> None:
-            if event.get("status") == 202 and WAIT_HEADER.encode() in (headers := dict(event["headers"])):
-                held.update(headers)
-            if not held:
+            if held or (event.get("status") == 202 and WAIT_HEADER.encode() in dict(event["headers"])):
+                held.append(event)
+            else:
                 await send(event)
 
         await self.app(scope, receive, send_unless_held)
         if held:
-            message_id, conversation_id, seconds = held[WAIT_HEADER.encode()].split()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(float(seconds)):
-                    await _until_handled(int(message_id), int(conversation_id))
-            await self.app(_get(scope, path=held[b"location"].decode()), _no_body, send)
+            for event in await self._later_answer(scope, first=held):
+                await send(event)
+
+    async def _later_answer(self, scope: Event, *, first: list[Event]) -> list[Event]:
+        """The message is stored, so if the database fails meanwhile, the first answer stands."""
+        headers = dict(first[0]["headers"])
+        message_id, conversation_id, seconds = headers.pop(WAIT_HEADER.encode()).split()
+        later: list[Event] = []
+
+        async def keep(event: Event) -> None:
+            later.append(event)
+
+        with suppress(TimeoutError, OperationalError, InterfaceError):
+            async with asyncio.timeout(float(seconds)):
+                await _until_handled(int(message_id), int(conversation_id))
+        await self.app(_get(scope, path=headers[b"location"].decode()), _no_body, keep)
+        return (
+            later if later[0]["status"] < 500 else [{**first[0], "headers": [*headers.items()]}, *first[1:]]
+        )
 
 
 async def _until_handled(message_id: int, conversation_id: int) -> None:
     news = asyncio.Event()
     listener = asyncio.create_task(_listen(news, message_id, live.conversation_group(conversation_id)))
     try:
-        while True:
+        while not stopping.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(news.wait(), LOOK_AGAIN_SECONDS)
             news.clear()

@@ -15,6 +15,7 @@ from bots.inbox import routing
 from bots.inbox.failures import count_failure
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.lanes.leases import Due, LeaseLost, first_value
+from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
 from bots.prepared import prepared
@@ -26,6 +27,8 @@ RETRY_SECONDS = 1
 
 
 class InboxWorker(Worker):
+    repeatable = True
+
     def run(self) -> None:
         first_two = _first_two(self.lease.key)
         messages = first_two[:1]
@@ -90,6 +93,7 @@ class InboxWorker(Worker):
             self._release()
             live.conversation_changed(batch.conversation.pk, messages=[each.pk for each in batch.messages])
 
+    @outlasts_the_database
     @transaction.atomic
     def _end_turn(self, *, pause: float = 0, failed: list[Message] | None = None, error: str = "") -> None:
         self.lease.confirm()

@@ -1,6 +1,5 @@
 import logging
 import threading
-import time
 from collections import Counter
 from datetime import timedelta
 
@@ -10,16 +9,14 @@ from django.utils import timezone
 
 from bots.lanes import leases
 from bots.lanes.leases import Due, Lease, LeaseLost
-from bots.lanes.renewal import holds_any, renew_held, renewed
+from bots.lanes.renewal import renewed
+from bots.lanes.stopping import stopping, under_way
 from bots.lanes.waking import take_next_myself
 from bots.lanes.workers import worker_for
 
 logger = logging.getLogger(__name__)
 
 BROKEN_LANE_PAUSE = timedelta(seconds=30)
-GRACE_SECONDS = 5
-
-stopping = threading.Event()
 
 _lock = threading.Lock()
 _draining: Counter[str] = Counter()
@@ -30,7 +27,7 @@ def drain(queue: str) -> None:
     """Take turns until no lane of the queue is due. If its threads are all at work, leave it to them."""
     while _take_a_place(queue):
         try:
-            while not stopping.is_set() and take_turn(queue):
+            while take_turn(queue):
                 pass
         finally:
             missed_a_call = _leave_the_place(queue)
@@ -56,17 +53,11 @@ def _leave_the_place(queue: str) -> bool:
         return missed_a_call
 
 
-def stop_draining() -> None:
-    """Give running turns a moment to finish, then end their leases so that the next sweep takes over."""
-    stopping.set()
-    deadline = time.monotonic() + GRACE_SECONDS
-    while holds_any() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    renew_held(until=timezone.now())
-
-
+@under_way()
 def take_turn(queue: str) -> bool:
     """One turn on the lane that has waited longest, so that a busy lane delays no other. False if none."""
+    if stopping.is_set():
+        return False
     with transaction.atomic():
         lease = leases.claim(queue)
         if lease is None:

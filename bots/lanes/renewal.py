@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 
 from django.conf import settings
 from django.db import close_old_connections, connections, transaction
@@ -35,26 +34,25 @@ def renewed(lease: Lease) -> Iterator[None]:
             _held.discard(lease)
 
 
-def holds_any() -> bool:
-    return bool(_held)
-
-
-def renew_held(*, until: datetime | None = None) -> None:
+def held() -> set[Lease]:
     with _lock:
-        tokens = [lease.token for lease in _held]
-    if tokens:
+        return set(_held)
+
+
+def renew_held() -> None:
+    if tokens := [lease.token for lease in held()]:
         with transaction.atomic():
             # A locked lane is being committed, and waiting for it could deadlock.
             free = Lane.objects.filter(lease__in=tokens).select_for_update(skip_locked=True)
             Lane.objects.filter(key__in=list(free.values_list("key", flat=True))).update(
-                leased_until=until or lease_end()
+                leased_until=lease_end()
             )
 
 
 def _keep_renewing() -> None:
     while True:
         time.sleep(settings.LANE_LEASE_SECONDS / 3)
-        if not holds_any():
+        if not _held:
             continue
         try:
             renew_held()

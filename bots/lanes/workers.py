@@ -1,4 +1,5 @@
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 from django.conf import settings
 
@@ -8,6 +9,8 @@ from bots.lanes.leases import Lease
 
 class Worker(ABC):
     """One turn on one lane. `settings.LANE_WORKERS` names the class for each kind of lane."""
+
+    repeatable: ClassVar[bool] = False  # whether a process that stops may leave the turn to be taken again
 
     def __init__(self, lease: Lease) -> None:
         self.lease = lease

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from bots import trail
 from bots.lanes.leases import Due, schedule
+from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Delivery
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
@@ -84,10 +85,14 @@ class Outbox(Worker, Generic[D]):
         except Exception as error:
             logger.exception("sending on lane %s failed", self.lease.key)
             failure = UnknownOutcome(type(error).__name__)
-        with transaction.atomic():
-            self.lease.confirm()
-            self._record(self.row, failure)
-            self._release()
+        self._end_turn(failure)
+
+    @outlasts_the_database
+    @transaction.atomic
+    def _end_turn(self, failure: DeliveryError | None) -> None:
+        self.lease.confirm()
+        self._record(self.row, failure)
+        self._release()
 
     def recover(self) -> None:
         for row in self._lane(State.SENDING):

@@ -5,7 +5,6 @@ from django.conf import settings
 
 from bots import live
 from bots.api.waiting import Event, Receive, Send
-from bots.lanes.draining import stop_draining
 from bots.platforms.connections.supervising import end_all_leases, supervise
 from config.serving.embedded import start_tasks
 
@@ -21,7 +20,6 @@ async def lifespan(scope: Event, receive: Receive, send: Send) -> None:
     await send({"type": "lifespan.startup.complete"})
 
     await receive()
-    await asyncio.to_thread(stop_draining)
     if connections:
         connections.cancel()
         await asyncio.wait([connections])

@@ -1,3 +1,4 @@
+import asyncio
 import ipaddress
 import os
 import signal
@@ -8,8 +9,17 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
-SHUTDOWN_SECONDS = 3
+from bots.lanes.stopping import stop_turns
+
+SHUTDOWN_SECONDS = 3  # for requests that are still being answered
 MAX_FRAME_BYTES = 16 * 1024 * 1024
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Before the sockets close, because a reply may be on its way over one.
+        await asyncio.to_thread(stop_turns)
+        await super().shutdown(sockets)
 
 
 def add_address_arguments(parser: CommandParser) -> None:
@@ -46,7 +56,7 @@ def serve(listener: socket.socket) -> NoReturn:
         ws_max_size=MAX_FRAME_BYTES,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
-    server = uvicorn.Server(config)
+    server = Server(config)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)  # uvicorn raises it again once it has shut down
     server.run(sockets=[listener])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .environment import DATA_DIR, env
+from .pipeline import LANE_LEASE_SECONDS
 
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
@@ -14,7 +15,15 @@ if DATABASE_URL:
     database["CONN_HEALTH_CHECKS"] = True
     database["OPTIONS"] = {
         "connect_timeout": 5,
-        "pool": {"min_size": 2, "max_size": env.int("GROUPDESK_DB_POOL_SIZE", 16), "timeout": 10},
+        # A process that freezes inside a transaction loses its locks, as it loses its leases.
+        "options": f"-c idle_in_transaction_session_timeout={round(LANE_LEASE_SECONDS * 1000)}",
+        "pool": {
+            "min_size": 2,
+            "max_size": env.int("GROUPDESK_DB_POOL_SIZE", 16),
+            "timeout": 10,
+            # Longer, and its pauses would double until they outlast the outage by minutes.
+            "reconnect_timeout": 1,
+        },
         **database.get("OPTIONS", {}),
     }
 else:

@@ -1,12 +1,13 @@
 import asyncio
+import os
 import signal
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from bots import live
+from bots.lanes.stopping import stop_turns
 from bots.platforms.connections.supervising import supervise
 
 
@@ -20,10 +21,14 @@ class Command(BaseCommand):
 
     async def _run(self) -> None:
         live.use_running_loop()
-        task = asyncio.create_task(supervise())
+        connections, told_to_stop = asyncio.create_task(supervise()), asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+            asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
         self.stdout.write("Holding the connections of the bots that no other process holds.")
         self.stdout.flush()
-        with suppress(asyncio.CancelledError):
-            await task
+        await told_to_stop.wait()
+        # Before the connections close, because a reply may be on its way over one.
+        await asyncio.to_thread(stop_turns)
+        connections.cancel()
+        await asyncio.wait([connections])
+        os._exit(0)

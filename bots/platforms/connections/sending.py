@@ -48,7 +48,7 @@ class Sender:
     def _drain(self) -> None:
         self._called.release()
         try:
-            while not (self._stopped or draining.stopping.is_set()) and draining.take_turn(self._queue):
+            while not self._stopped and draining.take_turn(self._queue):
                 pass
         except Exception:
             logger.exception("queue %s could not be drained", self._queue)
