@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint translations constraints
+.PHONY: demo test bench lint translations constraints
 
 demo: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/groupdesk demo $(ARGS)
 
 test: .venv/installed-test
 	$(BIN)/pytest $(ARGS)
+
+bench: .venv/installed-test
+	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/ruff check .
