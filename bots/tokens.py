@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.prepared import first, prepared
 from bots.models import ApiToken, Bot
-from bots.prepared import first, prepared
 
 LAST_USE_PRECISION = timedelta(minutes=5)
 

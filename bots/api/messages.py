@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from agents.prepared import first, prepared
 from bots.api.auth import scope_of, visible_to
 from bots.api.fields import PhotoLink, Text
 from bots.api.parsers import ShallowJSONParser
@@ -21,7 +22,6 @@ from bots.inbox.accepting import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH, Incoming, IncomingFile
 from bots.models import Bot, Message, Reply, Status
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
-from bots.prepared import first, prepared
 from bots.rates import TooFast, count_message
 
 MAX_WAIT_SECONDS = 300

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
+from agents.prepared import first, prepared
 from bots import live, trail
 from bots.conversations import locked_conversations
 from bots.inbox import routing
@@ -16,7 +17,6 @@ from bots.inbox.handlers import Batch, Handler
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Bot, Conversation, Member, Message, Reply, Topic
 from bots.models.conversations import NAME_LENGTH
-from bots.prepared import first, prepared
 from bots.text import language_of, storable
 
 logger = logging.getLogger(__name__)

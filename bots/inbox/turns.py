@@ -9,6 +9,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections, t
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.prepared import prepared
 from bots import live
 from bots.attachments.storing import store_pending
 from bots.inbox import routing
@@ -18,7 +19,6 @@ from bots.lanes.leases import Due, LeaseLost, first_value
 from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
-from bots.prepared import prepared
 
 logger = logging.getLogger(__name__)
 

@@ -11,13 +11,13 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.prepared import first, prepared
 from bots import trail
 from bots.lanes.leases import Due, schedule
 from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Delivery
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
-from bots.prepared import first, prepared
 from bots.text import storable
 
 logger = logging.getLogger(__name__)

@@ -1,10 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
 from django.db import connections
+from django.db.models import Count
+from django.forms import model_to_dict
 
+from agents.prepared import insert, prepared, update
 from bots.models import Message
-from bots.prepared import prepared
 from tests.support.pipeline import receive
 
 
@@ -45,3 +48,51 @@ def test_threads_share_it_without_mixing_their_arguments(bot):
 
     with ThreadPoolExecutor(6) as threads:
         assert list(threads.map(find, messages)) == [{message} for message in messages]
+
+
+def test_none_tuples_and_keywords_shape_the_query(bot):
+    a, b, c = (receive(bot, text) for text in "abc")
+
+    @prepared
+    def texts(ids, unless, *, limit):
+        rows = Message.objects.filter(pk__in=ids).order_by("id").values_list("text", flat=True)
+        return (rows if unless is None else rows.exclude(text=unless))[:limit]
+
+    assert texts((a.pk, c.pk), None, limit=5) == ["a", "c"]
+    assert texts((b.pk, c.pk), "b", limit=5) == ["c"]
+    assert texts((a.pk, b.pk, c.pk), "a", limit=1) == ["b"]
+    assert texts((b.pk,), "a", limit=1) == ["b"]
+
+
+def test_values_are_converted_as_the_orm_converts_them(bot):
+    message = receive(bot, "a")
+
+    def values(pk):
+        return Message.objects.filter(pk=pk).values_list("outcome", "sent_at", "mentioned", "topic")
+
+    assert prepared(values)(message.pk) == list(values(message.pk))
+    with pytest.raises(TypeError, match="without annotations"):
+        prepared(lambda: Message.objects.annotate(Count("replies")))()
+
+
+def test_an_inserted_row_is_what_save_would_have_stored(bot):
+    earlier = receive(bot, "a")
+    fields = {"conversation": earlier.conversation, "member": earlier.member, "quoted_message": earlier}
+    message = insert(Message(text="100% '灯'", outcome={"a": [1]}, return_address="a secret", **fields))
+
+    stored = Message.objects.get(pk=message.pk)
+    assert model_to_dict(stored) == model_to_dict(message)
+    assert stored.return_address == "a secret"
+    assert not Message.objects.extra(where=["return_address = 'a secret'"]).exists()
+
+
+def test_an_update_writes_only_its_fields_and_only_while_its_conditions_hold(bot):
+    message, other = receive(bot, "a"), receive(bot, "b")
+    message.text, message.error, message.outcome = "new", "not named", {"n": 1}
+
+    assert not update(message, "text", kind="edit")
+    assert update(message, "text", "outcome", kind="message")
+    assert list(Message.objects.order_by("id").values_list("text", "error", "outcome")) == [
+        ("new", "", {"n": 1}),
+        ("b", "", other.outcome),
+    ]

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from agents.prepared import prepared
 from bots.models import Attachment, Member, Message
-from bots.prepared import prepared
 from tickets.desk.site import Site
 from tickets.intake import reading
 from tickets.intake.place import Place

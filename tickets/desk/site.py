@@ -7,8 +7,8 @@ from typing import Self
 
 from django.db.models import QuerySet
 
+from agents.prepared import prepared
 from bots.models import Bot, Conversation
-from bots.prepared import prepared
 from tickets.intake import reader
 from tickets.intake.place import Part, Place, Role, Source
 from tickets.intake.rules.state import Settings

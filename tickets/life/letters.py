@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from agents.prepared import first, prepared
 from bots.models import Attachment, Message, Reply
-from bots.prepared import first, prepared
 from tickets.life import notices, subjects
 from tickets.life.actors import Actor
 from tickets.life.errors import Refused
