@@ -1,5 +1,7 @@
 """A whole incident in one action. Each function returns the tickets that it acted on."""
 
+import secrets
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -9,10 +11,12 @@ from tickets.life.errors import Refused
 from tickets.life.recording import lock
 from tickets.models import Incident, Ticket, TicketEvent
 
+Kind = TicketEvent.Kind
+
 
 @transaction.atomic
 def approve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
-    waiting = [each for each in _pending(incident) if moves.can(each, TicketEvent.Kind.APPROVED)]
+    waiting = [each for each in _pending(incident) if moves.can(each, Kind.APPROVED)]
     return [
         moves.approve(ticket=ticket, actor=actor) for ticket in _some(list(filter(moves.is_ready, waiting)))
     ]
@@ -27,11 +31,12 @@ def update_incident(*, incident: Incident, actor: Actor, text: str) -> list[Tick
 
 
 @transaction.atomic
-def resolve_incident(*, incident: Incident, actor: Actor, note: str = "") -> list[Ticket]:
-    tickets = _some(_pending(incident))
+def resolve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
+    """Each ticket's history names the notice that they share, so that a reopening finds it."""
+    tickets, subject = _some(_pending(incident)), f"notice:{secrets.token_hex(8)}"
     for ticket in tickets:
-        moves.resolve(ticket=ticket, actor=actor, note=note, tell=False)
-    notices.tell_resolved(tickets=tickets)
+        moves.start_move(ticket, Kind.RESOLVED).record(Kind.RESOLVED, actor, shared_notice=subject)
+    notices.tell_resolved(tickets=tickets, shared_subject=subject)
     return tickets
 
 

@@ -16,7 +16,7 @@ from tickets.desk import loading, wording
 from tickets.intake.reader import redact
 from tickets.life import subjects
 from tickets.life.hours import end_of_quiet
-from tickets.models import DispatchSettings, Reporter, Ticket
+from tickets.models import DispatchSettings, Reporter, Ticket, TicketEvent
 
 MOST_NAMES = 10
 LONGEST_NAME = 30
@@ -25,12 +25,14 @@ LONGEST_NAME = 30
 Wording = Callable[[list[Ticket], bool], str]
 
 
-def tell_resolved(*, tickets: Sequence[Ticket]) -> None:
+def tell_resolved(*, tickets: Sequence[Ticket], **options: Any) -> None:
+    """The options are those of `tell_reporters`."""
+
     def words(theirs: list[Ticket], private: bool) -> str:
         done = _("%(ticket)s is marked as done.") % {"ticket": named(theirs, private=private)}
         return wording.sentences(done, _("If it isn't right yet, just say “still broken”."))
 
-    _give_notice(tickets, words)
+    _give_notice(tickets, words, **options)
 
 
 def tell_rejected(*, ticket: Ticket, reason: str = "") -> None:
@@ -43,9 +45,16 @@ def tell_rejected(*, ticket: Ticket, reason: str = "") -> None:
 
 
 def withdraw_notices(*, ticket: Ticket) -> None:
-    """It is open again before the quiet hours have ended."""
+    """It is open again before the quiet hours have ended. A notice that it shared is written anew."""
+    resolved = ticket.events.filter(kind=TicketEvent.Kind.RESOLVED).last()
     for conversation in Conversation.objects.filter(members__reports__ticket=ticket).distinct():
         withdraw(conversation=conversation, subject=subjects.about(ticket.pk, "notice"))
+        shared = resolved.details.get("shared_notice") if resolved else None
+        if resolved and shared and withdraw(conversation=conversation, subject=shared):
+            others = Ticket.objects.filter(
+                events__kind=resolved.kind, events__details__shared_notice=shared
+            ).exclude(reopened_at__gte=resolved.at)
+            tell_resolved(tickets=list(others), shared_subject=shared, only_in=conversation)
 
 
 def named(tickets: list[Ticket], *, private: bool) -> str:
@@ -59,16 +68,26 @@ def named(tickets: list[Ticket], *, private: bool) -> str:
     return _("%(numbers)s “%(summary)s”") % {"numbers": numbers, "summary": summary}
 
 
-def _give_notice(tickets: Sequence[Ticket], words: Wording) -> None:
+def _give_notice(tickets: Sequence[Ticket], words: Wording, **options: Any) -> None:
     if tickets:
         at = end_of_quiet(DispatchSettings.of(tickets[0].conversation.bot_id), timezone.now())
-        tell_reporters(tickets=tickets, words=words, about="notice", held_until=at)
+        tell_reporters(tickets=tickets, words=words, about="notice", held_until=at, **options)
 
 
-def tell_reporters(*, tickets: Sequence[Ticket], words: Wording, about: str, **options: Any) -> list[Reply]:
-    """The options are those of `say`."""
+def tell_reporters(
+    *,
+    tickets: Sequence[Ticket],
+    words: Wording,
+    about: str,
+    shared_subject: str = "",
+    only_in: Conversation | None = None,
+    **options: Any,
+) -> list[Reply]:
+    """A reply about several tickets has the `shared_subject`. The options are those of `say`."""
     by_number = {ticket.pk: ticket for ticket in tickets}
     reporters = Reporter.objects.filter(ticket__in=by_number).select_related("member__conversation__bot")
+    if only_in:
+        reporters = reporters.filter(member__conversation=only_in)
     groups = defaultdict(list)
     for reporter in reporters.order_by("member__conversation", "id"):
         groups[reporter.member.conversation].append(reporter)
@@ -86,7 +105,7 @@ def tell_reporters(*, tickets: Sequence[Ticket], words: Wording, about: str, **o
                 text=text if names_nobody else f"{_names(there)} {text}".lstrip(),
                 message=last[-1] if last else None,
                 topic=last[-1].topic if len({each.topic_id for each in last}) == 1 else None,
-                subject=subjects.about(theirs[0].pk, about) if len(theirs) == 1 else "",
+                subject=subjects.about(theirs[0].pk, about) if len(theirs) == 1 else shared_subject,
                 **options,
             )
         )

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -9,7 +10,7 @@ from tests.tickets.life.helpers import ANN, deliver, dispatching, fresh, heard, 
 from tickets.life.errors import Refused
 from tickets.life.incidents import approve_incident, resolve_incident, update_incident
 from tickets.life.letters import write_to_reporters
-from tickets.life.moves import reject, resolve
+from tickets.life.moves import reject, reopen, resolve
 from tickets.models import Incident, Ticket
 
 
@@ -111,3 +112,27 @@ def test_a_whole_incident_is_approved_updated_and_resolved_with_one_message_a_gr
     assert set(Ticket.objects.values_list("status", flat=True)) == {"resolved"}
     with pytest.raises(Refused):
         resolve_incident(incident=incident, actor=ANN)
+
+
+def test_a_held_notice_about_an_incident_leaves_out_each_ticket_that_reopens(bot):
+    now = timezone.localtime()
+    dispatching(
+        bot, quiet_from=(now - timedelta(hours=1)).time(), quiet_until=(now + timedelta(hours=3)).time()
+    )
+    first, second, third, elsewhere = (
+        report(bot, f"3-{number}01停水了", sender=f"r{number}", conversation=group)
+        for number, group in enumerate(["g1", "g1", "g1", "g2"], 1)
+    )
+    resolve_incident(incident=Incident.objects.get(), actor=ANN)
+
+    def held():
+        texts = Reply.objects.filter(state="pending").values_list("text", flat=True)
+        return sorted([int(number) for number in re.findall(r"#(\d+)", text)] for text in texts)
+
+    send(bot, "还是没修好", sender="r1")
+    assert held() == [[second.pk, third.pk], [elsewhere.pk]]
+    resolve(ticket=first, actor=ANN)
+    reopen(ticket=second, actor=ANN)
+    assert held() == [[first.pk], [third.pk], [elsewhere.pk]]
+    reopen(ticket=third, actor=ANN)
+    assert held() == [[first.pk], [elsewhere.pk]]
