@@ -18,7 +18,8 @@ def save_reported(*, conversation: Conversation, value: state.Ticket, member: Me
     ticket = Ticket.objects.filter(key=value.key).first()
     is_new = ticket is None
     ticket = ticket or Ticket(key=value.key, opened_at=value.opened_at, reader=value.reader)
-    ticket.conversation = conversation
+    if is_new or ticket.conversation_id == conversation.pk:  # after a merge, it may be another group's
+        ticket.conversation = conversation
     kind = Kind.REPORTED if is_new else _kind_of_change(ticket, value)
     change = moves.start_move(ticket, kind) if kind in moves.MOVES else Change(ticket)
     ticket.status = value.status.value

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Attachment, Message, Queue, Status
-from tickets.desk import answers, loading, unread
+from tickets.desk import answers, loading, merged, unread
 from tickets.desk.effects import Effects
 from tickets.desk.readers import read_with_model
 from tickets.desk.replies import Voice
@@ -139,7 +139,10 @@ def _decide(batch: Batch, reading: Reading) -> Decision:
         decision = decide(State(settings=site.settings), reading)
         if decision.outcome is Verdict.IGNORED and not loading.is_reporting(member, site, reading.at):
             return decision
-    return decide(loading.load_state(member, site, reading.messages[0]), reading)
+    state = loading.load_state(member, site, reading.messages[0])
+    if reading.act in merged.FOLLOW_UPS:
+        state = merged.with_tickets_elsewhere(state, member)
+    return decide(state, reading)
 
 
 def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:

@@ -153,6 +153,19 @@ def test_a_merge_across_groups_survives_an_amendment_and_tells_both(bot):
     assert f"#{kept.pk}" in heard("g2")[-1]
 
 
+def test_after_a_merge_across_groups_the_other_group_can_ask_reopen_and_withdraw(bot):
+    kept, double = report(bot), report(bot, sender="bob", conversation="g2")
+    merge(ticket=double, into=kept, actor=ANN)
+    bob = {"sender": "bob", "conversation": "g2"}
+
+    assert send(bot, "我报修的灯有进展吗", **bob).outcome["ticket"] == kept.pk
+    moves.resolve(ticket=kept, actor=ANN)
+    assert send(bot, "还是没修好", **bob).outcome["ticket"] == kept.pk
+    assert (fresh(kept).status, fresh(kept).conversation.external_id) == ("draft", "g1")
+    assert send(bot, f"取消#{kept.pk}", **bob).status == "CANCELLED"
+    assert (fresh(kept).status, fresh(kept).senders, Ticket.objects.count()) == ("draft", ["amy"], 2)
+
+
 def test_a_merge_loses_no_order_and_no_emergency_and_stays_within_its_bot(bot):
     draft, approved = report(bot), moves.approve(ticket=report(bot, sender="bob"), actor=ANN)
     emergency = report(bot, "5-101有煤气味", sender="cat")
