@@ -6,7 +6,7 @@ AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "bots.roles.ba
 
 # By name and address together, so that a stranger's guesses do not lock the desk out of its own accounts.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT = 5
+AXES_FAILURE_LIMIT = "bots.roles.lockouts.failure_limit"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True

@@ -1,9 +1,13 @@
+from datetime import timedelta
+
 import pytest
+from axes.models import AccessAttempt
 from django.contrib.auth.models import Permission, User
 from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from agents.models import Provider
 from bots.models import Account, ApiToken, Bot, Conversation, Role
@@ -161,6 +165,18 @@ def test_five_wrong_passwords_lock_that_name_at_that_address_until_an_owner_help
     form = {"username": "li", "role": "dispatcher", "all_bots": "on", "is_active": "on"}
     admin_client.post(page_of(user), form | {"new_password": PASSWORD * 2})
     assert sign_in("li", PASSWORD * 2).status_code == 302
+
+
+def test_an_address_that_tries_many_names_is_locked_for_a_while(db):
+    user = account(Role.DISPATCHER, username="li")
+    user.set_password(PASSWORD)
+    user.save()
+    assert [sign_in(f"name{number}", "guess").status_code for number in range(30)] == [200] * 29 + [429]
+    assert sign_in("li", PASSWORD).status_code == 429
+    assert sign_in("li", PASSWORD, REMOTE_ADDR="127.0.0.2").status_code == 302
+
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+    assert sign_in("li", PASSWORD).status_code == 302
 
 
 def test_the_sign_in_limit_costs_the_api_and_callbacks_no_query(api):

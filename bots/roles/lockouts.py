@@ -1,0 +1,18 @@
+"""django-axes counts by name and address together. This adds a limit for one address across all names."""
+
+from typing import Any
+
+from axes.attempts import get_cool_off_threshold
+from axes.models import AccessAttempt
+from django.db.models import Sum
+
+FOR_A_NAME = 5
+FOR_AN_ADDRESS = 30  # a whole office may share one
+
+
+def failure_limit(request: Any, credentials: Any) -> int:
+    attempts = AccessAttempt.objects.filter(
+        ip_address=request.axes_ip_address, attempt_time__gte=get_cool_off_threshold(request)
+    )
+    failures = attempts.aggregate(total=Sum("failures_since_start", default=0))["total"]
+    return FOR_A_NAME if failures < FOR_AN_ADDRESS else 0
