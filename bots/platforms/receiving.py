@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from time import monotonic, sleep
 from typing import Any
 
 from django.core.cache import cache
 from django.db import DataError, close_old_connections, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bots.inbox.accepting import accept, changes_nothing
@@ -18,6 +20,7 @@ from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.outbox.errors import DeliveryError
 from bots.platforms.base import Platform
 from bots.platforms.connections.health import note_error
+from bots.privacy.marks import disguised_key
 from bots.text import storable
 
 logger = logging.getLogger(__name__)
@@ -25,6 +28,7 @@ logger = logging.getLogger(__name__)
 ASK_AGAIN_SECONDS = 3600
 RECORDING_SECONDS = 1
 LOOK_AGAIN_SECONDS = 0.02
+TOO_NEW_TO_BE_ERASED = timedelta(seconds=10)  # so a live message costs no query
 
 _naming = ThreadPoolExecutor(4, thread_name_prefix="names")
 
@@ -35,7 +39,7 @@ def receive(*, platform: Platform, incoming: Incoming | None) -> None:
         return
     try:
         _check_ids(incoming)
-        if changes_nothing(bot=platform.bot, incoming=incoming):
+        if changes_nothing(bot=platform.bot, incoming=incoming) or _was_erased(platform.bot, incoming):
             return
         if incoming.topic or incoming.quoted_id or incoming.quoted_text:
             _wait_for_reply_in_flight(platform.bot, incoming)
@@ -60,6 +64,14 @@ def _check_ids(incoming: Incoming) -> None:
     anonymous = incoming.kind == Message.Kind.MESSAGE and not incoming.sender
     if not incoming.conversation or anonymous or max(map(len, ids)) > ID_LENGTH:
         raise DataError
+
+
+def _was_erased(bot: Bot, incoming: Incoming) -> bool:
+    """`accept` knows a repeat by its key, but one that named an erased sender is kept only in disguise."""
+    if incoming.sent_at is None or timezone.now() - incoming.sent_at < TOO_NEW_TO_BE_ERASED:
+        return False
+    here = Message.objects.filter(conversation__bot=bot, conversation__external_id=incoming.conversation)
+    return here.filter(delivery_key=disguised_key(incoming.delivery_key)).exists()
 
 
 def _wait_for_reply_in_flight(bot: Bot, incoming: Incoming) -> None:

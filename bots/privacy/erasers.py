@@ -12,7 +12,8 @@ from django.utils import timezone
 from agents.erasure import erase_label
 from agents.models import Event, Run, Summary
 from bots.models import Attachment, Bot, Conversation, Message, Reply, Topic
-from bots.privacy.marks import MARK, erase_log_entries
+from bots.platforms.base import platform_of
+from bots.privacy.marks import MARK, disguised_key, erase_log_entries
 from bots.privacy.person import Eraser, Person, Words
 
 REDELIVERED_WITHIN = timedelta(days=2)
@@ -59,10 +60,9 @@ class Traces(Eraser):
 
 
 class Summaries(Eraser):
-    """A model wrote them, so they cannot be blotted. The next run writes a new one."""
+    """Those that repeat the person cannot be blotted, since a model wrote them. The next run writes anew."""
 
     def erase(self, person: Person) -> None:
-        Summary.objects.labelled(person.label).delete()
         for summary in Summary.objects.filter(scope=person.bot.slug):
             if (person.words | person.names).blot(summary.text) != summary.text:
                 summary.delete()
@@ -102,7 +102,13 @@ class Messages(Eraser):
     def erase(self, person: Person) -> None:
         _replies_to(person).delete()  # any since `Replies` ran
         recent = person.messages.filter(received_at__gt=timezone.now() - REDELIVERED_WITHIN)
-        recent = recent.exclude(delivery_key=None).exclude(delivery_key__contains=person.sender_id)
+        recent = recent.exclude(delivery_key=None)
+        naming = recent.filter(delivery_key__contains=person.sender_id)
+        if platform_of(person.bot).keeps_connection:  # which may catch up on the group's history
+            for pk, key in list(naming.values_list("pk", "delivery_key")):
+                Message.objects.filter(pk=pk).update(delivery_key=disguised_key(key or ""))
+        else:
+            naming.delete()
         for conversation in Conversation.objects.filter(pk__in=recent.values("conversation")):
             nobody = conversation.members.create(external_id=_new_id(), name=MARK)
             recent.filter(conversation=conversation).update(member=nobody, **BLANK)

@@ -92,7 +92,7 @@ class Person:
 
 
 class Eraser(ABC):
-    """For one kind of personal data. `settings.ERASERS` names them."""
+    """For one kind of personal data. `COPY_ERASERS` and `SOURCE_ERASERS` in the settings name them."""
 
     def words_of(self, person: Person) -> Iterable[str]:
         """Texts of theirs that this kind holds and others may have copied. Asked before any erasing."""

@@ -1,4 +1,5 @@
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,10 @@ from agents.models import Run, Summary
 from agents.models.runs import pack_labels
 from bots.chat.labels import person_label
 from bots.models import Attachment, Bot, Conversation, Member, Message, Reply
+from bots.platforms import receiving
+from bots.platforms.base import platform_of
+from bots.platforms.onebot.events import read_message
+from bots.platforms.payloads import Payload
 from bots.privacy.erasing import StillBusy, erase_person
 from bots.privacy.marks import MARK
 from bots.privacy.person import Words
@@ -167,6 +172,25 @@ def test_a_message_that_the_platform_delivers_again_does_not_bring_her_back(bot)
     send(bot, "my parakeet", message_id="m1", photos=[picture()], **AMY)
     assert traces_of(HERS) == set()
     assert not Attachment.objects.exists()
+
+
+def test_catching_up_on_a_qq_groups_history_does_not_bring_her_back(bot):
+    bot.platform, bot.credentials = "onebot", {"access_token": "a long token"}
+    bot.save()
+
+    def catch_up(*events):
+        for number, (sender, text) in enumerate(events):
+            event = {"group_id": 7, "user_id": sender, "message_id": number, "message": text}
+            event |= {"time": time.time() - 60, "group_name": "Maple", "sender": {"card": "a neighbour"}}
+            receiving.receive(platform=platform_of(bot), incoming=read_message(Payload(event), self_id="1"))
+        drain()
+
+    catch_up((AMY["sender"], "my parakeet"))
+    erase(bot)
+    catch_up((AMY["sender"], "my parakeet"), ("bob", "good morning"))
+
+    assert traces_of(HERS) == set()
+    assert list(Message.objects.order_by("id").values_list("text", flat=True)) == [MARK, "good morning"]
 
 
 def test_it_waits_for_her_unread_messages(bot):
