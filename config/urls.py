@@ -10,6 +10,7 @@ from config.first_run.views import guide
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", views.health),
+    path("metrics", views.Metrics.as_view()),
     path("", include("bots.urls")),
     path("", include("tickets.urls")),
     path("", include("agents.urls")),

@@ -19,6 +19,16 @@ if PUBLIC_URL_IS_GIVEN:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if SESSION_COOKIE_SECURE:
+    SECURE_HSTS_SECONDS = 30 * 86_400
+    SILENCED_SYSTEM_CHECKS = [
+        # The proxy redirects to HTTPS. Doing it here would turn away local scripts and health checks,
+        # and loop for ever behind a proxy that is not in FORWARDED_ALLOW_IPS.
+        "security.W008",
+        # HSTS for subdomains, and its preload list, bind other sites of the domain.
+        "security.W005",
+        "security.W021",
+    ]
 
 INSTALLED_APPS = [
     "config",

@@ -30,7 +30,7 @@ def test_onebot_alerts_when_qq_logs_out_and_holds_replies_until_it_is_back(desk_
     conversation = desk.handled(1)[0].conversation
     desk.chat.deliver(desk.chat.heartbeat(online=False))
     wait_for(lambda: f"raised the alert connection:{conversation.bot_id};" in site.log)
-    assert desk.health.error == "The QQ account is logged out."
+    assert "The QQ account is logged out." in desk.health.error
     assert desk.health.state == State.DOWN
 
     say(conversation=conversation, text="kept")

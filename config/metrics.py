@@ -1,0 +1,122 @@
+"""Figures for Prometheus, read from the database at each scrape.
+
+So every process gives the whole site's, and a message pays nothing for them. Rows that retention deletes
+are only ever gauges. The counters come from the daily usage, which it leaves alone.
+"""
+
+import shutil
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Avg, Count, Max, Min, Q, Sum
+from django.utils import timezone
+from prometheus_client import Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from agents.models import DailyUsage, Exit, Run
+from bots.models import Bot, Delivery, Lane, Message, Queue, Reply
+from bots.platforms.connections import health
+from tickets.models import Alert, Order
+
+RECENT = timedelta(minutes=15)
+OUTBOXES: dict[str, type[Reply | Order | Alert]] = {"reply": Reply, "order": Order, "alert": Alert}
+
+Samples = dict[tuple[str, ...], float]
+
+
+class SiteCollector(Collector):
+    def collect(self) -> Iterator[Metric]:
+        now = timezone.now()
+        yield from _messages(now)
+        yield from _deliveries()
+        yield from _model_runs(now)
+        yield from _model_usage()
+        yield _connections()
+        free = shutil.disk_usage(settings.DATA_DIR).free
+        yield _gauge("data_free_bytes", "Free space where the data folder is.", {(): free})
+
+
+def _messages(now: datetime) -> Iterator[Metric]:
+    queued = Message.objects.filter(state=Message.State.QUEUED)
+    backlog = dict.fromkeys(Queue, 0) | dict(queued.values_list("queue").annotate(Count("pk")))
+    samples: Samples = {(str(queue),): count for queue, count in backlog.items()}
+    yield _gauge("messages_waiting", "Messages accepted and not yet handled.", samples, "queue")
+
+    oldest = queued.aggregate(at=Min("received_at"))["at"]
+    yield _gauge("oldest_waiting_message_seconds", "Since the oldest of them arrived.", _age(oldest, now))
+
+    parked = Message.objects.filter(state=Message.State.PARKED).count()
+    yield _gauge("messages_parked", "Messages that kept failing, and wait for staff.", {(): parked})
+
+    due = Lane.objects.filter(queue__in=Queue, lease="", due_at__lte=now).aggregate(at=Min("due_at"))["at"]
+    yield _gauge("oldest_due_work_seconds", "How long due work has waited for a worker.", _age(due, now))
+
+
+def _deliveries() -> Iterator[Metric]:
+    state = Delivery.State
+    waiting = Q(state__in=[state.PENDING, state.SENDING])
+    given_up = Q(state__in=[state.FAILED, state.UNKNOWN])
+    counts = {
+        kind: model.objects.filter(waiting | given_up).aggregate(
+            waiting=Count("pk", filter=waiting),
+            retrying=Count("pk", filter=waiting & Q(attempts__gt=0) & ~Q(error="")),
+            failed=Count("pk", filter=given_up),
+        )
+        for kind, model in OUTBOXES.items()
+    }
+    for name, meaning in {
+        "waiting": "Deliveries not yet sent, also those that are held on purpose.",
+        "retrying": "Those of them whose last attempt failed.",
+        "failed": "Deliveries that were given up or may not have arrived, and wait for staff.",
+    }.items():
+        samples: Samples = {(kind,): each[name] for kind, each in counts.items()}
+        yield _gauge(f"deliveries_{name}", meaning, samples, "kind")
+
+
+def _model_runs(now: datetime) -> Iterator[Metric]:
+    runs = Run.objects.filter(started_at__gte=now - RECENT, provider__isnull=False)
+    by_exit = runs.values_list("provider__name", "exit").annotate(Count("pk"))
+    samples: Samples = {(provider, exit): count for provider, exit, count in by_exit}
+    yield _gauge("recent_model_runs", "Runs begun in the last 15 minutes.", samples, "provider", "exit")
+
+    # A run that was refused at once would make a provider look quick.
+    called = runs.exclude(exit__in=[Exit.RUNNING, Exit.PROVIDER_PAUSED, Exit.CAP_SPENT])
+    times = called.values_list("provider__name", "purpose").annotate(Avg("duration_ms"), Max("duration_ms"))
+    samples = {}
+    for provider, purpose, mean, longest in times:
+        samples |= {(provider, purpose, "mean"): mean / 1000, (provider, purpose, "max"): longest / 1000}
+    meaning = "How long those that have ended took, with their tools."
+    yield _gauge("recent_model_run_seconds", meaning, samples, "provider", "purpose", "stat")
+
+
+def _model_usage() -> Iterator[Metric]:
+    meanings = {"calls": "Model calls answered.", "tokens": "Their tokens.", "cost": "Their cost."}
+    totals = DailyUsage.objects.values_list("provider__name").annotate(*map(Sum, meanings))
+    for column, (name, meaning) in enumerate(meanings.items(), start=1):
+        counter = CounterMetricFamily(f"groupdesk_model_{name}", meaning, labels=["provider"])
+        for row in totals:
+            counter.add_metric([row[0]], float(row[column]))
+        yield counter
+
+
+def _connections() -> Metric:
+    samples: Samples = {
+        (bot.slug, bot.platform): state == health.State.CONNECTED
+        for bot in Bot.objects.filter(enabled=True).select_related("connection")
+        if (state := health.health_of(bot).state) != health.State.READY
+    }
+    meaning = "1 if a bot that needs a connection has it; 0 if not, or if it lacks credentials."
+    return _gauge("platform_connected", meaning, samples, "bot", "platform")
+
+
+def _age(since: datetime | None, now: datetime) -> Samples:
+    return {(): max((now - since).total_seconds(), 0) if since else 0}
+
+
+def _gauge(name: str, meaning: str, samples: Samples, *labels: str) -> Metric:
+    gauge = GaugeMetricFamily(f"groupdesk_{name}", meaning, labels=labels)
+    for values, sample in samples.items():
+        gauge.add_metric(values, sample)
+    return gauge
