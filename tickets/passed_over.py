@@ -23,6 +23,8 @@ from tickets.life.actors import Actor
 from tickets.life.taking import take
 from tickets.models import MessageContext, Ticket
 
+BY_HAND = ".staff"  # in the key of such a ticket
+
 
 class MakeTicket(MessageAction):
     name = "ticket"
@@ -75,7 +77,7 @@ def _ticket_of(messages: list[Message]) -> state.Ticket:
             state.Report(sender, own[-1].at, languages[sender], tuple(each.id for each in own), photos)
         )
     return state.Ticket(
-        key=f"{messages[0].pk}.staff{messages[-1].pk}",
+        key=f"{messages[0].pk}{BY_HAND}{messages[-1].pk}",
         fault=fault,
         reports=tuple(reports),
         opened_at=read[0].at,

@@ -16,6 +16,7 @@ from unfold.admin import ModelAdmin
 
 from tickets.categories import category_label
 from tickets.incidents import ungroup
+from tickets.learning import views as learning
 from tickets.life import moves
 from tickets.life.errors import Refused, Stale
 from tickets.life.merging import merge
@@ -30,6 +31,8 @@ from tickets.review.search import search
 from tickets.review.views import live_parts
 
 Tickets = QuerySet[Ticket]
+
+LABELS = "jsonl"
 
 
 @admin.register(Ticket)
@@ -48,7 +51,7 @@ class TicketAdmin(ModelAdmin):
     change_list_template = "tickets/review/list.html"
     actions = [
         *("approve_selected", "take_selected", "resolve_selected", "reject_selected", "merge_selected"),
-        *("take_out_of_incident", "export_selected"),
+        *("take_out_of_incident", "export_selected", "export_labels"),
     ]
 
     def get_urls(self) -> list[URLPattern]:
@@ -57,7 +60,7 @@ class TicketAdmin(ModelAdmin):
             path("live/", guard(live_parts), name="tickets_ticket_live"),
             *(
                 path(f"export.{kind}", guard(self.export_view), {"kind": kind}, name=f"tickets_ticket_{kind}")
-                for kind in FORMATS
+                for kind in (*FORMATS, LABELS)
             ),
             *super().get_urls(),
         ]
@@ -152,9 +155,13 @@ class TicketAdmin(ModelAdmin):
     def export_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse:
         return self._export(request, tickets, "xlsx")
 
+    @admin.action(description=_("Export as labelled conversations"), permissions=["view"])
+    def export_labels(self, request: HttpRequest, tickets: Tickets) -> HttpResponse:
+        return self._export(request, tickets, LABELS)
+
     def _export(self, request: HttpRequest, tickets: Tickets, kind: str) -> HttpResponse:
         try:
-            return export(tickets, kind)
+            return learning.download(tickets) if kind == LABELS else export(tickets, kind)
         except Refused as reason:
             messages.warning(request, str(reason))
             return redirect(reverse("admin:tickets_ticket_changelist", query=request.GET))

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from itertools import count, permutations
 from pathlib import Path
@@ -13,6 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from tickets.intake.memory import MemoryDesk
+from tickets.intake.place import Place
 from tickets.intake.reader.numerals import with_digits
 from tickets.intake.reading import Intent, Message
 from tickets.intake.rules.state import Ticket
@@ -20,6 +21,7 @@ from tickets.intake.rules.state import Ticket
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
 LONGEST_LOCATION = {"zh": 30, "en": 70}  # a location is a place, not the whole message
 MOST_TICKETS = 8
+LONGEST_GAP = timedelta(days=366).total_seconds()
 
 
 class BadCase(ValueError):
@@ -31,6 +33,7 @@ class Line(BaseModel):
     name: str = ""
     text: str = ""
     photos: int = Field(0, ge=0, le=100)
+    after: float = Field(1, ge=0, le=LONGEST_GAP)  # seconds since the line before
 
 
 class Label(BaseModel):
@@ -38,9 +41,12 @@ class Label(BaseModel):
     location: list[str] = []
     not_location: list[str] = []
     about: list[str] = []
+    not_about: list[str] = []
+    category: str | None = None
     reporters: list[str]
     photos: int = 0
     emergency: bool = False
+    optional: bool = False  # nobody has said whether it should exist
 
 
 class Conversation(BaseModel):
@@ -49,6 +55,8 @@ class Conversation(BaseModel):
     id: str = ""
     lang: str
     kind: str = ""
+    note: str = ""
+    default_building: Place | None = None
     messages: list[Line] = Field(min_length=1)
     tickets: list[Label] = Field(max_length=MOST_TICKETS)
 
@@ -90,7 +98,8 @@ class Failure:
             fault = ticket.fault
             kind = "emergency" if fault.emergency else fault.intent
             place = fault.place.text if fault.place else ""
-            lines.append(f"  got {kind} at {place!r} from {', '.join(ticket.reporters)}: {fault.description}")
+            senders = ", ".join(ticket.reporters)
+            lines.append(f"  got {kind} at {place!r} from {senders}: {fault.description} ({fault.category})")
         return "\n".join(lines)
 
 
@@ -130,6 +139,8 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
     result = Score()
     for case in cases:
         desk = new_desk()
+        if isinstance(case, Conversation) and case.default_building:
+            desk.settings = replace(desk.settings, default_building=case.default_building)
         play(desk, case.messages if isinstance(case, Conversation) else [Line(text=case.text)])
         tickets = [ticket for ticket in desk.tickets.values() if ticket.is_open]
         alarmed = any(ticket.fault.emergency for ticket in tickets)
@@ -151,18 +162,19 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
 
 
 def play(desk: MemoryDesk, lines: Iterable[Line]) -> None:
-    """Send the lines a second apart."""
-    photo_numbers = count()
+    photo_numbers, at = count(), START
     for index, line in enumerate(lines):
         photos = tuple(f"photo{next(photo_numbers)}" for _ in range(line.photos))
-        at = START + timedelta(seconds=index)
+        at += timedelta(seconds=line.after)
         desk.receive(Message(f"m{index}", line.sender, at, line.text, line.name, photos))
 
 
 def _match(tickets: list[Ticket], case: Conversation) -> bool:
-    return len(tickets) == len(case.tickets) and any(
-        all(_fits(ticket, label, case.lang) for ticket, label in zip(order, case.tickets, strict=True))
-        for order in permutations(tickets)
+    required = sum(not label.optional for label in case.tickets)
+    return any(
+        all(_fits(ticket, label, case.lang) for ticket, label in zip(tickets, labels, strict=True))
+        for labels in permutations(case.tickets, len(tickets))
+        if sum(not label.optional for label in labels) == required
     )
 
 
@@ -172,24 +184,26 @@ def _fits(ticket: Ticket, label: Label, language: str) -> bool:
     return (
         fault.intent in (label.intent if isinstance(label.intent, list) else [label.intent])
         and len(location) <= LONGEST_LOCATION.get(language, LONGEST_LOCATION["en"])
-        and all(_occurs(piece, location) for piece in label.location)
-        and not any(_occurs(piece, location) for piece in label.not_location)
-        and all(_occurs(piece, fault.description) for piece in label.about)
+        and all(occurs(piece, location) for piece in label.location)
+        and not any(occurs(piece, location) for piece in label.not_location)
+        and all(occurs(piece, fault.description) for piece in label.about)
+        and not any(occurs(piece, fault.description) for piece in label.not_about)
+        and label.category in (None, fault.category)
         and set(ticket.reporters) == set(label.reporters)
         and len(ticket.photos) == label.photos
         and fault.emergency == label.emergency
     )
 
 
-def _occurs(piece: str, text: str) -> bool:
+def occurs(piece: str, text: str) -> bool:
     """Whether any of the piece's `a|b` options is in the text. Numbers match whole."""
-    for option in filter(None, _plain(piece).split("|")):
+    for option in filter(None, plain(piece).split("|")):
         before = r"(?<!\d)0*" if option[0].isdigit() else ""
         after = r"(?!\d)" if option[-1].isdigit() else ""
-        if re.search(before + re.escape(option.lstrip("0") or option) + after, _plain(text)):
+        if re.search(before + re.escape(option.lstrip("0") or option) + after, plain(text)):
             return True
     return False
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return with_digits(unicodedata.normalize("NFKC", text).casefold().replace("兩", "两"))

@@ -1,0 +1,1 @@
+"""What staff had to put right, as labelled conversations for `groupdesk evaluate`."""

@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from bots.models import Bot
+from tickets.learning.cases import lessons_from
+from tickets.models import Ticket
+
+
+class Command(BaseCommand):
+    help = (
+        "Write the tickets that staff corrected, rejected or filed by hand as conversations for `evaluate`."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="default: standard output")
+        parser.add_argument("--bot", metavar="SLUG", help="only this bot's tickets")
+        parser.add_argument("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help="reported since")
+
+    def handle(self, *args: Any, file: Path | None, bot: str | None, since: date | None, **_: Any) -> None:
+        tickets = Ticket.objects.in_full()
+        if bot:
+            if not Bot.objects.filter(slug=bot).exists():
+                raise CommandError(f"There is no bot {bot!r}.")
+            tickets = tickets.filter(conversation__bot__slug=bot)
+        lessons = lessons_from(tickets.filter(opened_at__date__gte=since) if since else tickets)
+        if file is None:
+            self.stdout.write(lessons.as_lines(), ending="")
+        else:
+            try:
+                file.write_text(lessons.as_lines(), "utf-8")
+            except OSError as error:
+                raise CommandError(f"{file} cannot be written: {error.strerror}") from error
+        self.stderr.write(f"Labelled conversations: {len(lessons.cases)}", style_func=str)
+        if lessons.left_out:
+            numbers = ", ".join(f"#{number}" for number in lessons.left_out)
+            self.stderr.write(f"Left out, as their messages are gone or too many: {numbers}", style_func=str)
