@@ -53,7 +53,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
         return conversations.select_related("bot")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        is_room = obj and obj.bot.platform == rooms.PLATFORM and not obj.is_direct
+        is_room = obj and obj.bot.platform == rooms.PLATFORM and not (obj.is_direct or obj.is_pasted)
         return [name for name in super().get_fields(request, obj) if is_room or name != "link"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Conversation | None = None) -> list[str]:
@@ -103,7 +103,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
         confirm=_("The present link will stop working for everybody. Go on?"),
     )
     def renew_link(self, conversation: Conversation) -> str:
-        if conversation.bot.platform != rooms.PLATFORM or conversation.is_direct:
+        if conversation.bot.platform != rooms.PLATFORM or conversation.is_direct or conversation.is_pasted:
             raise Refused(gettext("Only a web chat room has a link."))
         rooms.renew_link(conversation=conversation)
         return gettext("The room has a new link. The old one no longer works.")

@@ -39,4 +39,5 @@ class ReplyList(ListAPIView[Reply]):
 
     def get_queryset(self) -> QuerySet[Reply]:
         sent = Reply.objects.filter(state=Reply.State.SENT).select_related("conversation__bot", "topic")
+        sent = sent.exclude(conversation__is_pasted=True)  # a caller might pass them on
         return visible_to(self.request, sent, slug="conversation__bot__slug")

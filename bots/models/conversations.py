@@ -20,6 +20,8 @@ class Conversation(models.Model):
     external_id = models.CharField(_("group id"), max_length=ID_LENGTH)
     title = models.CharField(_("title"), max_length=NAME_LENGTH, blank=True)
     is_direct = models.BooleanField(_("direct chat"), default=False)
+    # No bot is in it: staff paste its messages in, and copy the replies back. Nothing is ever sent.
+    is_pasted = models.BooleanField(_("pasted by staff"), default=False, db_default=False, editable=False)
     mode = models.CharField(_("mode"), max_length=10, choices=Mode, default=Mode.LIVE)
     muted = models.BooleanField(
         _("muted"), default=False, help_text=_("The bot does not chat. Reports and commands still work.")

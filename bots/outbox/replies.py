@@ -34,7 +34,7 @@ def say(
     held_until: datetime | None = None,
     **fields: Any,
 ) -> Reply:
-    """Put a reply in the outbox; in shadow mode, only on record.
+    """Put a reply in the outbox; in shadow mode or a pasted group, only on record.
 
     One that `settles` waits until the sender of `message` has been quiet for a while.
     It takes the place of an unsent one with the same `subject`.
@@ -46,7 +46,7 @@ def say(
         held_until = message.received_at + timedelta(seconds=conversation.bot.settle_seconds)
     held_until = held_until or timezone.now()
 
-    if conversation.mode == Conversation.Mode.SHADOW:
+    if conversation.mode == Conversation.Mode.SHADOW or conversation.is_pasted:
         fields["state"] = Reply.State.WITHHELD
     else:
         schedule(lane, Due(platform.queue, held_until))
@@ -74,8 +74,9 @@ def say(
 
 def withdraw(*, conversation: Conversation, subject: str) -> int:
     """Drop the replies on a subject that no attempt has been made to send. Returns how many."""
+    unsent = Reply.State.WITHHELD if conversation.is_pasted else Reply.State.PENDING
     return Reply.objects.filter(
-        state=Reply.State.PENDING, lane=lane_key("replies", conversation.pk), subject=subject, attempts=0
+        state=unsent, lane=lane_key("replies", conversation.pk), subject=subject, attempts=0
     ).update(state=Reply.State.REPLACED)
 
 

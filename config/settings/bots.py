@@ -5,6 +5,7 @@ from .environment import env
 PLATFORMS = {
     "api": "bots.platforms.api.ApiPlatform",
     "web": "bots.platforms.web.platform.WebPlatform",
+    "paste": "bots.platforms.paste.PastePlatform",
     "onebot": "bots.platforms.onebot.platform.OneBot",
     "feishu": "bots.platforms.feishu.platform.Feishu",
     "telegram": "bots.platforms.telegram.platform.Telegram",

@@ -92,7 +92,9 @@ class Voice:
         return wording.sentences(text, wording.where_exactly(), self._hint())
 
     def _hint(self) -> str:
-        hears = self.private or platform_of(self.site.bot).sees_all_messages
+        hears = (
+            self.private or self.batch.conversation.is_pasted or platform_of(self.site.bot).sees_all_messages
+        )
         return "" if hears else wording.mention_me()
 
     def _confirm(self, reply: Reply, ticket: state.Ticket, *, asks: bool) -> None:

@@ -45,7 +45,11 @@ def write_to_all(
     if not replies:
         raise Refused(_("There is no reporter to write to."))
     if awaits_answer:
-        heard_in = [reply.conversation_id for reply in replies if reply.state != Reply.State.WITHHELD]
+        heard_in = [
+            reply.conversation_id
+            for reply in replies
+            if reply.state != Reply.State.WITHHELD or reply.conversation.is_pasted
+        ]
         asked = Reporter.objects.filter(ticket__in=tickets, member__conversation__in=heard_in)
         asked.update(answers_until=timezone.now() + WAITS_FOR)
     for ticket in tickets:

@@ -55,6 +55,8 @@ class Chat(Target):
         parcel.refresh_from_db(fields=["reply"])
         if parcel.reply and parcel.reply.conversation_id == group.pk:
             return
+        if group.is_pasted:
+            raise PermanentError(_("No bot is in this group: its messages are pasted by staff."))
         if group.mode == Conversation.Mode.SHADOW:
             raise PermanentError(_("The group is in shadow mode, so the bot says nothing there."))
         text, subject = parcel.text, f"parcel:{parcel.key.hex}"
