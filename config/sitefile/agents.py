@@ -9,7 +9,7 @@ from pydantic import Field
 from agents.documents import write_document
 from agents.models import Agent, McpServer, Provider
 
-from .section import Section, SiteFileError, named, save
+from .section import Names, Section, SiteFileError, named, save
 
 
 class ProviderSection(Section):
@@ -37,7 +37,7 @@ class McpServerSection(Section):
     env: dict[str, str] | None = Field(None, repr=False)
     url: str | None = None
     headers: dict[str, str] | None = Field(None, repr=False)
-    allowed_tools: list[str] | None = None
+    allowed_tools: Names | None = None
     timeout_seconds: float | None = None
 
 

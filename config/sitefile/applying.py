@@ -18,6 +18,7 @@ from .section import Section, SiteFileError
 PLAINER = {
     "extra_forbidden": "unknown key",
     "model_type": "must be a mapping of keys to values",
+    "list_type": "must be a list, such as [a, b]",
     "dict_type": "must be a mapping of keys to values",
 }
 
@@ -52,6 +53,5 @@ def _parse(data: dict[str, Any]) -> SiteFile:
         return SiteFile.model_validate(data)
     except pydantic.ValidationError as error:
         first = error.errors()[0]
-        raise SiteFileError(
-            ".".join(map(str, first["loc"])), PLAINER.get(first["type"], first["msg"])
-        ) from None
+        problem = PLAINER.get(first["type"], first["msg"].removeprefix("Value error, "))
+        raise SiteFileError(".".join(map(str, first["loc"])), problem) from None

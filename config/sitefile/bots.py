@@ -7,7 +7,7 @@ from bots.models import Bot
 from .chat import ChatSections, apply_chat
 from .intake import IntakeSection, apply_intake
 from .orders import DeskSection, OrderSection, apply_desk, apply_order
-from .section import save
+from .section import Names, save
 
 
 class BotSection(ChatSections):
@@ -15,7 +15,7 @@ class BotSection(ChatSections):
     name: str | None = None
     enabled: bool | None = None
     credentials: dict[str, str] | None = Field(None, repr=False)
-    staff: list[str] | None = None
+    staff: Names | None = None
     language: str | None = None
     new_conversations: str | None = None
     intake: IntakeSection = IntakeSection()

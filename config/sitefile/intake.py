@@ -2,7 +2,7 @@
 
 from agents.models import Provider
 from bots.models import Bot
-from config.sitefile.section import Section, named, save
+from config.sitefile.section import Names, Section, named, save
 from tickets.models import IntakeSettings, SiteWord
 
 
@@ -18,7 +18,7 @@ class IntakeSection(Section):
     expire_minutes: float | None = None
     dedup_seconds: float | None = None
     preset: str | None = None
-    placeless: list[str] | None = None
+    placeless: Names | None = None
     words: list[WordSection] = []
     duty_phone: str | None = None
     emergency_number: str | None = None

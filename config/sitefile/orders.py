@@ -1,5 +1,6 @@
 """The site file's `order_targets`, and each bot's `order` and `desk`."""
 
+import re
 from typing import Any
 
 from pydantic import Field
@@ -57,9 +58,9 @@ class DeskSection(Section):
     on_call: str | None = None
     repeat_minutes: float | None = None
     work_days: list[int] | None = None
-    work_hours: str | None = Field(None, pattern=r"^\d\d?:\d\d *- *\d\d?:\d\d$")
+    work_hours: str | None = None
     holidays: list[Any] | None = None  # YAML reads a date as one
-    quiet_hours: str | None = Field(None, pattern=r"^\d\d?:\d\d *- *\d\d?:\d\d$")
+    quiet_hours: str | None = None
     deadlines: DeadlinesSection = DeadlinesSection()
 
 
@@ -125,11 +126,19 @@ def apply_desk(bot: Bot, section: DeskSection, *, path: str) -> None:
         values["holidays"] = list(map(str, section.holidays))
     for what in ("work", "quiet"):
         if (key := f"{what}_hours") in values:
-            span, fields = values.pop(key), (f"{what}_from", f"{what}_until")
-            values |= zip(fields, map(str.strip, span.split("-")) if span else (None, None), strict=True)
+            fields = (f"{what}_from", f"{what}_until")
+            values |= zip(fields, _start_and_end(values.pop(key), path=f"{path}.{key}"), strict=True)
             keys |= dict.fromkeys(fields, key)
     for priority, deadlines in values.pop("deadlines", {}).items():
         for what, hours in deadlines.items():
             values[f"{priority}_{what}"] = hours
             keys[f"{priority}_{what}"] = f"deadlines.{priority}.{what}"
     save(DispatchSettings.of(bot.pk), values, path=path, keys=keys)
+
+
+def _start_and_end(span: str | None, *, path: str) -> tuple[str | None, ...]:
+    if span is None:
+        return None, None
+    if found := re.fullmatch(r"(\d\d?:\d\d) *- *(\d\d?:\d\d)", span):
+        return found.groups()
+    raise SiteFileError(path, "write it as 08:30-17:30, with a plain : and -")

@@ -31,18 +31,39 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class _Fraction(float):
+    """Where text is wanted, `3.10` is not `3.1`."""
+
+    written = ""
+
+    def __str__(self) -> str:
+        return self.written
+
+
 def _integer(loader: _Loader, node: yaml.ScalarNode) -> int | str:
-    return int(node.value) if _DECIMAL.fullmatch(node.value) else node.value
+    text = loader.construct_scalar(node)
+    return int(text) if _DECIMAL.fullmatch(text) else text
+
+
+def _fraction(loader: _Loader, node: yaml.ScalarNode) -> float | str:
+    text = loader.construct_scalar(node)
+    try:
+        number = _Fraction(text)
+    except ValueError:
+        return text
+    number.written = text
+    return number
 
 
 def _boolean(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
-    text: str = node.value
+    text = loader.construct_scalar(node)
     return text.lower() == "true" if text.lower() in ("true", "false") else text
 
 
 _Loader.add_constructor("tag:yaml.org,2002:int", _integer)
+_Loader.add_constructor("tag:yaml.org,2002:float", _fraction)
 _Loader.add_constructor("tag:yaml.org,2002:bool", _boolean)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
 
 
 def read_site_file(content: bytes) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """What every section of the site file is made of."""
 
+import re
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 M = TypeVar("M", bound=models.Model)
 
@@ -13,6 +14,16 @@ M = TypeVar("M", bound=models.Model)
 class SiteFileError(Exception):
     def __init__(self, path: str, problem: str) -> None:
         super().__init__(f"{path}: {problem}")
+
+
+def _one_name(text: str) -> str:
+    """YAML reads `[张三，李四]` as one name, and `[“007”]` with its quotes."""
+    if re.search("[，、]|^[“”‘’]", text):
+        raise ValueError("has a full-width comma or a curly quote; type plain ones")
+    return text
+
+
+Names = list[Annotated[str, AfterValidator(_one_name)]]
 
 
 class Section(BaseModel):
@@ -36,6 +47,9 @@ def save(instance: M, values: Mapping[str, Any], *, path: str, keys: Mapping[str
     except ValidationError as error:
         field, problems = next(iter(error.message_dict.items()))
         key = "" if field == NON_FIELD_ERRORS else (keys or {}).get(field, field)
+        if error.error_dict[field][0].code == "invalid_choice":
+            choices = getattr(instance._meta.get_field(field), "flatchoices", ())
+            problems.append(f"Choose from: {', '.join(str(value) for value, _label in choices)}.")
         raise SiteFileError(f"{path}.{key}".rstrip("."), " ".join(problems)) from error
     instance.save()
     return instance

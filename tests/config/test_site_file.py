@@ -40,6 +40,15 @@ def test_ids_keep_their_spelling(apply):
     assert not Bot.objects.get().enabled
 
 
+def test_a_fraction_is_a_number_or_keeps_its_zeros_as_its_key_needs(apply):
+    apply(
+        "bots: {desk: {platform: api, intake: {duty_phone: 020.79460100}}}\n"
+        "providers: {main: {base_url: 'http://127.0.0.1:1', model: 3.10, extra_body: {top_p: 0.90}}}"
+    )
+    assert Bot.objects.get().intake.duty_phone == "020.79460100"
+    assert list(Provider.objects.values_list("model", "extra_body")) == [("3.10", {"top_p": 0.9})]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows_is_read(apply, encoding):
     apply("bots:\r\n  desk:\r\n    platform: api\r\n    name: 物业\r\n".encode(encoding))
@@ -84,8 +93,17 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" fo
         ("bots: " + "[" * 5000, "nested more than|not valid YAML"),
         ("bots: &self {desk: *self}", "nested more than 20"),
         (LAUGHS, "more than 200000 values"),
+        ("bots：\n  desk：\n    platform：api".encode("utf-16"), "Line 1 has a full-width colon"),
+        ("bots:\n\u3000desk: {platform: api}", "Line 2 has a full-width or no-break space"),
+        ("bots:\n  desk:\n    platform:\tapi", "Line 3 has a tab"),
+        ("bots:\n  desk: {platform: api，name: 物业}", "Line 2 has a full-width bracket or comma"),
+        ("bots: {desk: {platform: api, staff: [张三，李四]}}", "staff.0: has a full-width comma"),
+        ("bots: {desk: {platform: api, staff: [a, “007”]}}", "staff.1: .* curly quote"),
+        ("bots: {desk: {platform: api, language: zh-CN}}", "Choose from: en, zh-hans"),
+        ("bots: {desk: {platform: api, desk: {work_hours: 8：30－17：30}}}", "work_hours: write it as 08:30"),
+        ("bots: {desk: {platform: api, name: !!int [a]}}", "line 1: this is not valid YAML"),
     ],
-    ids=range(17),
+    ids=range(26),
 )
 def test_a_bad_file_is_refused_with_its_path_and_changes_nothing(apply, content, message):
     with pytest.raises(CommandError, match=message):

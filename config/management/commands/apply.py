@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from config.sitefile.applying import apply_site
 from config.sitefile.reading import MAX_BYTES, read_site_file
 from config.sitefile.section import SiteFileError
+from config.sitefile.slips import likely_slip
 
 
 class Command(BaseCommand):
@@ -17,11 +18,12 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, **options: Any) -> None:
         try:
             with file.open("rb") as source:
-                site = apply_site(read_site_file(source.read(MAX_BYTES + 1)))
+                content = source.read(MAX_BYTES + 1)
+            site = apply_site(read_site_file(content))
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except SiteFileError as error:
-            raise CommandError(f"Nothing was changed. {error}") from None
+            raise CommandError(f"Nothing was changed. {error}{likely_slip(content)}") from None
         for section, entries in site:
             if entries:
                 self.stdout.write(f"{section}: {', '.join(entries)}")
