@@ -1,5 +1,7 @@
+import shutil
 from typing import Any
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
@@ -10,6 +12,8 @@ from rest_framework.views import APIView
 
 from bots.api.auth import scope_of
 
+LEAST_FREE_BYTES = 1024 * 1024
+
 
 def health(request: HttpRequest) -> JsonResponse:
     """Ready means that a message can be stored. The broker is not needed for that."""
@@ -18,6 +22,8 @@ def health(request: HttpRequest) -> JsonResponse:
             cursor.execute("SELECT 1 FROM bots_lane LIMIT 1")
     except DatabaseError:
         return JsonResponse({"status": "the database is unreachable or not migrated"}, status=503)
+    if shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES:
+        return JsonResponse({"status": "the disk is full"}, status=503)
     return JsonResponse({"status": "ok"})
 
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
-from django.db import InterfaceError, OperationalError
 
 from bots import live
+from bots.lanes.outages import DATABASE_FAILURES
 from bots.lanes.stopping import stopping
 from bots.models import Message
 
@@ -56,13 +56,13 @@ class WaitForResults:
         async def keep(event: Event) -> None:
             later.append(event)
 
-        with suppress(TimeoutError, OperationalError, InterfaceError):
+        with suppress(TimeoutError, *DATABASE_FAILURES):
             async with asyncio.timeout(float(seconds)):
                 await _until_handled(int(message_id), int(conversation_id))
         await self.app(_get(scope, path=headers[b"location"].decode()), _no_body, keep)
-        return (
-            later if later[0]["status"] < 500 else [{**first[0], "headers": [*headers.items()]}, *first[1:]]
-        )
+        if later[0]["status"] < 500:
+            return later
+        return [{**first[0], "headers": list(headers.items())}, *first[1:]]
 
 
 async def _until_handled(message_id: int, conversation_id: int) -> None:

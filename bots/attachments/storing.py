@@ -14,10 +14,11 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from agents.waiting import Deadline, release_connection
-from bots import live
+from bots import disk, live
 from bots.attachments.download import MAX_BYTES, TOO_LARGE, Unavailable
 from bots.attachments.formats import as_picture, as_voice
 from bots.attachments.network import time_limit
+from bots.inbox.handlers import NotYet
 from bots.models import Attachment, Bot, Message
 from bots.platforms.base import platform_of
 from bots.text import storable
@@ -26,11 +27,15 @@ logger = logging.getLogger(__name__)
 
 AT_ONCE = 20
 TURN_SECONDS = 60
+FULL_DISK_PAUSE_SECONDS = 5
 LINK = re.compile(r"\S+://\S+")
 
 
 def store_pending(messages: list[Message]) -> None:
-    """For messages of one conversation. Safe to repeat, and a file that cannot be had raises nothing."""
+    """For messages of one conversation. Safe to repeat, and a file that cannot be had raises nothing.
+
+    Raises `NotYet` while the disk has no room for one.
+    """
     pending = list(Attachment.objects.filter(message__in=messages, state=Attachment.State.PENDING))
     if not pending:
         return
@@ -39,9 +44,12 @@ def store_pending(messages: list[Message]) -> None:
     release_connection()
     with ThreadPoolExecutor(AT_ONCE, "attachment") as threads:
         for work in as_completed([threads.submit(_settle, each, bot, deadline) for each in pending]):
-            _record(work.result())
+            if (attachment := work.result()).state != Attachment.State.PENDING:
+                _record(attachment)
             release_connection()
     live.conversation_changed(conversation.pk, photos=sorted({each.message_id for each in pending}))
+    if any(each.state == Attachment.State.PENDING for each in pending):
+        raise NotYet(FULL_DISK_PAUSE_SECONDS)
 
 
 def original_bytes(attachment: Attachment, *, bot: Bot, seconds: float) -> bytes:
@@ -65,9 +73,12 @@ def _settle(attachment: Attachment, bot: Bot, deadline: Deadline) -> Attachment:
     except Unavailable as reason:
         _give_up(attachment, str(reason))
     except Exception as error:
-        # No traceback: the error's text may quote a link with a token.
-        logger.error("attachment %s could not be stored: %s", attachment.pk, type(error).__name__)
-        _give_up(attachment, gettext_noop("it could not be stored"))
+        if disk.is_full(error):
+            logger.error("attachment %s waits for room on the disk", attachment.pk)
+        else:
+            # No traceback: the error's text may quote a link with a token.
+            logger.error("attachment %s could not be stored: %s", attachment.pk, type(error).__name__)
+            _give_up(attachment, gettext_noop("it could not be stored"))
     finally:
         connections.close_all()  # a platform may have opened one in this thread
     return attachment
@@ -78,9 +89,12 @@ def _write_file(attachment: Attachment, bot: Bot, deadline: Deadline) -> None:
         raise Unavailable(gettext_noop("only photos and voice messages are kept"))
     data = original_bytes(attachment, bot=bot, seconds=deadline.remaining)
     content = as_voice(data) if attachment.kind == Attachment.Kind.VOICE else as_picture(data)
-    attachment.file.save(
-        f"{secrets.token_hex(16)}.{content.extension}", ContentFile(content.data), save=False
-    )
+    file, name = attachment.file, f"{secrets.token_hex(16)}.{content.extension}"
+    try:
+        file.save(name, ContentFile(content.data), save=False)
+    except OSError:
+        file.storage.delete(file.field.generate_filename(attachment, name))  # what was written of it
+        raise
     attachment.state, attachment.content_type = Attachment.State.STORED, content.content_type
     attachment.digest = hashlib.sha256(data).hexdigest()
 

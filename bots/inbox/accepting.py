@@ -190,6 +190,8 @@ def _glance(handler: Handler[Any], batch: Batch) -> None:
                 batch.note("glance", handler, outcome)
                 batch.last.save(update_fields=["outcome"])
     except Exception:
+        if transaction.get_rollback():  # the database dropped the whole transaction, and the message with it
+            raise
         logger.exception("message=%s is stored, but the first look at it failed", batch.last.pk)
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import takewhile
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, close_old_connections, transaction
+from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ from bots.inbox import routing
 from bots.inbox.failures import count_failure
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.lanes.leases import Due, LeaseLost, first_value
-from bots.lanes.outages import outlasts_the_database
+from bots.lanes.outages import DATABASE_FAILURES, outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
 
@@ -44,7 +44,7 @@ class InboxWorker(Worker):
             raise
         except NotYet as wait:
             self._end_turn(pause=wait.seconds)
-        except (OperationalError, InterfaceError):
+        except DATABASE_FAILURES:
             logger.exception(
                 "the database failed on lane %s; that is not the message's fault", self.lease.key
             )

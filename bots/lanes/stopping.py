@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from django.db import DatabaseError, InterfaceError, close_old_connections, transaction
+from django.db import close_old_connections, transaction
 from django.utils import timezone
 
 from bots.lanes.leases import Due, Lease, LeaseLost
+from bots.lanes.outages import DATABASE_FAILURES
 from bots.lanes.renewal import held
 from bots.lanes.workers import worker_for
 
@@ -61,7 +62,7 @@ def _hand_over(leases: set[Lease]) -> None:
                     lease.release(Due(lease.queue, timezone.now()))
                 else:
                     worker.recover()
-    except (DatabaseError, InterfaceError) as error:
+    except DATABASE_FAILURES as error:
         logger.warning("lanes could not be handed over, and wait for their leases to end: %s", error)
     finally:
         close_old_connections()

@@ -7,7 +7,9 @@ from typing import IO
 
 from django.conf import settings
 
+from bots import disk
 from bots.api.waiting import App, Event, Receive, Send
+from config.serving.outages import DISK_IS_FULL
 
 CHUNK = 1024 * 1024
 PATIENCE_SECONDS = 60  # for each piece of the body
@@ -23,12 +25,22 @@ class BufferBodies:
         self.limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
+        try:
+            await self._pass_on(scope, receive, send)
+        except Refused as refusal:
+            await _answer(send, *refusal.args)
+        except asyncio.CancelledError:  # uvicorn would answer 500
+            await _answer(send, 503, "The server is stopping. Try again later.")
+            raise
+        except OSError as error:
+            if not disk.is_full(error):
+                raise
+            await _answer(send, 503, str(DISK_IS_FULL))
+
+    async def _pass_on(self, scope: Event, receive: Receive, send: Send) -> None:
+        self._check_size(int(dict(scope["headers"]).get(b"content-length", 0)))
         with SpooledTemporaryFile(CHUNK) as body:
-            try:
-                self._check_size(int(dict(scope["headers"]).get(b"content-length", 0)))
-                await self._receive(receive, body)
-            except Refused as refusal:
-                return await _answer(send, *refusal.args)
+            await self._receive(receive, body)
             size = body.tell()
             body.seek(0)
 

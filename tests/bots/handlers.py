@@ -1,5 +1,7 @@
 """Handlers that the tests plug in by dotted path, as a third party would."""
 
+from django.db import OperationalError, connection
+
 from bots.inbox.handlers import Handler, NotYet, Outcome
 from bots.models import Status
 
@@ -42,5 +44,8 @@ class Alarm(Echo):
             batch.say("get out")
             if batch.last.text == "fire in the handler":
                 raise RuntimeError
+            if batch.last.text == "fire in the database":
+                connection.connection.rollback()  # as a full disk or a restart does
+                raise OperationalError
             return Outcome(Status.SAVED, {"ticket": 7})
         return None

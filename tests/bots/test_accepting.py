@@ -102,3 +102,12 @@ def test_the_language_to_answer_in(text, so_far, language):
 @given(st.text(st.characters(exclude_categories=[])))
 def test_any_text_is_made_storable(text):
     assert b"\0" not in storable(text).encode()
+
+
+def test_a_message_whose_transaction_is_lost_in_the_first_look_is_not_acknowledged(bot, api, use_handlers):
+    use_handlers("Alarm")
+    body = {"conversation": "g1", "sender": "amy", "text": "fire in the database"}
+    answer = api.post("/api/v1/bots/desk/messages/", body, format="json")
+    assert (answer.status_code, answer["Retry-After"]) == (503, "5")
+    assert "database is unavailable" in answer.json()["detail"]
+    assert not Message.objects.exists()

@@ -130,11 +130,14 @@ class Site:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def close(self):
         for process in self.processes:
             process.kill()
             process.wait()
         self.api.close()
+
+    def __exit__(self, *_):
+        self.close()
         print(self.log)  # pytest shows it when the test has failed
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bots import alerts
 from bots.lanes.leases import Due, schedule
+from bots.lanes.outages import outlasts_the_database
 from bots.models import Bot, Queue
 from bots.outbox import delivery
 from bots.outbox.errors import PermanentError
@@ -55,7 +56,10 @@ class OrderOutbox(ParcelOutbox[Order]):
         return timezone.now() + LOOK_AGAIN if stranded.exists() else None
 
     def send(self, row: Order) -> None:
-        reference = self.deliver(row, row.ticket.conversation.bot)
+        self._note_arrival(row, reference=self.deliver(row, row.ticket.conversation.bot))
+
+    @outlasts_the_database
+    def _note_arrival(self, row: Order, *, reference: str | None) -> None:
         # Not in `finished`, which holds the lane and so may not wait for the conversation's lock.
         if row.type == Order.Type.CREATED and reference and len(reference) <= LONGEST_REFERENCE:
             set_reference(ticket=row.ticket, reference=storable(reference))

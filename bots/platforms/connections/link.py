@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, close_old_connections, transaction
+from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from bots.inbox.incoming import Incoming
 from bots.lanes.leases import lease_end
+from bots.lanes.outages import DATABASE_FAILURES
 from bots.models import Bot, Connection
 from bots.platforms import receiving
 from bots.platforms.base import platform_of
@@ -100,7 +101,7 @@ class Link:
                     self._own_row().update(is_up=False, since=timezone.now())
                 if error:
                     note_error(platform=self.platform, error=error)
-        except (OperationalError, InterfaceError):
+        except DATABASE_FAILURES:
             logger.warning("bot %s is down, and so is the database", self.bot.slug)
 
     def warn(self, error: str) -> None:
@@ -118,7 +119,7 @@ class Link:
                     raise LinkClosed
                 receiving.receive(platform=platform_of(bot), incoming=incoming)
                 return
-            except (OperationalError, InterfaceError):
+            except DATABASE_FAILURES:
                 logger.warning("bot %s waits for the database", self.bot.slug)
             finally:
                 close_old_connections()

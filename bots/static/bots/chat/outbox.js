@@ -57,6 +57,7 @@ async function post(draft, nickname) {
     const signal = AbortSignal.timeout?.(REQUEST_MS);
     const response = await fetch("messages/", { method: "POST", body, headers, signal });
     if (response.ok) return { entry: await response.json() };
+    if (response.status === 503) return { error: (await response.json()).detail ?? words.waiting, temporary: true };
     if (response.status < 500) {
       const fallback = { error: response.status === 413 ? words.tooLarge : words.refused };
       const retryAfter = Number(response.headers.get("Retry-After"));
