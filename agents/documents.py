@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import Agent, Document
+from agents.prepared import prepared
 
 PASSAGE_CHARACTERS = 400
 MAX_QUERY_TERMS = 64
@@ -100,3 +102,8 @@ def _passages(content: str) -> Iterator[str]:
             passage = ""
         passage += sentence
     yield passage.strip()
+
+
+@prepared
+def names_of_documents(agent_id: int) -> QuerySet[Document, str]:
+    return Document.objects.filter(agent=agent_id).values_list("name", flat=True)

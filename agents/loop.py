@@ -8,6 +8,7 @@ from typing import Any
 
 from agents.client import Completion, ContextOverflow, ModelError, complete
 from agents.compression import Compressor
+from agents.documents import names_of_documents
 from agents.messages import ToolCall, Turn
 from agents.models import Agent, Event, Exit
 from agents.pictures import Picture
@@ -56,7 +57,7 @@ def run_agent(
             caller=tool_context,
             allow_writes=allow_writes,
             pictures={picture.name: picture for picture in in_reach},
-            document_names=list(agent.documents.values_list("name", flat=True)),
+            document_names=names_of_documents(agent.pk),
             result_tokens=min(ToolContext.result_tokens, provider.context_tokens // 8),
         )
         toolbox, dialect = Toolbox(context, trace), DIALECTS[agent.protocol]

@@ -19,6 +19,7 @@ _PICTURE = re.compile(
     rf"(?:{_DIGIT}|[_-]){{12,}}+{_MORE_LINES}"
 )
 _LONG_RUN = re.compile(rf"(?<![A-Za-z0-9+/]){_DIGIT}{{60,}}+{_MORE_LINES}")
+_LONGER_THAN_A_WORD = re.compile(r"[A-Za-z0-9+/\\_-]{17}")
 
 
 def _omit_if_base64(match: re.Match[str]) -> str:
@@ -32,7 +33,10 @@ def storable(text: str) -> str:
 
 
 def scrub_text(text: str) -> str:
-    return _LONG_RUN.sub(_omit_if_base64, _PICTURE.sub(OMITTED, storable(text)))
+    text = storable(text)
+    if ";base64," not in text and not _LONGER_THAN_A_WORD.search(text):  # far quicker than the two below
+        return text
+    return _LONG_RUN.sub(_omit_if_base64, _PICTURE.sub(OMITTED, text))
 
 
 def scrub(value: Any, depth: int = 2 * MAX_JSON_DEPTH) -> Any:

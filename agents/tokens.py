@@ -1,19 +1,18 @@
 """A token estimate that needs no tokenizer. Where it is too low, the server's overflow error corrects it."""
 
 import math
-import re
+import string
 from bisect import bisect_right
 
 TOKENS_A_MESSAGE = 5
 TOKENS_A_PICTURE = 1000
 
-_DIGITS_AND_SIGNS = re.compile(r"[!-@\[-`{-~]")
+_DIGITS_AND_SIGNS = (string.digits + string.punctuation).encode()
 
 
 def estimate_tokens(text: str) -> int:
     """Four letters make a token, but each digit, sign or Chinese character is about one by itself."""
-    plain = text.encode("ascii", errors="ignore").decode()
-    letters = len(_DIGITS_AND_SIGNS.sub("", plain))
+    letters = len(text.encode("ascii", errors="ignore").translate(None, _DIGITS_AND_SIGNS))
     return math.ceil(letters / 4) + len(text) - letters
 
 

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from agents.models import Agent, Event, Exit, Provider, Run
 from agents.models.runs import pack_labels
+from agents.prepared import insert, update
 from agents.text import scrub, scrub_text, to_json
 from agents.usage import Usage, add_daily_usage
 from agents.waiting import milliseconds_since
@@ -73,15 +74,14 @@ class Trace:
         run.duration_ms = milliseconds_since(self._started)
         with transaction.atomic():
             if run.pk is None:
-                run.save()
+                insert(run)
                 exists = True
             else:  # erasing a person may have deleted it meanwhile, and it must not come back
-                progress = {name: getattr(run, name) for name in PROGRESS}
-                exists = bool(Run.objects.filter(pk=run.pk).update(**progress))
+                exists = update(run, *PROGRESS)
             if exists:
                 for event in self._events:
                     event.run = run
-                Event.objects.bulk_create(self._events)
+                insert(*self._events)
             for provider, usage in self._usage:
                 add_daily_usage(provider=provider, usage=usage)
         self._events, self._usage = [], []

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Self
 
-from django.db import transaction
-from django.db.models import F
+from django.db import connection
 from django.utils import timezone
 
 from agents.models import DailyUsage, Provider
@@ -33,19 +32,17 @@ class Usage:
         return vars(self) | {"cost": float(self.cost)}
 
 
-@transaction.atomic(savepoint=False)
 def add_daily_usage(*, provider: Provider, usage: Usage) -> None:
-    day = timezone.localdate()
-    today = DailyUsage.objects.filter(provider=provider, day=day)
-    amounts: dict[str, Any] = {
-        "calls": 1,
-        "tokens": usage.prompt_tokens + usage.completion_tokens,
-        "cost": usage.cost,
-    }
-    more = {name: F(name) + amount for name, amount in amounts.items() if amount}
-    if not today.update(**more):
-        DailyUsage.objects.bulk_create([DailyUsage(provider=provider, day=day)], ignore_conflicts=True)
-        today.update(**more)
+    """In SQL, because the ORM's upsert cannot add to what is there."""
+    day = connection.ops.adapt_datefield_value(timezone.localdate())
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO agents_dailyusage AS today (provider_id, day, calls, tokens, cost)"
+            " VALUES (%s, %s, 1, %s, %s) ON CONFLICT (provider_id, day) DO UPDATE"
+            " SET calls = today.calls + 1, tokens = today.tokens + excluded.tokens,"
+            " cost = today.cost + excluded.cost",
+            [provider.pk, day, usage.prompt_tokens + usage.completion_tokens, usage.cost],
+        )
 
 
 def cap_is_spent(provider: Provider) -> bool:

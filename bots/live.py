@@ -5,7 +5,7 @@ import logging
 import threading
 from typing import Any
 
-from channels.layers import get_channel_layer
+from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.db import transaction
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,14 @@ def conversation_changed(conversation_id: int, **details: Any) -> None:
 
 def publish(group: str, event: dict[str, Any]) -> None:
     """Send after the commit, without waiting. A lost event only delays its readers."""
-    transaction.on_commit(lambda: asyncio.run_coroutine_threadsafe(_send(group, event), _sending_loop()))
+    transaction.on_commit(lambda: _hand_to_the_loop(group, event))
+
+
+def _hand_to_the_loop(group: str, event: dict[str, Any]) -> None:
+    layer = get_channel_layer()
+    # Most conversations are watched by nobody, and the in-memory layer can tell.
+    if not isinstance(layer, InMemoryChannelLayer) or group in layer.groups:
+        asyncio.run_coroutine_threadsafe(_send(group, event), _sending_loop())
 
 
 def use_running_loop() -> None:

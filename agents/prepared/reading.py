@@ -1,45 +1,38 @@
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import lru_cache, wraps
-from itertools import count
 from typing import Any, ParamSpec, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, QuerySet, query
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
 
-SHAPES_KEPT = 128
+_MANY = "/* many */ %s"
 
 
 def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     """Call `build` with stand-ins for its arguments, and from then on only run its SQL.
 
     So `build` may do nothing with a positional argument but filter by it: an id, a text, a time, or a tuple
-    of these for `pk__in`. None and keyword arguments reach it as they are, and each case is compiled apart.
+    of ids for `__in`. None, () and keyword arguments reach it as they are, and each case is compiled apart.
     """
     untyped: Callable[..., QuerySet[Any, Row]] = build
 
-    @lru_cache(SHAPES_KEPT)
+    @lru_cache
     def compiled(*shapes: Any, **options: Any) -> _Select:
-        positions = count()
-        return _Select(untyped(*(_stand_in(shape, positions) for shape in shapes), **options))
+        stand_ins = (shape and _Argument(at, many=shape is tuple) for at, shape in enumerate(shapes))
+        return _Select(untyped(*stand_ins, **options))
 
     @wraps(build)
     def run(*arguments: P.args, **options: P.kwargs) -> list[Row]:
-        shapes: list[Any] = []
-        values: list[Any] = []
-        for each in arguments:
-            if isinstance(each, tuple):
-                shapes.append(len(each))
-                values += each
-            elif each is None:
-                shapes.append(None)
-            else:
-                shapes.append(...)
-                values.append(each)
-        return compiled(*shapes, **options).run(values)
+        shapes = [each if each in (None, ()) else type(each) for each in arguments]
+        try:
+            return compiled(*shapes, **options).run(arguments)
+        except EmptyResultSet:
+            return []
 
     return run
 
@@ -49,18 +42,12 @@ def first(rows: list[Row]) -> Row | None:
 
 
 class _Argument(Expression):
-    def __init__(self, position: int) -> None:
+    def __init__(self, position: int, *, many: bool) -> None:
         super().__init__()
-        self.position = position
+        self.position, self.many = position, many
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        return "%s", [self]
-
-
-def _stand_in(shape: Any, positions: Iterator[int]) -> Any:
-    if shape is ...:
-        return _Argument(next(positions))
-    return None if shape is None else tuple(_Argument(next(positions)) for _ in range(shape))
+        return _MANY if self.many else "%s", [self]
 
 
 class _Select:
@@ -80,11 +67,18 @@ class _Select:
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
-        adapt = connection.ops.adapt_datetimefield_value
-        values = [adapt(each) if isinstance(each, datetime) else each for each in values]
-        params = [values[each.position] if type(each) is _Argument else each for each in self._params]
+        sql, params = self._sql, []
+        for param in self._params:
+            value = values[param.position] if type(param) is _Argument else param
+            if type(param) is _Argument and param.many:
+                sql = sql.replace(_MANY, ", ".join(["%s"] * len(value)), 1)
+                params += value
+            elif isinstance(value, datetime):
+                params.append(connection.ops.adapt_datetimefield_value(value))
+            else:
+                params.append(value)
         with connection.cursor() as cursor:
-            cursor.execute(self._sql, params)
+            cursor.execute(sql, params)
             rows = cursor.fetchall()
         found: list[Any] = []
         for stored in rows:
@@ -105,6 +99,5 @@ def _collector(queryset: QuerySet[Any, Any], compiler: Any) -> Callable[[list[An
         raise TypeError("a prepared queryset gives models without annotations, or a values_list")
     # What `select_related` uses to build an object and attach it to another. Here the other is the list.
     into_a_list = {"from_parent": False, "local_setter": list.append, "remote_setter": lambda *_: None}
-    return query.RelatedPopulator(
-        compiler.klass_info | into_a_list, compiler.select, DEFAULT_DB_ALIAS
-    ).populate
+    model = compiler.klass_info | into_a_list
+    return query.RelatedPopulator(model, compiler.select, DEFAULT_DB_ALIAS).populate

@@ -1,23 +1,21 @@
 """Like `bulk_create` and `QuerySet.update`, these send no signals and take no expressions."""
 
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, lru_cache
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
-M = TypeVar("M", bound=Model)
 
-
-def insert(row: M) -> M:
-    """Store a new row of a model whose ids the database gives."""
+def insert(*rows: Model) -> None:
+    """Store a few new rows of one model, whose ids the database gives."""
     connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insert(type(row))
+    sql, fields = _insert(type(rows[0]), len(rows))
+    params = [each.get_db_prep_save(each.pre_save(row, True), connection) for row in rows for each in fields]
     with connection.cursor() as cursor:
-        cursor.execute(sql, [each.get_db_prep_save(each.pre_save(row, True), connection) for each in fields])
-        ((row.pk,),) = cursor.fetchall()
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-    return row
+        cursor.execute(sql, params)
+        for row, (pk,) in zip(rows, sorted(cursor.fetchall()), strict=True):
+            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *names: str, **while_: Any) -> bool:
@@ -25,20 +23,19 @@ def update(row: Model, *names: str, **while_: Any) -> bool:
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _update(type(row), names, tuple(while_))
     values = [*(getattr(row, each.attname) for each in fields[: len(names)]), row.pk, *while_.values()]
+    params = [each.get_db_prep_save(value, connection) for each, value in zip(fields, values, strict=True)]
     with connection.cursor() as cursor:
-        cursor.execute(
-            sql,
-            [each.get_db_prep_save(value, connection) for each, value in zip(fields, values, strict=True)],
-        )
+        cursor.execute(sql, params)
         return bool(cursor.rowcount)
 
 
-@cache
-def _insert(model: Any) -> tuple[str, list[Any]]:
+@lru_cache
+def _insert(model: Any, count: int) -> tuple[str, list[Any]]:
     meta = model._meta
     fields = [each for each in meta.concrete_fields if not each.primary_key]
-    columns, places = ", ".join(f'"{each.column}"' for each in fields), ", ".join(["%s"] * len(fields))
-    return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({places}) RETURNING "{meta.pk.column}"', fields
+    columns = ", ".join(f'"{each.column}"' for each in fields)
+    values = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * count)
+    return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES {values} RETURNING "{meta.pk.column}"', fields
 
 
 @cache

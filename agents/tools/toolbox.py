@@ -8,10 +8,12 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from agents.messages import ToolCall
 from agents.models import Event, McpServer
+from agents.prepared import prepared
 from agents.text import scrub_text
 from agents.trace import Trace
 from agents.waiting import milliseconds_since, release_connection
@@ -33,6 +35,11 @@ def _registered(path: str) -> Tool:
     return tool
 
 
+@prepared
+def _enabled_servers(agent_id: int) -> QuerySet[McpServer]:
+    return McpServer.objects.filter(agents=agent_id, enabled=True)
+
+
 class Toolbox:
     def __init__(self, context: ToolContext, trace: Trace) -> None:
         self.context = context
@@ -40,9 +47,8 @@ class Toolbox:
         registered = [_registered(path) for path in settings.AGENT_TOOLS]
         self._tools = {tool.name: tool for tool in registered if tool.available(context)}
         self._taken = REFUSED_NAMES | {tool.name for tool in registered}
-        for server in context.agent.mcp_servers.all():
-            if server.enabled:
-                self._add_server(server)
+        for server in _enabled_servers(context.agent.pk):
+            self._add_server(server)
 
     @property
     def tools(self) -> list[Tool]:

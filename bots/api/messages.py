@@ -107,6 +107,10 @@ class ResultSerializer(serializers.Serializer[Any]):
     replies = CausedReplySerializer(many=True, help_text="What it caused, whether sent yet or not.")
 
 
+# Building a serializer's fields costs more than storing the message. Used as below, these keep no state.
+_NEW_MESSAGE, _WAIT, _RESULT = NewMessageSerializer(), WaitSerializer(), ResultSerializer()
+
+
 def result(message: Message, *, wait: float) -> Response:
     body = {
         **message.outcome,
@@ -114,7 +118,7 @@ def result(message: Message, *, wait: float) -> Response:
         "status": message.status,
         "replies": _caused(message.outcome.get("replies", [])),
     }
-    response = Response(ResultSerializer(body).data)
+    response = Response(_RESULT.to_representation(body))
     if message.status == Status.QUEUED:
         response.status_code = status.HTTP_202_ACCEPTED
         response["Location"] = reverse("message-result", args=[message.pk])
@@ -133,9 +137,7 @@ def _caused(reply_ids: list[int]) -> list[Reply]:
 
 
 def seconds_to_wait(request: Request) -> float:
-    query = WaitSerializer(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return float(query.validated_data["wait"])
+    return float(_WAIT.run_validation(request.query_params)["wait"])
 
 
 RESULTS = {
@@ -167,9 +169,9 @@ class SendMessage(APIView):
         if not bot.enabled:
             raise PermissionDenied("This bot is switched off.")
         wait = seconds_to_wait(request)
-        body = NewMessageSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        incoming = Incoming(**body.validated_data)
+        if request.data is None:
+            raise serializers.ValidationError({"non_field_errors": ["No data provided"]})
+        incoming = Incoming(**_NEW_MESSAGE.run_validation(request.data))
         try:
             count_message(bot=bot, conversation=incoming.conversation, sender=incoming.sender)
         except TooFast as error:

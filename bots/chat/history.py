@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
@@ -77,56 +77,72 @@ def _replies(
     conversation: Conversation, new: Sequence[Message], limit: int
 ) -> list[tuple[int, datetime, str, int | None]]:
     """Newest first. A confirmation that still waits for this very run has not been said."""
-    unsaid = [Reply.State.REPLACED, Reply.State.FAILED]
-    if conversation.mode != Conversation.Mode.SHADOW:
-        unsaid.append(Reply.State.WITHHELD)
-    topic = new[-1].topic
-    here = topic.replies.all() if topic else conversation.replies.filter(topic=None)
-    rows = here.exclude(state__in=unsaid).order_by("-id")
+    in_shadow = conversation.mode == Conversation.Mode.SHADOW
+    rows = _latest_replies(conversation.pk, new[-1].topic_id, in_shadow=in_shadow, limit=limit)
     new_ids = {each.pk for each in new}
-    return [
-        row
-        for row in rows.values_list("id", "created_at", "text", "message")[:limit]
-        if row[3] not in new_ids
-    ]
+    return [row for row in rows if row[3] not in new_ids]
 
 
-def _for_a_later_run(batch: Sequence[Message]) -> Q:
-    """Kept from this run, or it would be answered twice. An older message can still be on its way here."""
-    last = batch[-1]
-    waiting = Q(state=Message.State.QUEUED) & ~Q(pk__in=[each.pk for each in batch])
-    if last.conversation.bot.message_handler_type == Strategy.ACTIVE:
-        return waiting
-    return waiting & (Q(pk__gt=last.pk) | Q(mentioned=True) | Q(lane=last.lane))
+@prepared
+def _latest_replies(
+    conversation_id: int, topic_id: int | None, *, in_shadow: bool, limit: int
+) -> QuerySet[Reply, tuple[int, datetime, str, int | None]]:
+    unsaid = [Reply.State.REPLACED, Reply.State.FAILED, *([] if in_shadow else [Reply.State.WITHHELD])]
+    here = Q(topic=topic_id) if topic_id else Q(conversation=conversation_id, topic=None)
+    rows = Reply.objects.filter(here).exclude(state__in=unsaid).order_by("-id")
+    return rows.values_list("id", "created_at", "text", "message")[:limit]
 
 
 def _messages(
     conversation: Conversation, batch: Sequence[Message], answered: set[int | None], limit: int
 ) -> tuple[dict[int, _Said], set[int]]:
     """Newest first, as last edited; and the ids of those that were recalled."""
-    last = batch[-1]
-    if last.topic is None:
-        here = conversation.messages.filter(topic=None)
-    else:  # the message that a thread hangs from is outside it
+    last, outside = batch[-1], set()
+    if last.topic:  # the message that a thread hangs from is outside it
         root = conversation.messages.filter(external_id=last.topic.external_id or last.topic.key)
         outside = {*root.values_list("pk", flat=True), *filter(None, answered)}
-        here = Message.objects.filter(Q(topic=last.topic) | Q(pk__in=outside))
-    rows = (
-        here.filter(~_for_a_later_run(batch), kind=Message.Kind.MESSAGE)
-        .order_by("-id", "revisions__id")
-        .values_list(
-            *("id", "received_at", "text", "mentioned"),
-            *("member__external_id", "member__name", "member__is_bot"),
-            *("revisions__kind", "revisions__text"),
-        )
+    rows = _latest_messages(
+        conversation.pk,
+        last.topic_id,
+        tuple(outside),
+        tuple(each.pk for each in batch),
+        last.pk,
+        last.lane,
+        is_active=conversation.bot.message_handler_type == Strategy.ACTIVE,
+        limit=limit + len(batch),
     )
     said, recalled = {}, set()
-    for *fields, revision, revised_text in rows[: limit + len(batch)]:
+    for *fields, revision, revised_text in rows:
         each = _Said(*fields)
         said[each.id] = each._replace(text=revised_text) if revision else each
         if revision == Message.Kind.RECALL:
             recalled.add(each.id)
     return {pk: each for pk, each in said.items() if pk not in recalled}, recalled
+
+
+@prepared
+def _latest_messages(
+    conversation_id: int,
+    topic_id: int | None,
+    outside: tuple[int, ...],
+    batch: tuple[int, ...],
+    last_id: int,
+    lane: str,
+    *,
+    is_active: bool,
+    limit: int,
+) -> QuerySet[Message, tuple[Any, ...]]:
+    here = Q(topic=topic_id) | Q(pk__in=outside) if topic_id else Q(conversation=conversation_id, topic=None)
+    # Kept from this run, or it would be answered twice. An older message can still be on its way here.
+    for_a_later_run = Q(state=Message.State.QUEUED) & ~Q(pk__in=batch)
+    if not is_active:
+        for_a_later_run &= Q(pk__gt=last_id) | Q(mentioned=True) | Q(lane=lane)
+    rows = Message.objects.filter(here, ~for_a_later_run, kind=Message.Kind.MESSAGE)
+    return rows.order_by("-id", "revisions__id").values_list(
+        *("id", "received_at", "text", "mentioned"),
+        *("member__external_id", "member__name", "member__is_bot"),
+        *("revisions__kind", "revisions__text"),
+    )[:limit]
 
 
 @prepared

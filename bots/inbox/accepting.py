@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
-from agents.prepared import first, prepared
+from agents.prepared import first, insert, prepared, update
 from bots import live, trail
 from bots.conversations import locked_conversations
 from bots.inbox import routing
@@ -35,12 +35,10 @@ def accept(*, bot: Bot, incoming: Incoming) -> Message:
 
     message = _build_message(conversation, incoming, now=timezone.now())
     handler = routing.enter(message, downloads=bool(incoming.files))
-    message.save()
+    insert(message)
     trail.note([message.pk], "accepted", bot=bot.slug, conversation=conversation.pk, state=message.state)
-    Attachment.objects.bulk_create(
-        Attachment(message=message, kind=file.kind, source=storable(file.source), upload=file.data)
-        for file in incoming.files
-    )
+    for file in incoming.files:
+        insert(Attachment(message=message, kind=file.kind, source=storable(file.source), upload=file.data))
     _update(
         conversation,
         last_message_at=message.received_at,
@@ -128,12 +126,10 @@ def _member(conversation: Conversation, incoming: Incoming) -> Member:
     name = incoming.sender_name[:NAME_LENGTH]
     member = first(_members(conversation.pk, incoming.sender))
     if member is None:
-        return conversation.members.create(
-            external_id=incoming.sender,
-            name=name,
-            is_bot=incoming.sender_is_bot,
-            language=language_of(incoming.text),
-        )
+        member = Member(conversation=conversation, external_id=incoming.sender, is_bot=incoming.sender_is_bot)
+        member.name, member.language = name, language_of(incoming.text)
+        insert(member)
+        return member
     member.conversation = conversation
     _update(member, name=name or member.name, language=language_of(incoming.text, so_far=member.language))
     return member
@@ -199,4 +195,5 @@ def _update(instance: Model, **values: Any) -> None:
     changed = [name for name, value in values.items() if getattr(instance, name) != value]
     for name in changed:
         setattr(instance, name, values[name])
-    instance.save(update_fields=changed)
+    if changed:
+        update(instance, *changed)

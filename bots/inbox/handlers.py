@@ -39,7 +39,7 @@ class Batch:
 
     conversation: Conversation
     messages: list[Message]
-    lease: Lease | None = None  # none in `glance`
+    lease: Lease | None = None  # none while the message is being accepted
     replies: list[Reply] = field(default_factory=list)
 
     @property
@@ -93,6 +93,14 @@ class Handler(Generic[R]):
     def waits_on_model(self, message: Message) -> bool:
         """If so, `read` runs on the models' threads and gets all that has piled up for it in one batch."""
         return False
+
+    def passes_over(self, batch: Batch) -> Outcome | None:
+        """For a sender's handler: the outcome, if it is plain at once that a turn would only pass it on.
+
+        Asked before the message is saved, if it has no files and nothing waits in front of it. It writes
+        nothing. The message then takes no turn in its sender's lane, and gets no `glance`.
+        """
+        return None
 
     def glance(self, batch: Batch) -> Outcome | None:
         """For a sender's handler: act in the transaction that accepts the message, without the network.

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.utils import timezone
 
 from bots import plugins
@@ -38,17 +39,30 @@ def line_up(message: Message, handler: Handler[Any] | None, *, downloads: bool =
 
 
 def enter(message: Message, *, downloads: bool) -> Handler[Any] | None:
-    """Put a new message in its first lane, and return the sender's handler that takes it.
+    """Put a new message in its first lane, and return the sender's handler that it waits for.
 
     With nothing to do in its sender's lane, and nothing there to overtake, it skips that lane.
     """
     message.lane = sender_lane(message)
     handler = handler_for(message)
-    if handler or downloads or has_work(message.lane):
+    if downloads or has_work(message.lane) or (handler and not _is_passed_over(message, handler)):
         line_up(message, handler, downloads=downloads)
-    else:
-        pass_on(message)
-    return handler
+        return handler
+    pass_on(message)
+    return None
+
+
+def _is_passed_over(message: Message, handler: Handler[Any]) -> bool:
+    batch = Batch(message.conversation, [message])
+    try:
+        outcome = handler.passes_over(batch)
+    except DatabaseError:
+        raise
+    except Exception:
+        return False  # it must be stored all the same, and its turn will report what is wrong
+    if outcome:
+        note_outcome(batch, outcome)
+    return outcome is not None
 
 
 def pass_on(message: Message) -> None:

@@ -9,7 +9,7 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.prepared import prepared
+from agents.prepared import prepared, update
 from bots import live
 from bots.attachments.storing import store_pending
 from bots.inbox import routing
@@ -88,7 +88,7 @@ class InboxWorker(Worker):
                 else:
                     routing.finish(message)
                 message.failures, message.error = 0, ""
-                message.save(update_fields=["state", "lane", "queue", "outcome", "failures", "error"])
+                update(message, "state", "lane", "queue", "outcome", "failures", "error")
             batch.note("turn", handler, outcome)
             self._release()
             live.conversation_changed(batch.conversation.pk, messages=[each.pk for each in batch.messages])

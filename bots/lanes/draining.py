@@ -4,11 +4,11 @@ from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from bots.lanes import leases
-from bots.lanes.leases import Due, Lease, LeaseLost
+from bots.lanes.leases import LeaseLost
 from bots.lanes.renewal import renewed
 from bots.lanes.stopping import stopping, under_way
 from bots.lanes.waking import take_next_myself
@@ -56,20 +56,22 @@ def _leave_the_place(queue: str) -> bool:
 @under_way()
 def take_turn(queue: str) -> bool:
     """One turn on the lane that has waited longest, so that a busy lane delays no other. False if none."""
-    if stopping.is_set():
+    if stopping.is_set() or not leases.any_due(queue):
         return False
-    with transaction.atomic():
-        lease = leases.claim(queue)
-        if lease is None:
-            return False
-        try:
-            with transaction.atomic():
-                worker = worker_for(lease)
-                if not worker.begin():
-                    return True
-        except Exception as error:
-            set_aside(lease, error)
-            return True
+    lease = None
+    try:
+        with transaction.atomic():
+            lease = leases.claim(queue)
+            if lease is None:
+                return False
+            worker = worker_for(lease)
+            if not worker.begin():
+                return True
+    except Exception as error:
+        if lease is None or isinstance(error, OperationalError | InterfaceError):
+            raise
+        set_aside(lease.key, error)
+        return True
 
     take_next_myself(queue)
     try:
@@ -82,7 +84,7 @@ def take_turn(queue: str) -> bool:
     return True
 
 
-def set_aside(lease: Lease, error: Exception) -> None:
+def set_aside(key: str, error: Exception) -> None:
     """A lane whose worker cannot even start must not stand in front of the others."""
-    logger.error("lane %s cannot be worked on", lease.key, exc_info=error)
-    lease.release(Due(lease.queue, timezone.now() + BROKEN_LANE_PAUSE))
+    logger.error("lane %s cannot be worked on", key, exc_info=error)
+    leases.postpone(key, until=timezone.now() + BROKEN_LANE_PAUSE)

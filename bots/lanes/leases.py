@@ -4,15 +4,19 @@ Locks are taken in one order: the conversation, then the lane, then the lane's i
 """
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
 from bots.lanes.waking import wake_on_commit
+
+_DUE = "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
 
 
 class LeaseLost(Exception):
@@ -48,14 +52,22 @@ def has_work(key: str) -> bool:
     return first_value("SELECT key FROM bots_lane WHERE key = %s", key) is not None
 
 
+def postpone(key: str, *, until: datetime) -> None:
+    _execute("UPDATE bots_lane SET due_at = %s WHERE key = %s AND lease = ''", until, key)
+
+
+def any_due(queue: str) -> bool:
+    """A look that takes no lock, since most drains end in finding nothing."""
+    return first_value(f"{_DUE} LIMIT 1", queue, timezone.now()) is not None
+
+
 def claim(queue: str) -> "Lease | None":
     """Lease the free lane that has been due the longest."""
     token = secrets.token_hex(16)
     skip_locked = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
     key = first_value(
-        "UPDATE bots_lane SET lease = %s, leased_until = %s WHERE key = ("
-        "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
-        f" ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key",
+        "UPDATE bots_lane SET lease = %s, leased_until = %s"
+        f" WHERE key = ({_DUE} ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key",
         token,
         lease_end(),
         queue,
@@ -98,17 +110,17 @@ class Lease:
 
 
 def first_value(statement: str, *values: str | datetime) -> str | None:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, _adapted(*values))
+    with _run(statement, values) as cursor:
         return next((str(row[0]) for row in cursor.fetchall()), None)
 
 
 def _execute(statement: str, *values: str | datetime) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, _adapted(*values))
+    with _run(statement, values) as cursor:
         return int(cursor.rowcount)
 
 
-def _adapted(*values: str | datetime) -> list[str | None]:
-    adapt = connection.ops.adapt_datetimefield_value
-    return [adapt(value) if isinstance(value, datetime) else str(value) for value in values]
+def _run(statement: str, values: Sequence[str | datetime]) -> CursorWrapper:
+    database = connections[DEFAULT_DB_ALIAS]
+    adapt, cursor = database.ops.adapt_datetimefield_value, database.cursor()
+    cursor.execute(statement, [adapt(each) if isinstance(each, datetime) else str(each) for each in values])
+    return cursor

@@ -6,7 +6,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from bots.lanes.draining import set_aside
-from bots.lanes.leases import Lease
+from bots.lanes.leases import Due, Lease
 from bots.lanes.waking import wake
 from bots.lanes.workers import worker_for
 from bots.models import Lane
@@ -35,4 +35,5 @@ def _recover(lease: Lease) -> None:
         with transaction.atomic():
             worker_for(lease).recover()
     except Exception as error:
-        set_aside(lease, error)
+        lease.release(Due(lease.queue, timezone.now()))
+        set_aside(lease.key, error)

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 LONGEST_COUNTDOWN = 10  # seconds; what is due later is left to the sweep
 BROKER_PAUSE = 2  # seconds without calls after one failed, so that a dead broker slows no message
 
-# A queue that is not Celery's is drained by whichever process holds it. These are held here.
+# The queues that only this process drains: those of its sockets, and all of an embedded site's.
 held_queues: dict[str, Callable[[float], None]] = {}
 
 _CELERY_QUEUES = frozenset(Queue)
@@ -31,15 +31,21 @@ def wake_on_commit(queue: str, at: datetime) -> None:
 
 
 def wake(queue: str, *, in_seconds: float = 0) -> None:
-    global _paused_until
     if in_seconds <= 0 and getattr(_this_thread, "takes_next", None) == queue:
         _this_thread.takes_next = None
         return
-    if queue not in _CELERY_QUEUES:
-        _wake_holder(queue, in_seconds)
+    if in_seconds > LONGEST_COUNTDOWN:
         return
-    if in_seconds > LONGEST_COUNTDOWN or time.monotonic() < _paused_until:
-        return
+    if wake_here := held_queues.get(queue):
+        wake_here(in_seconds)
+    elif queue not in _CELERY_QUEUES:
+        live.publish(queue, {"type": "queue.due", "in_seconds": in_seconds})
+    elif time.monotonic() >= _paused_until:
+        _call_a_worker(queue, in_seconds)
+
+
+def _call_a_worker(queue: str, in_seconds: float) -> None:
+    global _paused_until
     try:
         current_app.send_task(
             "bots.tasks.drain",
@@ -51,13 +57,6 @@ def wake(queue: str, *, in_seconds: float = 0) -> None:
     except Exception as error:
         _paused_until = time.monotonic() + BROKER_PAUSE
         logger.warning("the broker cannot be reached (%s); work waits in the database", type(error).__name__)
-
-
-def _wake_holder(queue: str, in_seconds: float) -> None:
-    if wake_here := held_queues.get(queue):
-        wake_here(in_seconds)
-    else:
-        live.publish(queue, {"type": "queue.due", "in_seconds": in_seconds})
 
 
 def take_next_myself(queue: str | None) -> None:

@@ -4,14 +4,13 @@ import logging
 from abc import abstractmethod
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.prepared import first, prepared
+from agents.prepared import first, prepared, update
 from bots import trail
 from bots.lanes.leases import Due, schedule
 from bots.lanes.outages import outlasts_the_database
@@ -68,8 +67,7 @@ class Outbox(Worker, Generic[D]):
             self._release()
             return False
         row.state, row.attempts = State.SENDING, row.attempts + 1
-        pending = type(row)._default_manager.filter(pk=row.pk, state=State.PENDING)
-        if not pending.update(state=row.state, attempts=row.attempts):
+        if not update(row, "state", "attempts", state=State.PENDING):
             self._release()  # it was withdrawn this instant
             return False
         self.row = row
@@ -114,33 +112,32 @@ class Outbox(Worker, Generic[D]):
             row.state, row.next_attempt_at = State.PENDING, now + _pause(row.attempts, failure)
         trail.note_delivery(row, failure=failure)
         # Only these fields: its words, or the whole row, may have been erased during the call.
-        fields = ["state", "error", "sent_at", "next_attempt_at", *self.set_by_send]
-        stored = type(row)._default_manager.filter(pk=row.pk)
-        if stored.update(**{name: getattr(row, name) for name in fields}) and row.state != State.PENDING:
+        stored = update(row, "state", "error", "sent_at", "next_attempt_at", *self.set_by_send)
+        if stored and row.state != State.PENDING:
             self.finished(row)
 
     def _lane(self, state: str) -> QuerySet[D]:
         return self.rows().filter(state=state, lane=self.lease.key).order_by("id")
 
     def _first_in_line(self) -> D | None:
-        row: D | None = first(_first_not_held(self.rows)(self.lease.key, timezone.now()))
+        row: D | None = first(_first_not_held(self.lease.key, timezone.now(), rows=self.rows))
         return row
 
     def _release(self) -> None:
-        row = self._first_in_line() or first(_held_the_shortest(self.rows)(self.lease.key))
+        row = first(_held_the_shortest(self.lease.key, rows=self.rows))
+        if row:
+            row = self._first_in_line() or row
         self.lease.release(Due(self.queue(row), max(row.held_until, row.next_attempt_at)) if row else None)
 
 
-@cache
-def _first_not_held(rows: Callable[[], QuerySet[Any]]) -> Callable[[str, datetime], list[Any]]:
-    pending = rows().filter(state=State.PENDING).order_by("id")
-    return prepared(lambda lane, now: pending.filter(lane=lane, held_until__lte=now)[:1])
+@prepared
+def _first_not_held(lane: str, now: datetime, *, rows: Callable[[], QuerySet[Any]]) -> QuerySet[Any]:
+    return rows().filter(state=State.PENDING, lane=lane, held_until__lte=now).order_by("id")[:1]
 
 
-@cache
-def _held_the_shortest(rows: Callable[[], QuerySet[Any]]) -> Callable[[str], list[Any]]:
-    pending = rows().filter(state=State.PENDING).order_by("held_until")
-    return prepared(lambda lane: pending.filter(lane=lane)[:1])
+@prepared
+def _held_the_shortest(lane: str, *, rows: Callable[[], QuerySet[Any]]) -> QuerySet[Any]:
+    return rows().filter(state=State.PENDING, lane=lane).order_by("held_until")[:1]
 
 
 def _pause(attempts: int, failure: DeliveryError) -> timedelta:

@@ -8,6 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from agents.prepared import insert
 from bots import live, trail
 from bots.alerts import raise_alert
 from bots.lanes.leases import Due, lane_key, schedule
@@ -53,20 +54,11 @@ def say(
     if subject:
         withdraw(conversation=conversation, subject=subject)
     parts = split_text(storable(text), platform.longest_text)
-    replies = [
-        Reply.objects.create(
-            conversation=conversation,
-            lane=lane,
-            text=part,
-            message=message,
-            topic=topic,
-            subject=subject,
-            settles=settles and len(parts) == 1,  # parts that were held one by one could pass each other
-            held_until=held_until,
-            **fields,
-        )
-        for part in parts
-    ]
+    settles = settles and len(parts) == 1  # parts that were held one by one could pass each other
+    fields |= {"conversation": conversation, "lane": lane, "message": message, "topic": topic}
+    fields |= {"subject": subject, "settles": settles, "held_until": held_until}
+    replies = [Reply(text=part, **fields) for part in parts]
+    insert(*replies)
     for reply in replies:
         trail.note_delivery(reply)
     return replies[0]
@@ -105,8 +97,8 @@ class ReplyOutbox(Outbox[Reply]):
         return self._until_settled(row) or self._until_within_rates(row)
 
     def _until_within_rates(self, row: Reply) -> datetime | None:
-        sent = Reply.objects.filter(state=Reply.State.SENT, lane=row.lane).order_by("-id")
         for rate in platform_of(row.conversation.bot).rates:
+            sent = Reply.objects.filter(state=Reply.State.SENT, lane=row.lane).order_by("-id")
             times = [at for at in sent.values_list("sent_at", flat=True)[: rate.messages] if at]
             until = min(times) + timedelta(seconds=rate.seconds) if len(times) == rate.messages else None
             if until and until > timezone.now():

@@ -14,7 +14,7 @@ async def lifespan(scope: Event, receive: Receive, send: Send) -> None:
     live.use_running_loop()
     connections = None
     if settings.EMBEDDED:
-        await asyncio.to_thread(start_tasks)
+        await asyncio.to_thread(start_tasks, asyncio.get_running_loop())
         await database_sync_to_async(end_all_leases)()
         connections = asyncio.create_task(supervise())
     await send({"type": "lifespan.startup.complete"})

@@ -54,6 +54,7 @@ def serve(listener: socket.socket) -> NoReturn:
         access_log=False,  # paths hold room keys and signed links
         server_header=False,
         ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,  # frames are short, and each socket would keep a compressor
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     server = Server(config)

@@ -42,7 +42,7 @@ def test_a_plain_run_takes_five_queries_and_one_transaction(agent, model):
     with CaptureQueriesContext(connection) as queries:
         ask(agent)
     verbs = [query["sql"].split()[0] for query in queries]
-    assert verbs == ["SELECT", "SELECT", "SAVEPOINT", "INSERT", "INSERT", "UPDATE", "RELEASE"]
+    assert verbs == ["SELECT", "SELECT", "SAVEPOINT", "INSERT", "INSERT", "INSERT", "RELEASE"]
 
 
 def test_the_prompt_is_system_then_rules_then_tools_then_history(agent, model, fees):

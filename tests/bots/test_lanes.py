@@ -260,3 +260,12 @@ def test_threads_that_race_handle_each_message_once_and_in_order(bot):
 
     for sender in senders:
         assert [text for text in answers() if sender in text] == [f"{sender} {n}" for n in range(count)]
+
+
+def test_a_lane_whose_worker_cannot_start_stands_in_front_of_no_other(bot, settings):
+    settings.SENDER_HANDLERS = ["tests.bots.handlers.Echo"]
+    Lane.objects.create(key="unheard-of:1", queue="default", due_at=timezone.now() - timedelta(minutes=1))
+    assert send(bot, "hello").status == "REPLIED"
+    broken = Lane.objects.get()
+    assert (broken.key, broken.lease) == ("unheard-of:1", "")
+    assert broken.due_at > timezone.now()

@@ -62,6 +62,7 @@ def test_none_tuples_and_keywords_shape_the_query(bot):
     assert texts((b.pk, c.pk), "b", limit=5) == ["c"]
     assert texts((a.pk, b.pk, c.pk), "a", limit=1) == ["b"]
     assert texts((b.pk,), "a", limit=1) == ["b"]
+    assert texts((), "", limit=5) == []
 
 
 def test_values_are_converted_as_the_orm_converts_them(bot):
@@ -78,10 +79,12 @@ def test_values_are_converted_as_the_orm_converts_them(bot):
 def test_an_inserted_row_is_what_save_would_have_stored(bot):
     earlier = receive(bot, "a")
     fields = {"conversation": earlier.conversation, "member": earlier.member, "quoted_message": earlier}
-    message = insert(Message(text="100% '灯'", outcome={"a": [1]}, return_address="a secret", **fields))
+    message = Message(text="100% '灯'", outcome={"a": [1]}, return_address="a secret", **fields)
+    insert(plain := Message(**fields), message)
 
     stored = Message.objects.get(pk=message.pk)
     assert model_to_dict(stored) == model_to_dict(message)
+    assert model_to_dict(Message.objects.get(pk=plain.pk)) == model_to_dict(plain)
     assert stored.return_address == "a secret"
     assert not Message.objects.extra(where=["return_address = 'a secret'"]).exists()
 

@@ -63,6 +63,8 @@ def latest_answer_time(bot: Bot) -> datetime:
 def take_answer(*, batch: Batch, replies: Sequence[Reply], **signal: Any) -> None:
     """Receives `chat_finished`, inside the chat's commit."""
     asked = {number: each.member for each in batch.messages for number in each.outcome.get("inquiries", [])}
+    if not asked:
+        return
     for ticket in Ticket.objects.filter(pk__in=asked):
         member = asked[ticket.pk]
         if replies:

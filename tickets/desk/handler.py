@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Attachment, Message, Queue, Status
-from tickets.desk import answers, loading, merged, unread
+from tickets.desk import answers, loading, unread
 from tickets.desk.effects import Effects
 from tickets.desk.readers import read_with_model
 from tickets.desk.replies import Voice
@@ -26,6 +26,7 @@ AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 AGREEMENT_PAUSE = 0.2
 PATIENCE = timedelta(seconds=10)
 KEPT_READING_SECONDS = 300
+LONGEST_READ_ON_ARRIVAL = 300  # characters; the conversation is locked meanwhile
 
 
 class IntakeHandler(Handler[Readings]):
@@ -38,6 +39,16 @@ class IntakeHandler(Handler[Readings]):
         if not site.options.provider_id:
             return False
         return not (message.text and site.builtin.is_small_talk(message.text))
+
+    def passes_over(self, batch: Batch) -> Outcome | None:
+        message, site = batch.last, Site.of(batch.conversation)
+        if not 0 < len(message.text) <= LONGEST_READ_ON_ARRIVAL or self.waits_on_model(message):
+            return None
+        (reading,) = site.builtin.read(State(settings=site.settings), [loading.without_photos(message)])
+        decision = _as_idle_talk(batch, reading)
+        if decision is None or letters.asked_reporter(message):
+            return None
+        return Effects(batch, [decision]).outcome(passes_on=True)
 
     def glance(self, batch: Batch) -> Outcome | None:
         """An emergency is saved and answered on arrival: without a model, and ahead of any queue."""
@@ -134,15 +145,20 @@ def _unless_spoken(batch: Batch, reading: Reading) -> Reading:
 
 def _decide(batch: Batch, reading: Reading) -> Decision:
     site, member = Site.of(batch.conversation), batch.last.member
-    # Most of a group's talk is this, and one query shows that the rest of the state has no bearing on it.
-    if not reading.faults and reading.act in (Act.NONE, Act.DISMISS):
-        decision = decide(State(settings=site.settings), reading)
-        if decision.outcome is Verdict.IGNORED and not loading.is_reporting(member, site, reading.at):
-            return decision
-    state = loading.load_state(member, site, reading.messages[0])
-    if reading.act in merged.FOLLOW_UPS:
-        state = merged.with_tickets_elsewhere(state, member)
-    return decide(state, reading)
+    return _as_idle_talk(batch, reading) or decide(
+        loading.load_state(member, site, reading.messages[0]), reading
+    )
+
+
+def _as_idle_talk(batch: Batch, reading: Reading) -> Decision | None:
+    """Most of a group's talk is this, and one query shows that the rest of the state has no bearing on it."""
+    if reading.faults or reading.act not in (Act.NONE, Act.DISMISS):
+        return None
+    site = Site.of(batch.conversation)
+    decision = decide(State(settings=site.settings), reading)
+    if decision.outcome is not Verdict.IGNORED or loading.is_reporting(batch.last.member, site, reading.at):
+        return None
+    return decision
 
 
 def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:

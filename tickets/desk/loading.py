@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from agents.prepared import prepared
+from agents.prepared import first, prepared
 from bots.models import Attachment, Member, Message
 from tickets.desk.site import Site
 from tickets.intake import reading
-from tickets.intake.place import Place
 from tickets.intake.rules import state
 from tickets.intake.rules.state import AGREEMENT_WINDOW, State
 from tickets.models import MessageContext, Reporter, Ticket
@@ -26,8 +26,7 @@ RECENT_MESSAGES = 50
 def as_read(messages: Sequence[Message]) -> list[reading.Message]:
     """With their photos, also those that could not be fetched."""
     photos = defaultdict(list)
-    rows = Attachment.objects.filter(message__in=[each.pk for each in messages], kind=Attachment.Kind.PHOTO)
-    for photo in rows.only("message", "digest"):
+    for photo in _photos(tuple(each.pk for each in messages)) if messages else ():
         photos[photo.message_id].append(photo)
     return [
         replace(
@@ -37,6 +36,12 @@ def as_read(messages: Sequence[Message]) -> list[reading.Message]:
         )
         for message in messages
     ]
+
+
+@prepared
+def _photos(message_ids: tuple[int, ...]) -> QuerySet[Attachment]:
+    photos = Attachment.objects.filter(message__in=message_ids, kind=Attachment.Kind.PHOTO)
+    return photos.only("message", "digest")
 
 
 def without_photos(message: Message) -> reading.Message:
@@ -57,44 +62,53 @@ def _if_reporting(member_id: int, since: datetime) -> QuerySet[Member]:
     return Member.objects.filter(context | report, pk=member_id).only("pk")
 
 
-def load_state(member: Member, site: Site, first: reading.Message) -> State:
-    """The conversation as the sender's message `first` finds it."""
-    contexts = MessageContext.objects.filter(conversation=member.conversation_id)
-    own = contexts.filter(member=member).first()
-    neighbours = contexts.filter(last_fragment_at__gte=first.at - AGREEMENT_WINDOW).exclude(member=member)
+def load_state(member: Member, site: Site, arrived: reading.Message) -> State:
+    """The conversation as the sender's message finds it."""
+    here, lately = member.conversation_id, arrived.at - AGREEMENT_WINDOW
+    own, home = first(_own_context(member.pk)), first(_home(member.external_id, member.conversation.bot_id))
+    recent = _recent(member.pk, here, int(arrived.id), min(lately, arrived.at - site.settings.dedup))
     return State(
         context=own.value if own else None,
-        tickets=as_values(_tickets_in_play(member, first)),
-        neighbours=tuple(row.value for row in neighbours.order_by("-last_fragment_at")[:NEIGHBOURS]),
-        recent=_recent(member, site, first),
-        home=_home(member),
+        tickets=as_values(_tickets_in_play(member.pk, here, lately)),
+        neighbours=tuple(row.value for row in _neighbours(member.pk, here, lately)),
+        recent=tuple(as_read(recent)),
+        home=home.fault.place if home else None,
         settings=site.settings,
     )
 
 
-def _tickets_in_play(member: Member, first: reading.Message) -> QuerySet[Ticket]:
-    here = Ticket.objects.filter(conversation=member.conversation_id)
+@prepared
+def _own_context(member_id: int) -> QuerySet[MessageContext]:
+    return MessageContext.objects.filter(member=member_id)
+
+
+@prepared
+def _neighbours(member_id: int, conversation_id: int, since: datetime) -> QuerySet[MessageContext]:
+    contexts = MessageContext.objects.filter(conversation=conversation_id, last_fragment_at__gte=since)
+    return contexts.exclude(member=member_id).order_by("-last_fragment_at")[:NEIGHBOURS]
+
+
+@prepared
+def _tickets_in_play(member_id: int, conversation_id: int, since: datetime) -> QuerySet[Ticket]:
+    here = Ticket.objects.filter(conversation=conversation_id)
     latest = here.open().order_by("-last_report_at").values("pk")
-    reports = Reporter.objects.filter(member=member).order_by("-last_report_at").values("ticket")
+    reports = Reporter.objects.filter(member=member_id).order_by("-last_report_at").values("ticket")
     wanted = (
         Ticket.objects.filter(pk__in=reports[:OWN_TICKETS])
         | Ticket.objects.filter(pk__in=latest.filter(at_home=False)[:SHARED_TICKETS])
-        | Ticket.objects.filter(
-            pk__in=latest.filter(last_report_at__gte=first.at - AGREEMENT_WINDOW)[:LATEST_TICKETS]
-        )
+        | Ticket.objects.filter(pk__in=latest.filter(last_report_at__gte=since)[:LATEST_TICKETS])
     )
-    return wanted.filter(conversation=member.conversation_id).order_by("id")
+    return wanted.filter(conversation=conversation_id).order_by("id")
 
 
 def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
     if not (tickets := list(tickets)):
         return ()
-    reporters = Reporter.objects.filter(ticket__in=[ticket.pk for ticket in tickets])
-    messages, photos = _ids_by_reporter(reporters, "messages"), _ids_by_reporter(reporters, "photos")
+    ids = tuple(ticket.pk for ticket in tickets)
+    messages, photos = _ids_by_reporter(ids, "messages"), _ids_by_reporter(ids, "photos")
     reports = defaultdict(list)
-    for pk, ticket_id, sender, at, language in reporters.values_list(
-        "pk", "ticket", "member__external_id", "last_report_at", "language"
-    ):
+    fields = ("pk", "ticket", "member__external_id", "last_report_at", "language")
+    for pk, ticket_id, sender, at, language in _reporters(ids, fields=fields):
         reports[ticket_id].append(state.Report(sender, at, language, tuple(messages[pk]), tuple(photos[pk])))
     return tuple(
         state.Ticket(
@@ -110,33 +124,35 @@ def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
     )
 
 
-def _ids_by_reporter(reporters: QuerySet[Reporter], relation: str) -> dict[int, list[str]]:
+@prepared
+def _reporters(ticket_ids: tuple[int, ...], *, fields: tuple[str, ...]) -> QuerySet[Reporter, Any]:
+    return Reporter.objects.filter(ticket__in=ticket_ids).values_list(*fields)
+
+
+def _ids_by_reporter(ticket_ids: tuple[int, ...], relation: str) -> dict[int, list[str]]:
     ids = defaultdict(list)
-    for reporter, related in sorted(row for row in reporters.values_list("pk", relation) if row[1]):
+    for reporter, related in sorted(row for row in _reporters(ticket_ids, fields=("pk", relation)) if row[1]):
         ids[reporter].append(str(related))
     return ids
 
 
-def _recent(member: Member, site: Site, first: reading.Message) -> tuple[reading.Message, ...]:
+@prepared
+def _recent(member_id: int, conversation_id: int, before_id: int, since: datetime) -> QuerySet[Message]:
     """In a busy group, the sender's own messages are found even behind fifty of other people's."""
-    newest = Message.objects.filter(pk__lt=first.id).order_by("-id").values("pk")
+    newest = Message.objects.filter(pk__lt=before_id).order_by("-id").values("pk")
     rows = (
-        Message.objects.filter(pk__in=newest.filter(conversation=member.conversation_id)[:RECENT_MESSAGES])
-        | Message.objects.filter(pk__in=newest.filter(member=member)[:RECENT_MESSAGES])
-    ).filter(kind=Message.Kind.MESSAGE, sent_at__gte=first.at - max(AGREEMENT_WINDOW, site.settings.dedup))
+        Message.objects.filter(pk__in=newest.filter(conversation=conversation_id)[:RECENT_MESSAGES])
+        | Message.objects.filter(pk__in=newest.filter(member=member_id)[:RECENT_MESSAGES])
+    ).filter(kind=Message.Kind.MESSAGE, sent_at__gte=since)
     read = rows.exclude(state=Message.State.PARKED).select_related("member")
-    return tuple(
-        as_read(list(read.only("text", "sent_at", "member__external_id", "member__name").order_by("id")))
-    )
+    return read.only("text", "sent_at", "member__external_id", "member__name").order_by("id")
 
 
-def _home(member: Member) -> Place | None:
-    """The flat on the sender's last ticket for their home, in any of the bot's conversations."""
+@prepared
+def _home(sender: str, bot_id: int) -> QuerySet[Ticket]:
+    """The sender's last ticket for their home, in any of the bot's conversations."""
     tickets = Ticket.objects.filter(
-        reporters__member__external_id=member.external_id,
-        reporters__member__conversation__bot=member.conversation.bot_id,
-        at_home=True,
+        reporters__member__external_id=sender, reporters__member__conversation__bot=bot_id, at_home=True
     )
     trusted = tickets.exclude(intent=Ticket.Kind.COMPLAINT).exclude(status=Ticket.Status.REJECTED)
-    latest = trusted.order_by("-last_report_at").first()
-    return latest.fault.place if latest else None
+    return trusted.order_by("-last_report_at")[:1]

@@ -7,7 +7,7 @@ from typing import Self
 
 from django.db.models import QuerySet
 
-from agents.prepared import prepared
+from agents.prepared import first, prepared
 from bots.models import Bot, Conversation
 from tickets.intake import reader
 from tickets.intake.place import Part, Place, Role, Source
@@ -16,33 +16,37 @@ from tickets.models import ConversationSettings, IntakeSettings, SiteWord
 
 
 @prepared
-def _with_settings(pk: int) -> QuerySet[Conversation]:
-    joined = Conversation.objects.select_related("bot__intake", "intake").defer("bot__credentials")
-    return joined.filter(pk=pk)
+def _settings_of_bot(pk: int) -> QuerySet[IntakeSettings]:
+    return IntakeSettings.objects.filter(bot=pk)
+
+
+@prepared
+def _settings_of_conversation(pk: int) -> QuerySet[ConversationSettings]:
+    return ConversationSettings.objects.filter(conversation=pk)
 
 
 @dataclass
 class Site:
     bot: Bot
     options: IntakeSettings
-    group: ConversationSettings
+    conversation_id: int | None = None
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Site":
-        """One query, kept on this `conversation` object, which lives for one step of a message."""
+        """Kept on this `conversation` object, which lives for one step of a message."""
         if "_site" not in vars(conversation):
-            (fresh,) = _with_settings(conversation.pk)
-            options = getattr(fresh.bot, "intake", None) or IntakeSettings()
-            group = getattr(fresh, "intake", None) or ConversationSettings()
-            vars(conversation)["_site"] = cls(conversation.bot, options, group)
+            vars(conversation)["_site"] = cls.of_bot(conversation.bot, conversation.pk)
         site: Site = vars(conversation)["_site"]
         return site
 
     @classmethod
-    def of_bot(cls, bot: Bot) -> Self:
-        return cls(
-            bot, IntakeSettings.objects.filter(bot=bot).first() or IntakeSettings(), ConversationSettings()
-        )
+    def of_bot(cls, bot: Bot, conversation_id: int | None = None) -> Self:
+        return cls(bot, first(_settings_of_bot(bot.pk)) or IntakeSettings(), conversation_id)
+
+    @cached_property
+    def group(self) -> ConversationSettings:
+        stored = first(_settings_of_conversation(self.conversation_id)) if self.conversation_id else None
+        return stored or ConversationSettings()
 
     @property
     def collects(self) -> bool:

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from agents.prepared import prepared
 from bots.models import Message
 from bots.outbox.replies import say
 from tickets.alerts import alert_of_ticket
@@ -29,15 +31,20 @@ Duty = Callable[[Ticket, DispatchSettings], None]
 def watch() -> None:
     duties: dict[str, Duty] = {"alert_at": _alert, "approve_at": _approve, "announce_at": _announce}
     for column, duty in duties.items():
-        for ticket in list(_due(column).select_related("conversation__bot").order_by(column)[:MOST_A_TICK]):
+        for ticket in _first_due(timezone.now(), column=column):
             try:
                 _do(ticket, column, duty)
             except Exception:
                 logger.exception("ticket %s: what was due by %s failed", ticket.pk, column)
 
 
-def _due(column: str) -> QuerySet[Ticket]:
-    due = Ticket.objects.filter(**{f"{column}__lte": timezone.now()})
+@prepared
+def _first_due(now: datetime, *, column: str) -> QuerySet[Ticket]:
+    return _due(column, now).select_related("conversation__bot").order_by(column)[:MOST_A_TICK]
+
+
+def _due(column: str, now: datetime) -> QuerySet[Ticket]:
+    due = Ticket.objects.filter(**{f"{column}__lte": now})
     if column != "approve_at":
         return due
     # A reporter's unread message may be a correction.
@@ -50,7 +57,7 @@ def _due(column: str) -> QuerySet[Ticket]:
 @transaction.atomic
 def _do(ticket: Ticket, column: str, duty: Duty) -> None:
     lock(ticket)
-    if _due(column).filter(pk=ticket.pk).update(**{column: None}):
+    if _due(column, timezone.now()).filter(pk=ticket.pk).update(**{column: None}):
         duty(ticket, DispatchSettings.of(ticket.conversation.bot_id))
 
 

@@ -11,6 +11,7 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agents.prepared import first, prepared
 from bots.inbox.incoming import Incoming
 from bots.lanes.leases import lease_end
 from bots.lanes.outages import DATABASE_FAILURES
@@ -43,6 +44,16 @@ def calls_of(bot: Bot) -> Calls:
     if link is None or link.calls is None:
         raise NotConnected
     return link.calls
+
+
+@prepared
+def _bots(pk: int) -> QuerySet[Bot]:
+    return Bot.objects.filter(pk=pk)
+
+
+@prepared
+def _bots_held_by(pk: int, holder: str) -> QuerySet[Bot]:
+    return Bot.objects.filter(pk=pk, connection__holder=holder)
 
 
 class Link:
@@ -113,7 +124,7 @@ class Link:
         """Store a message, waiting for the database if need be. Then it may be acknowledged."""
         while incoming:
             try:
-                bot = self._unchanged(Bot.objects.filter(pk=self.bot.pk).first())
+                bot = self._unchanged(first(_bots(self.bot.pk)))
                 if bot is None:
                     self.close()
                     raise LinkClosed
@@ -153,8 +164,7 @@ class Link:
         while not self.closed.wait(min(WATCH_SECONDS, lease_seconds / 3)):
             now = time.monotonic()
             try:
-                bots = Bot.objects.filter(pk=self.bot.pk, connection__holder=self._holder)
-                if self._unchanged(bots.first()) is None:
+                if self._unchanged(first(_bots_held_by(self.bot.pk, self._holder))) is None:
                     self.close()
                 elif now - renewed_at >= lease_seconds / 3:
                     self._own_row().update(leased_until=lease_end())

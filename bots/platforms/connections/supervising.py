@@ -6,13 +6,16 @@ import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from functools import partial
 
 from channels.db import database_sync_to_async
 from django.db import close_old_connections
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from agents.prepared import prepared
 from bots.models import Bot, Connection
 from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import platform_of
@@ -51,12 +54,16 @@ async def supervise() -> None:
 
 def _dial_free_bots(threads: dict[Link, threading.Thread], loop: asyncio.AbstractEventLoop) -> None:
     _let_go({link: threads.pop(link) for link in list(threads) if link.closed.is_set()})
-    free = Bot.objects.filter(enabled=True).exclude(connection__leased_until__gt=timezone.now())
-    for bot in free.exclude(pk__in=[link.bot.pk for link in threads]):
+    for bot in _free_bots(timezone.now(), tuple(link.bot.pk for link in threads)):
         platform = platform_of(bot)
         if platform.dials and platform.is_ready and (link := Link(bot, loop)).claim():
             threads[link] = threading.Thread(target=_hold, args=[link], name=f"dial-{bot.slug}", daemon=True)
             threads[link].start()
+
+
+@prepared
+def _free_bots(now: datetime, ours: tuple[int, ...]) -> QuerySet[Bot]:
+    return Bot.objects.filter(enabled=True).exclude(connection__leased_until__gt=now).exclude(pk__in=ours)
 
 
 def _let_go(threads: dict[Link, threading.Thread]) -> None:

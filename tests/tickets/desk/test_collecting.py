@@ -3,13 +3,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from bots.inbox.failures import retry_parked
-from bots.inbox.handlers import Handler, Outcome
 from bots.inbox.incoming import IncomingFile
-from bots.models import Bot, Conversation, Message, Reply, ReplyMode
+from bots.models import Bot, Conversation, Lane, Reply, ReplyMode
 from bots.platforms.api import ApiPlatform
 from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send
 from tests.tickets.desk.helpers import ago, configure, let_replies_settle, said, tickets
 from tickets import own
+from tickets.intake.reader import BuiltinReader
 from tickets.life.actors import DESK
 from tickets.life.editing import edit_ticket
 from tickets.models import ConversationSettings, MessageContext, SiteWord, Ticket
@@ -238,21 +238,27 @@ def test_filing_for_a_message_happens_once_and_is_among_the_senders_own(bot):
     )
 
 
-class IdleHandler(Handler):
-    def commit(self, batch, reading):
-        return Outcome(passes_on=True)
-
-
-def test_noise_costs_intake_five_queries(bot, settings):
-    def cost():
-        send(bot, "good morning")
-        with CaptureQueriesContext(connection) as queries:
-            message = send(bot, "did anyone watch the match last night")
-        assert message.state == Message.State.HANDLED
-        return sum("SAVEPOINT" not in query["sql"] for query in queries)
-
+def test_idle_talk_is_finished_as_it_is_accepted(bot):
     send(bot, "3-201的灯坏了", sender="li")
-    settings.SENDER_HANDLERS = ["tickets.desk.handler.IntakeHandler"]
-    with_intake = cost()
-    settings.SENDER_HANDLERS = [f"{__name__}.IdleHandler"]
-    assert with_intake - cost() == 5
+    send(bot, "good morning")
+    with CaptureQueriesContext(connection) as queries:
+        message = receive(bot, "did anyone watch the match last night")
+    assert sum(query["sql"].startswith(("SELECT", "INSERT", "UPDATE")) for query in queries) == 9
+    message.refresh_from_db()
+    assert (message.status, message.outcome["intent"]) == ("IGNORED", "noise")
+    assert not Lane.objects.exists()
+
+
+def test_what_looks_idle_takes_its_turn_behind_a_report_and_while_one_is_fresh(bot):
+    receive(bot, "The kitchen tap is leaking in flat 4B")
+    behind = receive(bot, "it started this morning")
+    drain()
+    after = receive(bot, "it started this morning")
+    assert behind.status == after.status == "QUEUED"
+
+
+def test_a_message_that_breaks_the_reader_on_arrival_is_stored_and_reaches_staff(bot, monkeypatch):
+    monkeypatch.setattr(BuiltinReader, "read", lambda *_: 1 / 0)
+    receive(bot, "good morning")
+    drain_without_pauses()
+    assert [(each.description, each.status) for each in tickets()] == [("good morning", "incomplete")]
