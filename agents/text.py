@@ -9,7 +9,7 @@ from typing import Any
 MAX_JSON_DEPTH = 32
 OMITTED = "[base64 omitted]"
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
 _DIGIT = r"(?:[A-Za-z0-9+/]|\\/)"
 _WRAP = r"(?:\r?\n|(?:\\r)?\\n)"
 _MORE_LINES = rf"(?:(?:{_WRAP}{_DIGIT}{{60,}}+)++(?:{_WRAP}{_DIGIT}++)?|{_WRAP}{_DIGIT}++(?==))?={{0,2}}"
@@ -29,7 +29,8 @@ def _omit_if_base64(match: re.Match[str]) -> str:
 
 
 def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    """Without what a database refuses: NUL, and the half of a surrogate pair."""
+    return _HALF_AN_EMOJI.sub("\ufffd", text.replace("\0", ""))
 
 
 def scrub_text(text: str) -> str:

@@ -17,10 +17,6 @@ from bots.outbox.replies import say
 from bots.platforms.base import platform_of
 
 
-class CannotAnswer(Exception):
-    """Staff read its text."""
-
-
 class CannotAct(Exception):
     """Staff read its text."""
 
@@ -46,12 +42,12 @@ def message_actions(user: Any) -> dict[str, MessageAction]:
 def answer(*, conversation: Conversation, text: str, by: Any, message: Message | None = None) -> Reply:
     """Say it under the bot's name. The bot then stays out, as it does when staff write in the group."""
     if not (text := text.replace("\r\n", "\n").strip()):
-        raise CannotAnswer(_("Write something first."))
+        raise CannotAct(_("Write something first."))
     if len(text) > MAX_TEXT_LENGTH:
-        raise CannotAnswer(_("A message may have %d characters.") % MAX_TEXT_LENGTH)
+        raise CannotAct(_("A message may have %d characters.") % MAX_TEXT_LENGTH)
     lock_conversation(conversation)
     if reason := why_no_answers(conversation):
-        raise CannotAnswer(reason)
+        raise CannotAct(reason)
     topic = message.topic if message else None
     if message is None and not platform_of(conversation.bot).sends_unprompted:
         message = conversation.messages.last()

@@ -1,14 +1,12 @@
 import re
 
-_HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
+from agents.text import storable
+
+__all__ = ["language_of", "storable"]
+
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _NOT_PROSE = re.compile(r"https?://\S+|[@/／]\S+")
 _WORD = re.compile(r"[A-Za-z]{2,}")
-
-
-def storable(text: str) -> str:
-    """Without what a database refuses: NUL, and the half of a surrogate pair."""
-    return _HALF_AN_EMOJI.sub("\ufffd", text.replace("\0", ""))
 
 
 def language_of(text: str, *, so_far: str = "") -> str:

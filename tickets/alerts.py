@@ -13,10 +13,10 @@ from django_stubs_ext import StrOrPromise
 
 from bots import alerts
 from bots.models import Bot
+from bots.models.deliveries import GIVEN_UP
 from bots.text import storable
 from tickets.life.planning import awaits_a_taker
 from tickets.models import Alert, DispatchSettings, Ticket
-from tickets.models.orders import GIVEN_UP
 from tickets.models.tickets import TicketQuerySet
 from tickets.orders import wording
 from tickets.orders.placing import post, ticket_data

@@ -1,13 +1,12 @@
 from django.contrib import admin
 from django.urls import reverse
 from django.utils import formats, timezone
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 from unfold.decorators import display
 
 from bots.admin.bots import BotAdmin
-from bots.admin.buttons import RecordAdmin
+from bots.admin.buttons import RecordAdmin, link_to
 from topics.models import AppSetting, TopicMapping
 
 
@@ -35,7 +34,7 @@ class TopicMappingAdmin(RecordAdmin):
     def conversation(self, mapping: TopicMapping) -> str:
         conversation = mapping.topic.conversation
         url = reverse("admin:bots_conversation_change", args=[conversation.pk])
-        return format_html('<a class="gd-link" href="{}">{}</a>', url, conversation)
+        return link_to(url, conversation)
 
     @display(description=_("closes"))
     def closes(self, mapping: TopicMapping) -> str:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
 from bots.admin.bot_forms import credentials_of, form_with_credentials
-from bots.admin.buttons import ButtonAdmin, badge, button, copyable
+from bots.admin.buttons import ButtonAdmin, badge, button, copyable, link_to
 from bots.models import Bot, Message
 from bots.platforms.base import platform_of
 from bots.platforms.connections.health import State, health_of, reconnect
@@ -124,9 +124,7 @@ class BotAdmin(ButtonAdmin):
         if latest is None:
             return str(_("None yet"))
         url = reverse("admin:bots_conversation_change", args=[latest.pk])
-        return format_html(
-            '{} · <a class="gd-link" href="{}">{}</a>', _moment(latest.last_message_at), url, latest
-        )
+        return format_html("{} · {}", _moment(latest.last_message_at), link_to(url, latest))
 
     @display(description=_("last error"))
     def last_error(self, bot: Bot) -> str:
@@ -164,7 +162,7 @@ class BotAdmin(ButtonAdmin):
     @display(description=_("conversations"), ordering="conversation_count")
     def conversation_count(self, bot: Any) -> str:
         url = reverse("admin:bots_conversation_changelist", query={"bot__id__exact": bot.pk})
-        return format_html('<a class="gd-link" href="{}">{}</a>', url, bot.conversation_count)
+        return link_to(url, bot.conversation_count)
 
 
 def _moment(at: datetime) -> str:

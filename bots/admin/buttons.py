@@ -53,6 +53,10 @@ def badge(text: StrOrPromise, colour: str | None) -> SafeString:
     return render_to_string("unfold/helpers/label.html", {"text": text, "type": colour})
 
 
+def link_to(url: str, text: object) -> SafeString:
+    return format_html('<a class="gd-link" href="{}">{}</a>', url, text)
+
+
 def copyable(text: str, *more: SafeString) -> SafeString:
     copy = format_html(
         '<button type="button" class="gd-button" data-copied="{}">{}</button>', _("Copied"), _("Copy")
@@ -66,7 +70,6 @@ class ButtonAdmin(ModelAdmin):
     guarded: dict[str, str] = {}
 
     class Media:
-        css = {"all": ["bots/admin.css"]}
         js = ["bots/admin.js"]
 
     def get_urls(self) -> list[URLPattern]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
-from bots.admin.buttons import Refused, button, copyable
+from bots.admin.buttons import Refused, button, copyable, link_to
 from bots.admin.energy import ENERGY_FIELDS, ShowsEnergy
 from bots.admin.watching import Watches
 from bots.models import Bot, Conversation
@@ -86,7 +86,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
     @display(description=_("members"))
     def people(self, conversation: Conversation) -> str:
         url = reverse("admin:bots_member_changelist", query={"conversation": conversation.pk})
-        return format_html('<a class="gd-link" href="{}">{}</a>', url, conversation.members.count())
+        return link_to(url, conversation.members.count())
 
     @display(description=_("link to the room"))
     def link(self, conversation: Conversation) -> str:

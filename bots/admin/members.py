@@ -41,7 +41,7 @@ class MemberAdmin(RecordAdmin):
                 self.log_deletions(request, [Member(pk=member.pk, name=MARK)])
                 messages.success(request, gettext("The person has been erased."))
                 return redirect("admin:bots_member_changelist")
-        page = {"title": _("Erase this person"), "opts": self.opts, "media": self.media, "original": member}
+        page = {"title": _("Erase this person"), "opts": self.opts, "original": member}
         context = {**self.admin_site.each_context(request), **page, "person": person}
         return TemplateResponse(request, "bots/admin/erase.html", context)
 

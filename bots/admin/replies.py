@@ -9,9 +9,9 @@ from unfold.decorators import action, display
 
 from bots.admin.buttons import RecordAdmin, Refused, badge, button
 from bots.models import Reply
+from bots.models.deliveries import GIVEN_UP
 from bots.outbox.replies import send_reply_again
 
-UNDELIVERED = [Reply.State.FAILED, Reply.State.UNKNOWN]
 COLOURS = {"pending": "info", "sending": "info", "sent": "success", "failed": "danger", "unknown": "warning"}
 
 
@@ -23,7 +23,7 @@ class UndeliveredFilter(admin.SimpleListFilter):
         return [("undelivered", gettext("Undelivered"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Reply]) -> QuerySet[Reply]:
-        return queryset.filter(state__in=UNDELIVERED) if self.value() else queryset
+        return queryset.filter(state__in=GIVEN_UP) if self.value() else queryset
 
 
 @admin.register(Reply)
@@ -46,7 +46,7 @@ class ReplyAdmin(RecordAdmin):
 
     @display(description=_("action"))
     def again(self, reply: Reply) -> str:
-        return self.show_button("send_again", reply) if reply.state in UNDELIVERED else ""
+        return self.show_button("send_again", reply) if reply.state in GIVEN_UP else ""
 
     @button(_("Send again"), permission="bots.change_reply")
     def send_again(self, reply: Reply) -> str:
@@ -59,6 +59,6 @@ class ReplyAdmin(RecordAdmin):
 
     @action(description=_("Send the undelivered ones again"), permissions=["retry"])
     def send_selected_again(self, request: HttpRequest, replies: QuerySet[Reply]) -> None:
-        undelivered = replies.filter(state__in=UNDELIVERED).order_by("id")
+        undelivered = replies.filter(state__in=GIVEN_UP).order_by("id")
         count = sum(send_reply_again(reply=reply) for reply in undelivered)
         self.message_user(request, gettext("Back in the queue: %(count)d.") % {"count": count})

@@ -77,7 +77,7 @@ class Watches(ButtonAdmin):
         text, message = request.POST.get("text", ""), next(reversed(_ticked(request, conversation)), None)
         try:
             reply = desk.answer(conversation=conversation, text=text, by=request.user, message=message)
-        except desk.CannotAnswer as reason:
+        except desk.CannotAct as reason:
             return JsonResponse({"error": str(reason)}, status=400)
         return JsonResponse({"reply": reply.pk})
 

@@ -1,7 +1,5 @@
 from dataclasses import dataclass
 
-from django.conf import settings
-
 from agents.pictures import PictureError
 from agents.waiting import release_connection
 from bots.attachments import links
@@ -40,7 +38,7 @@ class AttachmentPicture:
         return content.data
 
     def signed_url(self) -> str:
-        if self._current().state != Attachment.State.STORED or not settings.PUBLIC_URL:
+        if self._current().state != Attachment.State.STORED:
             raise PictureError("it has no link; ask for base64")
         return links.signed_url(self.attachment)
 

@@ -42,6 +42,9 @@ class Delivery(models.Model):
         return []
 
 
+GIVEN_UP = (Delivery.State.FAILED, Delivery.State.UNKNOWN)  # these wait for a person
+
+
 class Reply(Delivery):
     conversation = models.ForeignKey(
         Conversation, models.CASCADE, related_name="replies", verbose_name=_("conversation")

@@ -6,7 +6,7 @@ from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.contrib.auth import get_user
 from django.http import HttpRequest
 
-from bots.platforms.web.consumer import is_own_page
+from bots.handshakes import headers_of, is_own_page
 from bots.roles.limits import Level, reach_of
 
 
@@ -22,7 +22,7 @@ class StaffSocket(AsyncJsonWebsocketConsumer):
         raise NotImplementedError
 
     async def connect(self) -> None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        headers = headers_of(self.scope)
         is_ours = is_own_page(origin=headers.get("origin", ""), host=headers.get("host", ""))
         self.groups = await self._allowed_groups() if is_ours else []  # Channels leaves them at the end
         for group in self.groups:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from bots import timeline
 from bots.attachments.formats import UNPLAYABLE
@@ -35,12 +35,15 @@ def transcript_replies() -> QuerySet[Reply]:
 @register.inclusion_tag("bots/transcript.html")
 def transcript(messages: Iterable[Message]) -> dict[str, Any]:
     """Any messages, with their files, their edits and the replies that they caused."""
-    ids = [message.pk for message in messages]
+    return {"lines": lines_about([message.pk for message in messages])}
+
+
+def lines_about(message_ids: list[int], *, other_replies: Iterable[int] = ()) -> list[Line]:
     entries: list[timeline.Entry] = [
-        *transcript_messages().filter(pk__in=ids).order_by("id"),
-        *transcript_replies().filter(message__in=ids).order_by("id"),
+        *transcript_messages().filter(pk__in=message_ids).order_by("id"),
+        *transcript_replies().filter(Q(message__in=message_ids) | Q(pk__in=other_replies)).order_by("id"),
     ]
-    return {"lines": lines_of(sorted(entries, key=timeline.time_of))}
+    return lines_of(sorted(entries, key=timeline.time_of))
 
 
 def lines_of(entries: list[timeline.Entry]) -> list[Line]:

@@ -151,7 +151,7 @@ def test_the_trace_holds_the_prompt_once(agent, model, fees):
 
 def test_text_that_a_database_refuses_is_still_traced(agent, model, fees):
     model.script(calls("read_document", name="a\x00\ud800", more=float("nan")), "a\x00b\ud800")
-    assert ask(agent, "x\x00\udfff").answer == "a\ufffdb\ufffd"
+    assert ask(agent, "x\x00\udfff").answer == "ab\ufffd"
 
 
 @pytest.mark.django_db(transaction=True)

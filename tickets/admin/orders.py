@@ -10,8 +10,8 @@ from unfold.decorators import display
 
 from bots.admin.buttons import RecordAdmin, Refused, badge, button
 from bots.admin.replies import COLOURS, UndeliveredFilter
+from bots.models.deliveries import GIVEN_UP
 from tickets.models import Alert, Order
-from tickets.models.orders import GIVEN_UP
 from tickets.orders import outbox
 
 PERMISSION = "tickets.change_order"

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import models
-from django.dispatch import Signal
 
 from bots.conversations import lock_conversation
 from bots.models.conversations import NAME_LENGTH
@@ -17,8 +16,6 @@ from tickets.orders.placing import keep_crew_informed
 TRACKED = ("status", "description", "location", "intent", "category", "emergency", "priority")
 # Grouping writes the last two without the conversation's lock, so a change must not write them back.
 NOT_SAVED = ("id", "incident", "stands_alone")
-
-ticket_changed = Signal()  # with `ticket` and `event`, inside the transaction
 
 
 def lock(*tickets: Ticket, version: int | None = None) -> None:
@@ -69,7 +66,6 @@ class Change:
         self.save()
         event.save()
         keep_crew_informed(ticket=ticket, event=event)
-        ticket_changed.send(Ticket, ticket=ticket, event=event)
         return event
 
     def save(self) -> None:

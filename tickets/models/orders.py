@@ -4,11 +4,10 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from bots.models import Bot, Delivery, Message, Reply
+from bots.models.deliveries import GIVEN_UP
 
 from .targets import OrderTarget
 from .tickets import Ticket
-
-GIVEN_UP = (Delivery.State.FAILED, Delivery.State.UNKNOWN)
 
 P = TypeVar("P", bound="Parcel")
 

@@ -13,6 +13,7 @@ from bots import alerts
 from bots.lanes.leases import Due, schedule
 from bots.lanes.outages import outlasts_the_database
 from bots.models import Bot, Queue
+from bots.models.deliveries import GIVEN_UP
 from bots.outbox import delivery
 from bots.outbox.errors import PermanentError
 from bots.text import storable
@@ -20,7 +21,6 @@ from tickets.life.editing import set_reference
 from tickets.life.moves import mark_dispatched
 from tickets.life.recording import lock
 from tickets.models import Alert, Order, Ticket
-from tickets.models.orders import GIVEN_UP
 from tickets.orders.base import plug_in
 
 State = Order.State

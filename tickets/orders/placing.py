@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from bots import trail
 from bots.lanes.leases import Due, schedule
 from bots.models import Queue
+from bots.models.deliveries import GIVEN_UP
 from tickets.models import Alert, Order, OrderTarget, Ticket, TicketEvent
-from tickets.models.orders import GIVEN_UP
 from tickets.orders import wording
 from tickets.orders.routing import target_for
 from tickets.serializers import TicketSerializer

@@ -4,17 +4,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from bots import timeline
 from bots.models import Bot
 from bots.roles.limits import visible_to
-from bots.templatetags.transcripts import Line, lines_of, transcript_messages, transcript_replies
+from bots.templatetags.transcripts import Line, lines_about
 from tickets.life import moves
 from tickets.life.actors import Actor
 from tickets.life.editing import edit_ticket
@@ -72,11 +70,7 @@ def facts(ticket: Ticket, user: Any) -> dict[str, Any]:
 def _conversation(shown: list[int], events: list[TicketEvent]) -> list[Line]:
     """The reporters' messages, the bot's answers to them, and what staff wrote from here."""
     letters = [pk for event in events if event.kind == Kind.WROTE for pk in event.details.get("replies", ())]
-    entries: list[timeline.Entry] = [
-        *transcript_messages().filter(pk__in=shown).order_by("id"),
-        *transcript_replies().filter(Q(message__in=shown) | Q(pk__in=letters)).order_by("id"),
-    ]
-    return lines_of(sorted(entries, key=timeline.time_of))
+    return lines_about(shown, other_replies=letters)
 
 
 def submit(request: HttpRequest, ticket: Ticket, form: TicketForm) -> HttpResponse:

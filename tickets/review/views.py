@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bots.models import Bot, Message, Reply
+from bots.models.deliveries import GIVEN_UP
 from bots.roles.limits import visible_to
 from tickets.models import Alert, Ticket, TicketEvent
 from tickets.review import queue
@@ -43,10 +44,9 @@ def live_parts(request: HttpRequest) -> HttpResponse:
 
 def stuck(user: Any) -> list[tuple[str, int, str]]:
     """What else has stopped until somebody looks: a name, how many, and their list."""
-    given_up = [Reply.State.FAILED, Reply.State.UNKNOWN]
     kinds: list[tuple[str, Any, str]] = [
         (_("Alerts that did not arrive"), Alert.objects.given_up(), "delivery=undelivered"),
-        (_("Replies that did not arrive"), Reply.objects.filter(state__in=given_up), "delivery=undelivered"),
+        (_("Replies that did not arrive"), Reply.objects.filter(state__in=GIVEN_UP), "delivery=undelivered"),
         (_("Parked messages"), Message.objects.filter(state=Message.State.PARKED), "state__exact=parked"),
     ]
     return [

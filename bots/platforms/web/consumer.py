@@ -4,15 +4,15 @@ import asyncio
 import logging
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.http import parse_cookie
-from django.http.request import split_domain_port, validate_host
 from django.utils import translation
 
 from bots import timeline
+from bots.handshakes import headers_of, is_own_page
 from bots.models import Conversation
 from bots.platforms.web.feed import Json, describe, history
 from bots.platforms.web.posters import admits
@@ -25,21 +25,12 @@ logger = logging.getLogger(__name__)
 MOST_ENTRIES = 500
 
 
-def is_own_page(*, origin: str, host: str) -> bool:
-    with suppress(ValueError):
-        same_host = urlsplit(origin).netloc == host and validate_host(
-            split_domain_port(host)[0], settings.ALLOWED_HOSTS
-        )
-        return bool(origin) and (same_host or origin == settings.PUBLIC_URL)
-    return False
-
-
 class RoomConsumer(AsyncJsonWebsocketConsumer):
     channel_layer_alias = "none"  # the room's watcher listens for all its sockets
     following: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        headers = headers_of(self.scope)
         visitor = visitor_of(parse_cookie(headers.get("cookie", "")))
         if not visitor or not is_own_page(origin=headers.get("origin", ""), host=headers.get("host", "")):
             await self.close()

@@ -7,9 +7,9 @@ from django.test import Client
 from django.utils import timezone
 
 from bots.conversations import open_topic
+from bots.handshakes import is_own_page
 from bots.models import Attachment, Bot, Member, Message, Reply
 from bots.outbox.replies import say
-from bots.platforms.web.consumer import is_own_page
 from bots.platforms.web.feed import Feed
 from bots.platforms.web.rooms import open_room, room_url
 from bots.platforms.web.visitors import COOKIE

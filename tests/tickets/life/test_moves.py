@@ -83,7 +83,8 @@ def test_a_save_over_the_reporters_correction_is_refused_with_the_difference(bot
     with pytest.raises(Stale) as refusal:
         edit_ticket(ticket=ticket, actor=ANN, version=ticket.version, description="客厅灯坏了")
 
-    assert ("location", "location", "3-201", "3-301") in refusal.value.differences
+    (correction,) = refusal.value.events
+    assert ("location", "location", "3-201", "3-301") in correction.differences
     assert "客厅" not in fresh(ticket).description
 
 
