@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
+from agents.prepared import first, prepared
 from bots.models import Attachment, Conversation, Member, Message
 from tickets.intake.rules import state
 from tickets.life import moves, notices
@@ -15,7 +18,7 @@ Status = Ticket.Status
 
 def save_reported(*, conversation: Conversation, value: state.Ticket, member: Member | None = None) -> Ticket:
     """Create or change a ticket as the rules have it after a message from `member`."""
-    ticket = Ticket.objects.filter(key=value.key).first()
+    ticket = first(_with_key(value.key))
     is_new = ticket is None
     ticket = ticket or Ticket(key=value.key, opened_at=value.opened_at, reader=value.reader)
     if is_new or ticket.conversation_id == conversation.pk:  # after a merge, it may be another group's
@@ -39,6 +42,11 @@ def save_reported(*, conversation: Conversation, value: state.Ticket, member: Me
     return ticket
 
 
+@prepared
+def _with_key(key: str) -> QuerySet[Ticket]:
+    return Ticket.objects.filter(key=key)
+
+
 def _kind_of_change(ticket: Ticket, value: state.Ticket) -> Kind:
     if value.status != ticket.status and value.status == state.TicketStatus.CANCELLED:
         return Kind.CANCELLED
@@ -47,8 +55,7 @@ def _kind_of_change(ticket: Ticket, value: state.Ticket) -> Kind:
 
 def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new: bool) -> tuple[int, int]:
     """Returns how many more reporters and photos it has now."""
-    reporters = ticket.reporters.select_related("member").prefetch_related("messages", "photos")
-    rows = [] if is_new else list(reporters)
+    rows = [] if is_new else ticket.reporters.select_related("member").prefetch_related("messages", "photos")
     photos_before = {photo.pk for row in rows for photo in row.photos.all()}
     senders = {report.sender for report in reports}
     for gone in (row for row in rows if row.member.external_id not in senders):

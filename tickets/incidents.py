@@ -7,11 +7,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import Truncator
 
+from agents.prepared import prepared
 from bots.models import Bot
 from tickets.desk.site import Site
 from tickets.intake.place import Role
 from tickets.intake.reading import Fault, Intent
-from tickets.models import Incident, PlannedOutage, Ticket
+from tickets.models import Incident, PlannedOutage, Reporter, Ticket
 
 ONE_TIME = timedelta(hours=1)  # between one report of an incident and the next
 MOST_PEERS = 50
@@ -40,15 +41,18 @@ def planned_outage_for(
     if fault.emergency or fault.intent is not Intent.REPAIR:
         return None
     place = fault.place if fault.place and fault.place.building else site.settings.default_building
-    for outage in PlannedOutage.objects.filter(bot=site.bot, starts_at__lte=at, ends_at__gt=at).order_by(
-        "id"
-    ):
+    for outage in _outages_at(site.bot.pk, at):
         places = map(site.typed_building, LIST_SEPARATOR.split(outage.location))
         buildings = {each.building for each in places if each}
         is_there = not buildings or (place.building in buildings if place else anywhere)
         if is_there and not set(things_out(site, outage.title)).isdisjoint(fault.things):
             return outage
     return None
+
+
+@prepared
+def _outages_at(bot_id: int, at: datetime) -> QuerySet[PlannedOutage]:
+    return PlannedOutage.objects.filter(bot=bot_id, starts_at__lte=at, ends_at__gt=at).order_by("id")
 
 
 def things_out(site: Site, title: str) -> tuple[str, ...]:
@@ -71,25 +75,48 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
 
 def _peers(ticket: Ticket) -> list[Ticket]:
     """Other people's open tickets for the same thing nearby, newest first."""
-    nearby = Ticket.objects.open().filter(
-        building=ticket.building,
-        category=ticket.category,
-        opened_at__range=(ticket.opened_at - ONE_TIME, ticket.opened_at + ONE_TIME),
-        conversation__bot=ticket.conversation.bot_id,
-        intent=ticket.intent,
+    if not (ticket.building or ticket.at_home):
+        return []
+    latest = _open_nearby(
+        ticket.pk,
+        ticket.conversation.bot_id,
+        None if ticket.building else ticket.conversation_id,  # flats with no building go by their group
+        ticket.building,
+        ticket.category,
+        ticket.opened_at - ONE_TIME,
+        ticket.opened_at + ONE_TIME,
         emergency=ticket.emergency,
-        stands_alone=False,
-    )
-    if not ticket.building:  # flats with no building are in one only if their group is
-        if not ticket.at_home:
-            return []
-        nearby = nearby.filter(conversation=ticket.conversation, at_home=True)
-    others = nearby.exclude(reporters__member__in=ticket.reporters.values("member")).exclude(
-        incident__planned=True
     )
     things = set(ticket.fault.things)
-    latest = others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
     return [peer for peer in latest if not things.isdisjoint(peer.details.get("things", ()))]
+
+
+@prepared
+def _open_nearby(
+    ticket_id: int,
+    bot_id: int,
+    conversation_id: int | None,
+    building: str,
+    category: str,
+    since: datetime,
+    until: datetime,
+    *,
+    emergency: bool,
+) -> QuerySet[Ticket]:
+    nearby = Ticket.objects.open().filter(
+        building=building,
+        category=category,
+        opened_at__range=(since, until),
+        conversation__bot=bot_id,
+        intent=Intent.REPAIR,
+        emergency=emergency,
+        stands_alone=False,
+    )
+    if conversation_id:
+        nearby = nearby.filter(conversation=conversation_id, at_home=True)
+    reporters = Reporter.objects.filter(ticket=ticket_id).values("member")
+    others = nearby.exclude(reporters__member__in=reporters).exclude(incident__planned=True)
+    return others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
 
 
 def _open_incident(first: Ticket) -> Incident:

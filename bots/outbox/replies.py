@@ -8,7 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from agents.prepared import insert
+from agents.prepared import insert, prepared, update
 from bots import live, trail
 from bots.alerts import raise_alert
 from bots.lanes.leases import Due, lane_key, schedule
@@ -67,9 +67,15 @@ def say(
 def withdraw(*, conversation: Conversation, subject: str) -> int:
     """Drop the replies on a subject that no attempt has been made to send. Returns how many."""
     unsent = Reply.State.WITHHELD if conversation.is_pasted else Reply.State.PENDING
-    return Reply.objects.filter(
-        state=unsent, lane=lane_key("replies", conversation.pk), subject=subject, attempts=0
-    ).update(state=Reply.State.REPLACED)
+    replies = _on_subject(lane_key("replies", conversation.pk), subject, state=unsent)
+    for reply in replies:
+        reply.state = Reply.State.REPLACED
+    return sum(update(reply, "state", state=unsent, attempts=0) for reply in replies)
+
+
+@prepared
+def _on_subject(lane: str, subject: str, *, state: str) -> QuerySet[Reply]:
+    return Reply.objects.filter(state=state, lane=lane, subject=subject, attempts=0)
 
 
 def send_reply_again(*, reply: Reply) -> bool:
