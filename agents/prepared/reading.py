@@ -9,6 +9,7 @@ from django.db.models import Expression, QuerySet, query
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
+Collect = Callable[[list[Any], list[Any]], None]  # adds what a row's columns stand for to the list
 
 _MANY = "/* many */ %s"
 
@@ -22,15 +23,15 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     untyped: Callable[..., QuerySet[Any, Row]] = build
 
     @lru_cache
-    def compiled(*shapes: Any, **options: Any) -> _Select:
+    def compiled(shapes: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> _Select:
         stand_ins = (shape and _Argument(at, many=shape is tuple) for at, shape in enumerate(shapes))
-        return _Select(untyped(*stand_ins, **options))
+        return _Select(untyped(*stand_ins, **dict(options)))
 
     @wraps(build)
     def run(*arguments: P.args, **options: P.kwargs) -> list[Row]:
-        shapes = [each if each in (None, ()) else type(each) for each in arguments]
+        shapes = tuple(each if each in (None, ()) else type(each) for each in arguments)
         try:
-            return compiled(*shapes, **options).run(arguments)
+            return compiled(shapes, tuple(options.items())).run(arguments)
         except EmptyResultSet:
             return []
 
@@ -89,7 +90,7 @@ class _Select:
         return found
 
 
-def _collector(queryset: QuerySet[Any, Any], compiler: Any) -> Callable[[list[Any], list[Any]], None]:
+def _collector(queryset: QuerySet[Any, Any], compiler: Any) -> Collect:
     gives = queryset._iterable_class
     if gives is query.ValuesListIterable:
         return lambda row, found: found.append(tuple(row))
@@ -99,5 +100,7 @@ def _collector(queryset: QuerySet[Any, Any], compiler: Any) -> Callable[[list[An
         raise TypeError("a prepared queryset gives models without annotations, or a values_list")
     # What `select_related` uses to build an object and attach it to another. Here the other is the list.
     into_a_list = {"from_parent": False, "local_setter": list.append, "remote_setter": lambda *_: None}
+    populator: Any = query.RelatedPopulator
     model = compiler.klass_info | into_a_list
-    return query.RelatedPopulator(model, compiler.select, DEFAULT_DB_ALIAS).populate
+    collect: Collect = populator(model, compiler.select, DEFAULT_DB_ALIAS).populate
+    return collect
