@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -8,3 +9,7 @@ def missing(reason):
     if os.environ.get("CI"):
         pytest.fail(f"CI skips nothing: {reason}")
     pytest.skip(reason)
+
+
+def program(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or missing(f"{name} is not on PATH")

@@ -104,8 +104,8 @@ class Site:
             "print(issue_token(name='test')[1])"
         )
 
-    def sign_in(self, page, username="owner"):
-        page.goto(f"{self.url}/admin/login/")
+    def sign_in(self, page, username="owner", *, url=None):
+        page.goto(f"{url or self.url}/admin/login/")
         page.fill("[name=username]", username)
         page.fill("[name=password]", PASSWORD)
         page.press("[name=password]", "Enter")
