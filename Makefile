@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench lint translations constraints
+.PHONY: demo test bench chaos lint translations constraints
 
 demo: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/groupdesk demo $(ARGS)
@@ -11,6 +11,9 @@ test: .venv/installed-test
 
 bench: .venv/installed-test
 	$(BIN)/python -m tests.bench $(ARGS)
+
+chaos: .venv/installed-test
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/ruff check .
