@@ -4,11 +4,12 @@ from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from bots.lanes import leases
 from bots.lanes.leases import LeaseLost
+from bots.lanes.outages import DATABASE_FAILURES
 from bots.lanes.renewal import renewed
 from bots.lanes.stopping import stopping, under_way
 from bots.lanes.waking import take_next_myself
@@ -68,7 +69,7 @@ def take_turn(queue: str) -> bool:
             if not worker.begin():
                 return True
     except Exception as error:
-        if lease is None or isinstance(error, OperationalError | InterfaceError):
+        if lease is None or isinstance(error, DATABASE_FAILURES):
             raise
         set_aside(lease.key, error)
         return True

@@ -19,12 +19,13 @@ DATABASE_IS_DOWN = _("The server's database is unavailable. Try again later.")
 class RefuseDuringOutages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if disk.is_full(error):
+            logger.error("the disk is full")
             reason = str(DISK_IS_FULL)
         elif isinstance(error, DATABASE_FAILURES):
+            logger.error("the database failed", exc_info=error)
             reason = str(DATABASE_IS_DOWN)
         else:
             return None
-        logger.error("a request was refused: %s", error)
         if request.get_preferred_type(["application/json", "text/html"]) == "text/html":
             response = HttpResponse(reason, content_type="text/plain; charset=utf-8", status=503)
         else:

@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from django.db import OperationalError, connection, connections
 from django.utils import timezone
 
 from bots.inbox.failures import retry_parked
-from bots.lanes import draining, leases
+from bots.lanes import draining, leases, outages, sweeping
 from bots.lanes.draining import take_turn
 from bots.lanes.leases import Due
 from bots.lanes.renewal import renew_held
@@ -269,3 +270,27 @@ def test_a_lane_whose_worker_cannot_start_stands_in_front_of_no_other(bot, setti
     broken = Lane.objects.get()
     assert (broken.key, broken.lease) == ("unheard-of:1", "")
     assert broken.due_at > timezone.now()
+
+
+def test_a_turn_that_outlasts_an_outage_of_the_database_is_not_taken_for_dead(bot, monkeypatch):
+    monkeypatch.setattr(sweeping, "_patient_until", 0)
+    outage, failures = ExitStack(), []
+
+    def refuse(*_):
+        raise OperationalError
+
+    def go_down():
+        end_leases()
+        outage.enter_context(connection.execute_wrapper(refuse))
+
+    def come_back(seconds):
+        with outage, pytest.raises(OperationalError):
+            sweep()
+        sweep()
+        failures.append(Message.objects.get().failures)
+
+    once(go_down)
+    monkeypatch.setattr(outages, "sleep", come_back)
+    send(bot, "a")
+    drain_without_pauses()
+    assert (failures, answers()) == ([0], ["a"])

@@ -37,7 +37,8 @@ def fill(site):
 with ExitStack() as stack:
     options = [option for option in sys.argv[1:] if option != "--sqlite"]
     database = "" if "--sqlite" in sys.argv else stack.enter_context(Postgres()).url
-    site = stack.enter_context(Site(stack.enter_context(tempfile.TemporaryDirectory()), DATABASE_URL=database))
+    folder = stack.enter_context(tempfile.TemporaryDirectory())
+    site = stack.enter_context(Site(folder, DATABASE_URL=database))
     site.run("migrate")
     site.open()
     fill(site)

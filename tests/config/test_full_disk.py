@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import uuid
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import httpx
 import pytest
@@ -37,13 +38,15 @@ class SmallDisk:
             with suppress(OSError), (self.folder / "ballast").open("wb") as ballast:
                 while ballast.write(bytes(4096)):
                     pass
-            yield
-            (self.folder / "ballast").unlink()
+            make_room = (self.folder / "ballast").unlink
         else:
             before = resource.prlimit(site.server.pid, resource.RLIMIT_FSIZE)
             resource.prlimit(site.server.pid, resource.RLIMIT_FSIZE, (0, before[1]))
+            make_room = partial(resource.prlimit, site.server.pid, resource.RLIMIT_FSIZE, before)
+        try:
             yield
-            resource.prlimit(site.server.pid, resource.RLIMIT_FSIZE, before)
+        finally:
+            make_room()
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +74,12 @@ def use_up_the_log(site):
 
 
 def test_every_way_in_refuses_while_the_disk_is_full_and_goes_on_when_there_is_room(site, disk):
-    with Slack() as slack, FeishuCallbacks() as feishu, OneBot() as qq, httpx.Client(trust_env=False) as amy:
+    with (
+        Slack() as slack,
+        FeishuCallbacks() as feishu,
+        OneBot() as qq,
+        httpx.Client(trust_env=False, timeout=90) as amy,
+    ):
         chats = {chat: chat.new_group() for chat in (slack, feishu, qq)}
         bots = {
             chat.platform: {"platform": chat.platform, "credentials": chat.credentials()} for chat in chats

@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
 from django.db import close_old_connections, transaction
@@ -148,7 +148,7 @@ class Link:
         self.down()
         if _held.get(self.bot.pk) is self:
             del _held[self.bot.pk]
-        with self._writing():
+        with suppress(*DATABASE_FAILURES), self._writing():  # then the lease runs out
             ours = Connection.objects.filter(bot=self.bot, holder__in=[self._holder, ""])
             ours.filter(is_up=True).update(is_up=False, since=timezone.now())
             ours.update(holder="", leased_until=timezone.now())
