@@ -3,7 +3,6 @@
 from typing import Any
 
 from .environment import DATA_DIR, env
-from .pipeline import LANE_LEASE_SECONDS
 
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
@@ -16,7 +15,7 @@ if DATABASE_URL:
     database["OPTIONS"] = {
         "connect_timeout": 5,
         # A process that freezes inside a transaction loses its locks, as it loses its leases.
-        "options": f"-c idle_in_transaction_session_timeout={round(LANE_LEASE_SECONDS * 1000)}",
+        "options": "-c idle_in_transaction_session_timeout=15s",
         "pool": {
             "min_size": 2,
             "max_size": env.int("GROUPDESK_DB_POOL_SIZE", 16),
