@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Attachment, Message, Queue, Status
-from tickets.desk import answers, loading, unread
+from tickets.desk import answers, loading, merged, unread
 from tickets.desk.effects import Effects
 from tickets.desk.readers import read_with_model
 from tickets.desk.replies import Voice
@@ -145,9 +145,12 @@ def _unless_spoken(batch: Batch, reading: Reading) -> Reading:
 
 def _decide(batch: Batch, reading: Reading) -> Decision:
     site, member = Site.of(batch.conversation), batch.last.member
-    return _as_idle_talk(batch, reading) or decide(
-        loading.load_state(member, site, reading.messages[0]), reading
-    )
+    if decision := _as_idle_talk(batch, reading):
+        return decision
+    state = loading.load_state(member, site, reading.messages[0])
+    if reading.act in merged.FOLLOW_UPS:
+        state = merged.with_tickets_elsewhere(state, member)
+    return decide(state, reading)
 
 
 def _as_idle_talk(batch: Batch, reading: Reading) -> Decision | None:

@@ -2,15 +2,16 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from bots.models import Bot
-from tests.support.pipeline import picture, send
+from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send
 from tests.tickets.life.helpers import ANN, BEN, deliver, fresh, heard, report
 from tickets.life import moves
 from tickets.life.editing import edit_ticket
 from tickets.life.errors import Refused, Stale
 from tickets.life.merging import merge, unmerge
+from tickets.life.recording import lock
 from tickets.life.taking import release, take
 from tickets.models import Order, Ticket
 
@@ -161,7 +162,15 @@ def test_after_a_merge_across_groups_the_other_group_can_ask_reopen_and_withdraw
 
     assert send(bot, "我报修的灯有进展吗", **bob).outcome["ticket"] == kept.pk
     moves.resolve(ticket=kept, actor=ANN)
-    assert send(bot, "还是没修好", **bob).outcome["ticket"] == kept.pk
+    again = receive(bot, "还是没修好", **bob)
+    if connection.features.has_select_for_update_skip_locked:
+        with transaction.atomic():
+            lock(kept)
+            at_once(drain)  # it would never end if it waited for this lock
+            assert fresh(kept).status == "resolved"
+    drain_without_pauses()
+    again.refresh_from_db()
+    assert again.outcome["ticket"] == kept.pk
     assert (fresh(kept).status, fresh(kept).conversation.external_id) == ("draft", "g1")
     assert send(bot, f"取消#{kept.pk}", **bob).status == "CANCELLED"
     assert (fresh(kept).status, fresh(kept).senders, Ticket.objects.count()) == ("draft", ["amy"], 2)
