@@ -36,6 +36,7 @@ GROUPS = {
     gettext_lazy("Set-up"): {
         "bots.bot": "smart_toy",
         "tickets.intakesettings": "inbox",
+        "tickets.location": "apartment",
         "tickets.conversationsettings": "tune",
         "tickets.dispatchsettings": "schedule",
         "tickets.ordertarget": "send",

@@ -22,6 +22,7 @@ declare(models.Incident, bot="bot", changes=Level.DISPATCHER)
 declare(models.PlannedOutage, bot="bot", changes=Level.DISPATCHER, deletes=Level.DISPATCHER)
 
 declare(models.IntakeSettings, bot="bot")
+declare(models.Location, bot="bot")
 declare(models.SiteWord, bot="settings__bot")
 declare(models.ConversationSettings, bot="conversation__bot")
 declare(models.DispatchSettings, bot="bot")

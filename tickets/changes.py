@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from agents.prepared import first, prepared
 from bots.models import Attachment, Conversation, Member, Message
+from tickets.desk.site import Site
 from tickets.intake.rules import state
 from tickets.life import moves, notices
 from tickets.life.actors import DESK, Actor
@@ -27,7 +28,7 @@ def save_reported(*, conversation: Conversation, value: state.Ticket, member: Me
     change = moves.start_move(ticket, kind) if kind in moves.MOVES else Change(ticket)
     ticket.status = value.status.value
     ticket.last_report_at = max((report.at for report in value.reports), default=value.opened_at)
-    ticket.set_fault(value.fault)
+    ticket.set_fault(Site.of(conversation).settings.placed(value.fault))
     if is_new:
         ticket.save()
     reporters, photos = _set_reporters(ticket, value.reports, is_new=is_new)

@@ -12,9 +12,11 @@ from bots.models import Message, Reply
 from bots.privacy.marks import MARK, erase_log_entries
 from bots.privacy.person import Eraser, Person
 from tickets.categories import category_label
+from tickets.desk.site import Site
 from tickets.intake.place import Role
 from tickets.life import subjects
 from tickets.models import Alert, Incident, MessageContext, Order, Ticket, TicketEvent
+from tickets.models.tickets import PLACE_COLUMNS
 from tickets.orders import wording
 from tickets.orders.placing import ticket_data
 
@@ -83,9 +85,9 @@ def _make_anonymous(ticket: Ticket, person: Person) -> None:
         fault = replace(fault, description=f"{category_label(ticket.category)} {MARK}")
     if fault.place and fault.place.is_home and not _others_said(fault.place.text, row, person):
         fault = replace(fault, place=fault.place.only(Role.AREA, Role.BUILDING))
-    ticket.set_fault(fault)
+    ticket.set_fault(Site.of(ticket.conversation).settings.placed(fault))
     ticket.answer, ticket.version = "", F("version") + 1  # so a page that was open cannot save it back
-    columns = ["description", "location", "location_source", "building", "at_home", "details"]
+    columns = ["description", *PLACE_COLUMNS, "details"]
     ticket.save(update_fields=[*columns, "answer", "version", "updated_at"])
 
 

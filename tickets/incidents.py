@@ -40,11 +40,11 @@ def planned_outage_for(
     """The outage that explains a fault. With `anywhere`, one that may, as its building is not known yet."""
     if fault.emergency or fault.intent is not Intent.REPAIR:
         return None
-    place = fault.place if fault.place and fault.place.building else site.settings.default_building
+    place = site.in_a_building(fault.place)
     for outage in _outages_at(site.bot.pk, at):
-        places = map(site.typed_building, LIST_SEPARATOR.split(outage.location))
-        buildings = {each.building for each in places if each}
-        is_there = not buildings or (place.building in buildings if place else anywhere)
+        buildings = [each for each in LIST_SEPARATOR.split(outage.location) if each.strip()]
+        covers = any(site.is_within(place, each) for each in buildings) if place else anywhere
+        is_there = covers or not buildings
         if is_there and not set(things_out(site, outage.title)).isdisjoint(fault.things):
             return outage
     return None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "cp1252"]
 DELIMITERS = ",\t;|，；"
 DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n')  # a first line that Excel obeys
 SNIFFED_ROWS = 50
@@ -34,12 +34,13 @@ class Row(NamedTuple):
 
 def decode(data: bytes) -> str:
     """The text of UTF-8, UTF-16, GBK or Western Windows bytes, without its byte-order mark."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if best is None or "\0" in (text := str(best)):
-        raise Unreadable(_("This is not a text file in a known encoding. Save it as UTF-8."))
-    return text
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    try:
+        return data.decode(found["encoding"] or "")
+    except (LookupError, UnicodeError):
+        raise Unreadable(_("This is not a text file in a known encoding. Save it as UTF-8.")) from None
 
 
 def rows(data: bytes) -> Iterator[Row]:

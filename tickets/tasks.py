@@ -1,7 +1,9 @@
 from celery import shared_task
 
+from bots.models import Bot
 from tickets.desk import expiring
 from tickets.life import watching
+from tickets.places import linking
 
 
 @shared_task
@@ -12,3 +14,9 @@ def expire_contexts() -> None:
 @shared_task
 def watch_tickets() -> None:
     watching.watch()
+
+
+@shared_task
+def link_tickets(bot_id: int) -> None:
+    for bot in Bot.objects.filter(pk=bot_id):
+        linking.link_tickets(bot=bot)

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, FloatField, Func, Q, QuerySet, Sum, Value
+from django.db.models import Case, Count, FloatField, Func, Q, QuerySet, Sum, TextField, Value, When
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -17,6 +17,7 @@ from bots.roles.limits import may, visible_to
 from tickets.access import of_bots
 from tickets.categories import category_label
 from tickets.models import Order, Ticket
+from tickets.models.places import LEAVES
 from tickets.models.tickets import PENDING
 from tickets.review.corrections import READ_FIELDS, corrections
 from tickets.review.filters import field_label
@@ -142,17 +143,24 @@ class Figures:
 
     def repeats(self) -> list[Figure]:
         repairs = self.recent.filter(intent=Ticket.Kind.REPAIR).exclude(location="")
-        real = repairs.exclude(status__in=VOID)
+        listed = Q(place__kind__in=LEAVES)  # then however it was written
+        real = repairs.exclude(status__in=VOID).annotate(
+            where=Case(When(listed, then="place__path"), default="location", output_field=TextField()),
+            listed=Case(When(listed, then="place")),
+        )
+        rows = _most(real, "conversation__bot", "where", "listed", "category")
         same = {"status__in": ",".join(REAL), "intent__exact": Ticket.Kind.REPAIR.value}
         return scaled(
             [
                 Figure(
                     place,
                     count,
-                    self.link(bot=bot, location=place, category=category, **same),
+                    self.link(
+                        bot=bot, category=category, **same, **{"place": pk} if pk else {"location": place}
+                    ),
                     category_label(category),
                 )
-                for bot, place, category, count in _most(real, "conversation__bot", "location", "category")
+                for bot, place, pk, category, count in rows
                 if count > 1
             ]
         )

@@ -15,6 +15,10 @@ from config.demo.past import Past, play
 from config.sitefile.applying import apply_site
 from config.sitefile.reading import read_site_file
 from tickets.desk.expiring import expire_contexts
+from tickets.places.addresses import style_of
+from tickets.places.changing import add_places
+from tickets.places.files import read_list
+from tickets.places.patterns import expand, generate
 
 FOLDER = Path(__file__).parent
 USERNAME = "demo"
@@ -39,6 +43,7 @@ def new_password() -> str:
 
 def _build() -> None:
     apply_site(read_site_file((FOLDER / "site.yaml").read_bytes()))
+    _list_places()
     today, past = (yaml.safe_load((FOLDER / name).read_bytes()) for name in ("today.yaml", "past.yaml"))
     settling = dict(Bot.objects.values_list("slug", "settle_seconds"))
     Bot.objects.update(settle_seconds=0)  # the past does not wait
@@ -53,6 +58,14 @@ def _build() -> None:
     do_what_is_due()
     for slug, seconds in settling.items():
         Bot.objects.filter(slug=slug).update(settle_seconds=seconds)
+
+
+def _list_places() -> None:
+    for slug, pattern in yaml.safe_load((FOLDER / "places.yaml").read_bytes()).items():
+        bot = Bot.objects.get(slug=slug)
+        addresses = read_list(pattern.pop("list").encode()).addresses
+        lists = {name: expand(text) for name, text in pattern.items()}
+        add_places(bot=bot, addresses=[*addresses, *generate(**lists, style=style_of(bot.language))])
 
 
 def _crew_room(bot: Bot, title: str) -> Conversation:

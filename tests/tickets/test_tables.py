@@ -10,7 +10,7 @@ from tickets.tables import Row, Unreadable
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gbk"])
-@pytest.mark.parametrize("text", ["楼,室\n1,1\n", "building,flat,alias\nA,1,健身房\n"])
+@pytest.mark.parametrize("text", ["楼,室\n1,1\n", "楼栋,房号\n3,202\n", "building,flat,alias\nA,1,健身房\n"])
 def test_text_is_read_in_the_encodings_of_windows(text, encoding):
     assert tables.decode(text.encode(encoding)) == text
 

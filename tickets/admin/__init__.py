@@ -1,3 +1,3 @@
-from . import contexts, dispatch, incidents, orders, settings, targets, tickets
+from . import contexts, dispatch, incidents, orders, places, settings, targets, tickets
 
-__all__ = ["contexts", "dispatch", "incidents", "orders", "settings", "targets", "tickets"]
+__all__ = ["contexts", "dispatch", "incidents", "orders", "places", "settings", "targets", "tickets"]

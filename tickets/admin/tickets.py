@@ -37,7 +37,7 @@ LABELS = "jsonl"
 
 @admin.register(Ticket)
 class TicketAdmin(ModelAdmin):
-    list_display = ["headline", "place", "state", "kind", "reported_by", "opened_at"]
+    list_display = ["headline", "where", "state", "kind", "reported_by", "opened_at"]
     list_filter = [
         *(ShowFilter, "status", "opened_at", BotFilter),
         *("priority", "intent", CategoryFilter, CorrectedFilter),
@@ -105,7 +105,7 @@ class TicketAdmin(ModelAdmin):
         return f"#{ticket.pk} {Truncator(ticket.description).chars(50)}"
 
     @admin.display(description=_("location"), ordering="location")
-    def place(self, ticket: Ticket) -> str:
+    def where(self, ticket: Ticket) -> str:
         if ticket.location_assumed:
             return _("%(place)s (assumed)") % {"place": ticket.location}
         return ticket.location

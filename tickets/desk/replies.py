@@ -65,7 +65,8 @@ class Voice:
         match say.reply:
             case Reply.SAFETY:
                 text = wording.safety(self.site.options, say.tickets, private=self.private)
-                self.send(self._asking(text) if say.ask_place else text)
+                doubted = next((ticket for ticket in say.tickets if ticket.key == say.query), None)
+                self.send(self._asking(text) if say.ask_place else self._querying(text, doubted))
             case Reply.ASK_PLACE | Reply.ASK_FAULT:
                 self.send(self._question(say.reply), subject=subjects.question(self.member), settles=True)
             case Reply.STATUS:
@@ -78,7 +79,7 @@ class Voice:
                 self.send(wording.dropped(), subject=subjects.question(self.member), settles=True)
             case _:
                 for ticket in say.tickets:
-                    self._confirm(say.reply, ticket, asks=say.ask_place)
+                    self._confirm(say.reply, ticket, asks=say.ask_place, queries=ticket.key == say.query)
 
     def _question(self, reply: Reply) -> str:
         context = MessageContext.objects.filter(member=self.member).first()
@@ -91,19 +92,23 @@ class Voice:
     def _asking(self, text: str) -> str:
         return wording.sentences(text, wording.where_exactly(), self._hint())
 
+    def _querying(self, text: str, ticket: state.Ticket | None) -> str:
+        place = ticket.fault.place if ticket else None
+        return wording.sentences(text, wording.query(place), self._hint()) if place and place.doubt else text
+
     def _hint(self) -> str:
         hears = (
             self.private or self.batch.conversation.is_pasted or platform_of(self.site.bot).sees_all_messages
         )
         return "" if hears else wording.mention_me()
 
-    def _confirm(self, reply: Reply, ticket: state.Ticket, *, asks: bool) -> None:
+    def _confirm(self, reply: Reply, ticket: state.Ticket, *, asks: bool, queries: bool) -> None:
         subject = subjects.confirmation(self.member, ticket.number)
         if reply is Reply.UPDATED:
             if withdraw(conversation=self.batch.conversation, subject=subject):
                 # They have not heard of this ticket yet.
                 reply = Reply.SAVED if ticket.reporters[0] == self.member.external_id else Reply.JOINED
-                asks = True
+                asks = queries = True
             else:
                 subject = subjects.amendment(self.member, ticket.number)
         text = wording.confirmation(reply, ticket, private=self.private)
@@ -113,6 +118,7 @@ class Voice:
             if row.incident and row.incident.planned:
                 text = wording.sentences(wording.planned(row.incident), wording.noted_under_outage(ticket))
         text = self._asking(text) if asks and lacks_place(ticket.fault) else text
+        text = self._querying(text, ticket) if queries else text
         self.send(text, subject=subject, settles=True, held_until=self.held.get(ticket.key))
 
     def _is_one_of_a_crowd(self, row: Ticket, ticket: state.Ticket) -> bool:

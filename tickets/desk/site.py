@@ -1,6 +1,6 @@
 """What staff have set up for a bot and for one of its conversations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import Self
@@ -11,8 +11,10 @@ from agents.prepared import first, prepared
 from bots.models import Bot, Conversation
 from tickets.intake import reader
 from tickets.intake.place import Part, Place, Role, Source
+from tickets.intake.register import Register
 from tickets.intake.rules.state import Settings
 from tickets.models import ConversationSettings, IntakeSettings, SiteWord
+from tickets.places.loading import register_of
 
 
 @prepared
@@ -57,12 +59,18 @@ class Site:
         return builtin_reader(self.options)
 
     @cached_property
+    def register(self) -> Register | None:
+        return register_of(self.options)
+
+    @cached_property
     def settings(self) -> Settings:
         return Settings(
             lifetime=timedelta(minutes=self.options.expire_minutes),
             dedup=timedelta(seconds=self.options.dedup_seconds),
             language=self.bot.language[:2],
             default_building=self.typed_building(self.group.default_building),
+            sole_places=self.register.sole_places if self.register else {},
+            register=self.register,
         )
 
     def typed_place(self, text: str, source: Source) -> Place | None:
@@ -73,14 +81,29 @@ class Site:
     def typed_building(self, text: str) -> Place | None:
         """Whatever staff call a building is one: "Maple House", or just "3"."""
         place = self.typed_place(text, Source.DEFAULT_BUILDING)
-        if place is None or place.building:
-            return place
-        return Place.of([Part(Role.BUILDING, place.text.casefold(), place.text)], place.source)
+        if place and not place.building:
+            place = Place.of([Part(Role.BUILDING, place.text.casefold(), place.text)], place.source)
+        return self.register.resolve(place) if place and self.register else place
+
+    def in_a_building(self, place: Place | None) -> Place | None:
+        """The place if it says where on the site it is, or else the group's building."""
+        is_known = place and (place.building or (place.listing and place.listing.id and place.has(Role.AREA)))
+        return place if is_known else self.settings.default_building
+
+    def is_within(self, place: Place, building: str) -> bool:
+        """However either was written: 三栋, 3号楼 and building 3 are one."""
+        if not (wider := self.typed_building(building)):
+            return False
+        if self.register and (holds := self.register.holds(wider, place)) is not None:
+            return holds
+        return wider.building.casefold() == place.building.casefold()
 
 
 def builtin_reader(options: IntakeSettings) -> reader.BuiltinReader:
     words = _words(options.pk, options.updated_at) if options.pk else ()
     site = reader.SiteWords(preset=options.preset, words=words, placeless=frozenset(options.placeless))
+    if register := register_of(options):
+        site = replace(site, names=register.names)
     return reader.BuiltinReader(site=site)
 
 

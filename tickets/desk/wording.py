@@ -8,6 +8,7 @@ from django.utils.translation import get_language, pgettext, pgettext_lazy
 from django.utils.translation import gettext as _
 
 from tickets.categories import category_label
+from tickets.intake.place import Doubt, Place, Role
 from tickets.intake.reader import redact
 from tickets.intake.reading import Intent
 from tickets.intake.rules.actions import Reply
@@ -91,6 +92,17 @@ def question(reply: Reply) -> str:
 
 def where_exactly() -> str:
     return _("Where exactly is it?")
+
+
+def query(place: Place) -> str:
+    """It does not repeat the place, which a group may not be told."""
+    if place.doubt is Doubt.UNKNOWN:
+        return _("I can't find that address here, though. If it's a slip, please send the right one.")
+    return {
+        Role.AREA: _("Which part of the site is that in?"),
+        Role.UNIT: _("Which entrance or stair is that?"),
+        Role.FLOOR: _("Which floor is that on?"),
+    }.get(place.lacks or Role.BUILDING, _("Which building is that in?"))
 
 
 def mention_me() -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 
@@ -43,6 +43,13 @@ class Relation(StrEnum):
     PASSING = "passing"  # amid other talk, so it counts only where a place is missing
 
 
+class Doubt(StrEnum):
+    """Why the site's register cannot say which place is meant."""
+
+    UNKNOWN = "unknown"
+    AMBIGUOUS = "ambiguous"
+
+
 def spaced(pieces: Iterable[str]) -> str:
     """The pieces as one text, with a space only where they would run together."""
     text = ""
@@ -57,6 +64,17 @@ class Part:
     role: Role
     value: str  # the same however it was written: "3" for 三栋 and for 3号楼
     text: str
+    implied: bool = field(default=False, compare=False)  # nobody said it: the register filled it in
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Where a place stands in the site's register."""
+
+    id: int | None = None  # of the narrowest entry that is certain
+    building: str = ""  # tells it from every other: 东区1栋 from 西区1栋
+    doubt: Doubt | None = None
+    lacks: Role | None = None  # the part that would settle an ambiguity
 
 
 @dataclass(frozen=True)
@@ -66,6 +84,7 @@ class Place:
     source: Source = Source.SAID
     bare: bool = False  # only a number, which is a place only where one is expected
     relation: Relation = Relation.HERE
+    listing: Listing | None = field(default=None, compare=False)  # a place made of other parts has none
 
     @classmethod
     def of(cls, parts: Iterable[Part], source: Source = Source.SAID) -> Place:
@@ -91,6 +110,14 @@ class Place:
     @property
     def building(self) -> str:
         return self.value(Role.BUILDING)
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return self.listing.doubt if self.listing else None
+
+    @property
+    def lacks(self) -> Role | None:
+        return self.listing.lacks if self.listing else None
 
     @property
     def is_home(self) -> bool:

@@ -32,7 +32,7 @@ def edit_ticket(
         fault = replace(fault, things=named.things or fault.things, related=named.related or fault.related)
     if location is not None and location != ticket.location:
         fault = replace(fault, place=site.typed_place(location, Source.STAFF))
-    ticket.set_fault(replace(fault, intent=Intent(fault.intent)))
+    ticket.set_fault(site.settings.placed(replace(fault, intent=Intent(fault.intent))))
     ticket.priority, ticket.flag = priority or ticket.priority, ""
     if change.changes and ticket.status in (Ticket.Status.INCOMPLETE, Ticket.Status.DRAFT):
         ticket.status = Ticket.Status.DRAFT if is_ready(ticket) else Ticket.Status.INCOMPLETE

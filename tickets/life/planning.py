@@ -33,9 +33,10 @@ def plan(ticket: Ticket, event: TicketEvent) -> None:
 
 
 def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
-    """A flag needs a person's look, and a group in shadow mode is only being tried out."""
+    """A flag or a doubtful place needs a person's look, and a group in shadow mode is only a trial."""
     is_live = ticket.conversation.mode == Conversation.Mode.LIVE
-    return options.automatic and ticket.status == Status.DRAFT and is_live and not ticket.flag
+    needs_a_look = ticket.flag or (ticket.location_unchecked and not ticket.emergency)
+    return options.automatic and ticket.status == Status.DRAFT and is_live and not needs_a_look
 
 
 def awaits_a_taker(ticket: Ticket) -> bool:

@@ -3,6 +3,7 @@ from .dispatch import DispatchSettings, Route
 from .history import TicketEvent
 from .incidents import Incident, PlannedOutage
 from .orders import Alert, Order
+from .places import Location
 from .settings import ConversationSettings, IntakeSettings, SiteWord
 from .targets import OrderTarget
 from .tickets import Reporter, Ticket
@@ -14,6 +15,7 @@ __all__ = [
     "DispatchSettings",
     "Incident",
     "IntakeSettings",
+    "Location",
     "MessageContext",
     "Order",
     "OrderTarget",

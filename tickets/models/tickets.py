@@ -8,14 +8,16 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.models import Run
 from bots.models import Attachment, Conversation, Member, Message
-from tickets.intake.place import Source
+from tickets.intake.place import Doubt, Listing, Source
 from tickets.intake.reading import Fault, Intent
 from tickets.intake.rules.state import OPEN, from_json, to_json
 
 from .incidents import Incident
+from .places import Location
 
 LOCATION_LENGTH = 255
 FAULT_COLUMNS = ("intent", "description", "category", "emergency")
+PLACE_COLUMNS = ("location", "location_source", "building", "at_home", "place", "location_doubt")
 PENDING = ("incomplete", *OPEN)  # the desk still owes something
 
 
@@ -69,6 +71,10 @@ class Ticket(models.Model):
         REGISTER = Source.REGISTER.value, _("The site's register")
         STAFF = Source.STAFF.value, _("Staff")
 
+    class LocationDoubt(models.TextChoices):
+        UNKNOWN = Doubt.UNKNOWN.value, _("Not in the register")
+        AMBIGUOUS = Doubt.AMBIGUOUS.value, _("Could be several places")
+
     class Reader(models.TextChoices):
         BUILTIN = "builtin", _("The built-in reader")
         MODEL = "model", _("The model")
@@ -105,6 +111,10 @@ class Ticket(models.Model):
     location_source = models.CharField(_("location from"), max_length=20, choices=LocationSource, blank=True)
     building = models.CharField(_("building"), max_length=LOCATION_LENGTH, blank=True, editable=False)
     at_home = models.BooleanField(default=False, editable=False)
+    place = models.ForeignKey(
+        Location, models.SET_NULL, null=True, editable=False, related_name="tickets", verbose_name=_("place")
+    )
+    location_doubt = models.CharField(max_length=10, choices=LocationDoubt, blank=True, editable=False)
     # What intake knows of the fault beyond the columns: its things, and the parts of its place.
     details = models.JSONField(default=dict, editable=False)
     reader = models.CharField(_("read by"), max_length=12, choices=Reader, default=Reader.BUILTIN)
@@ -167,7 +177,9 @@ class Ticket(models.Model):
         place = fault.place
         self.location = place.text[:LOCATION_LENGTH] if place else ""
         self.location_source = place.source.value if place else ""
-        self.building = place.building[:LOCATION_LENGTH] if place else ""
+        listing = (place and place.listing) or Listing()
+        self.place_id, self.location_doubt = listing.id, listing.doubt.value if listing.doubt else ""
+        self.building = (listing.building or place.building)[:LOCATION_LENGTH] if place else ""
         self.at_home = bool(place and place.is_home)
 
     @property
@@ -191,6 +203,11 @@ class Ticket(models.Model):
     @property
     def location_assumed(self) -> bool:
         return self.location_source not in ("", Source.SAID, Source.STAFF)
+
+    @property
+    def location_unchecked(self) -> bool:
+        """The register doubts it, and staff have not written it themselves."""
+        return bool(self.location_doubt) and self.location_source != Source.STAFF
 
     @property
     def is_planned(self) -> bool:

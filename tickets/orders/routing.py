@@ -13,9 +13,6 @@ def target_for(ticket: Ticket) -> OrderTarget | None:
 
 
 def _is_in(ticket: Ticket, route: Route) -> bool:
-    """However either was written: 三栋, 3号楼 and building 3 are one."""
     site = Site.of(ticket.conversation)
-    place = site.typed_building(route.building)
-    group = site.settings.default_building
-    building = ticket.building or (group.building if group else "")
-    return place is not None and place.building.casefold() == building.casefold()
+    place = site.in_a_building(ticket.fault.place)
+    return place is not None and site.is_within(place, route.building)

@@ -21,6 +21,8 @@ def likely_duplicates(ticket: Ticket, user: Any) -> list[Ticket]:
     if not ticket.is_pending:
         return []
     near = Q(category=ticket.category) | Q(location=ticket.location)
+    if ticket.place_id and ticket.at_home:
+        near |= Q(place=ticket.place_id)
     if ticket.building:
         near &= Q(building__in=[ticket.building, ""])
     pending = Ticket.objects.pending().values("pk")  # a subquery, so that it is read from the status index

@@ -2,7 +2,16 @@
 
 from tickets.intake.reader.builtin import BuiltinReader, Reader
 from tickets.intake.reader.privacy import redact
-from tickets.intake.reader.site import PRESETS, SiteWord, SiteWords
+from tickets.intake.reader.site import PRESETS, PlaceNames, SiteWord, SiteWords
 from tickets.intake.reader.text import language_of
 
-__all__ = ["PRESETS", "BuiltinReader", "Reader", "SiteWord", "SiteWords", "language_of", "redact"]
+__all__ = [
+    "PRESETS",
+    "BuiltinReader",
+    "PlaceNames",
+    "Reader",
+    "SiteWord",
+    "SiteWords",
+    "language_of",
+    "redact",
+]

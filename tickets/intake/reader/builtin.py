@@ -60,6 +60,12 @@ class BuiltinReader:
         parts = found.parts if found else (Part(Role.LANDMARK, fold(text).folded, text),)
         return Place(parts, text)
 
+    def part(self, name: str) -> Part | None:
+        """What a name means, if the grammar takes the whole of it for one part of a place."""
+        parsed = self._parse(name)
+        whole = (each for each in parsed.mentions if (each.start, each.end) == (0, len(parsed.plain)))
+        return next((each.place.parts[0] for each in whole if len(each.place.parts) == 1), None)
+
     def nickname_place(self, name: str) -> Place | None:
         """The flat in a nickname such as "3-201 王姐" or "Sam (Flat 12)"."""
         if not any(map(str.isnumeric, name)):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeVar
 
+from tickets.intake.place import COMMON
 from tickets.intake.reader.mentions import Mention, blanked, find_mentions
 from tickets.intake.reader.text import Text, fold
 from tickets.intake.reader.vocabulary import Found, Thing, Vocabulary
@@ -117,6 +118,8 @@ def parse(written: str, words: Vocabulary) -> Parse:
 def _things(plain: str, mentions: Sequence[Mention], words: Vocabulary) -> list[Found[Thing]]:
     """The things named. The floor of "3rd floor" is none, but a lift is both a place and a thing."""
     within = {index for mention in mentions for index in range(mention.start, mention.end)}
+    # So is the charger of a listed place that is called "north charger".
+    within -= {found.end - 1 for found in words.listed.find(plain) if found.meaning.role in COMMON}
     theirs = {match.end() for match in words.cues["somebody_elses"].finditer(plain)}
     return [
         found._replace(meaning=words.named["belonging"]) if found.start in theirs else found

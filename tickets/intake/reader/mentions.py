@@ -49,7 +49,11 @@ def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
 
 def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], dict[Piece, str]]:
     """The parts of places in order, and the form of those that are mere numbers."""
-    pieces: list[Piece] = []
+    pieces: list[Piece] = [
+        Found(start, end, (replace(part, text=text.as_written(start, end)),))
+        for start, end, part in words.listed.find(folded)
+    ]
+    folded = blanked(folded, (piece[:2] for piece in pieces))
     numbers: dict[Piece, str] = {}
     for form, pattern in words.addresses:
         found = [match.span() for match in pattern.finditer(folded) if _fits(form, match, text, words)]

@@ -72,7 +72,7 @@ class Phrases(Generic[Meaning]):
                 self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
 
     def find(self, text: str) -> Iterator[Found[Meaning]]:
-        tokens = list(TOKEN.finditer(text))
+        tokens = list(TOKEN.finditer(text)) if self._meanings else []
         keys = tuple(_singular(token[0]) for token in tokens)
         free = 0
         for first, key in enumerate(keys):
@@ -112,6 +112,7 @@ class Vocabulary:
             ]
             + [(word.text, (Role.LANDMARK, word.text)) for word in own if word.kind == "place"]
         )
+        self.listed = Phrases((part.text, part) for part in site.names.parts)
         self.own_symptoms = Phrases((word.text, word.category) for word in own if word.kind == "symptom")
         self.addresses = [
             (form, _compile(language, patterns)) for form, patterns in places["addresses"].items()

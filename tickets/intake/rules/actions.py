@@ -45,6 +45,7 @@ class Say:
     language: str
     tickets: tuple[Ticket, ...] = ()
     ask_place: bool = False  # the ticket is saved, and the reply should still ask where
+    query: str = ""  # the key of the ticket whose place the register doubts, and the sender should check
 
 
 Action = Save | Keep | Say

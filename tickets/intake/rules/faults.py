@@ -77,7 +77,7 @@ def accepts(fault: Fault, place: Place) -> bool:
         return False
     if not fault.place or not is_located(fault):
         return True
-    if fault.place.is_assumed or fault.place.relation is Relation.OWN:
+    if fault.place.is_assumed or fault.place.doubt or fault.place.relation is Relation.OWN:
         return place.relation is not Relation.PASSING or place.is_home
     if place.bare:
         if place.relation is Relation.PASSING:

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from tickets.intake.place import COMMON, Place, Role, Source
+from tickets.intake.place import ADDRESS, COMMON, Place, Role, Source
 from tickets.intake.reading import Fault
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import is_same_shared_fault, joined
-from tickets.intake.rules.places import corrected, disagree, is_located
+from tickets.intake.rules.places import as_lacking_part, corrected, disagree, is_located
 from tickets.intake.rules.state import Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn
 
 
 def file(turn: Turn, fault: Fault, messages: tuple[str, ...] = (), photos: tuple[str, ...] = ()) -> None:
     """Save a complete report: on the ticket that a neighbour opened for it, or else on a new one."""
-    fault = replace(fault, separate=False, photos=())
+    fault = turn.state.settings.placed(replace(fault, separate=False, photos=()))
     if twin := _twin(turn, fault):
         join(turn, twin, fault, messages, photos)
     else:
@@ -39,7 +39,7 @@ def _twin(turn: Turn, fault: Fault, besides: str = "") -> Ticket | None:
 
 def amend(turn: Turn, ticket: Ticket, fault: Fault, *, corrects: bool = False) -> None:
     """Give one of the sender's tickets this fault, and the reading's photos."""
-    old = ticket.fault
+    old, fault = ticket.fault, turn.state.settings.placed(fault)
     signed = turn.signed(ticket, photos=turn.take_photos())
     report = turn.report_on(signed)
     moves = bool(old.place and fault.place and disagree(old.place, fault.place))
@@ -66,6 +66,10 @@ def detach(turn: Turn, ticket: Ticket, reply: Reply | None = None) -> None:
 def moved(fault: Fault, place: Place) -> Fault:
     """The fault at a place that the sender has added or corrected."""
     old = fault.place
+    if old and (answer := as_lacking_part(old, place)):
+        place = answer
+    if old and place.has(*ADDRESS, *COMMON) and any(part.implied for part in old.parts):
+        old = Place.of((part for part in old.parts if not part.implied), old.source)
     if old and old.source is not Source.STAFF and old.is_assumed and place.has(*COMMON):
         old = old.only(*COMMON) if old.is_home else old
     new = corrected(old, place)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tickets.intake.place import ADDRESS, COMMON, WIDE, Place, Relation, Role, Source
+from tickets.intake.place import ADDRESS, COMMON, WIDE, Doubt, Place, Relation, Role, Source
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough, is_located
-from tickets.intake.rules.state import TicketStatus
+from tickets.intake.rules.state import Settings, TicketStatus
 from tickets.intake.rules.turn import Turn
 
 
@@ -33,14 +33,20 @@ def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
         return
     settings = turn.state.settings
     if _is_shared(fault):
-        spot = fault.place.value(Role.SPOT) if fault.place else ""
-        if spot in settings.sole_places:
-            yield settings.sole_places[spot].sourced(Source.REGISTER)
-        if settings.default_building:
-            yield completed(fault.place, settings.default_building).sourced(Source.DEFAULT_BUILDING)
+        yield from _shared_places(settings, fault.place)
     elif fault.intent is not Intent.COMPLAINT:
         for home in _homes(turn):
-            yield _beside(fault, home)
+            if settings.resolved(home).doubt is not Doubt.UNKNOWN:  # such as the 1988 of a nickname
+                yield _beside(fault, home)
+
+
+def _shared_places(settings: Settings, said: Place | None) -> Iterator[Place]:
+    sole = settings.sole_places.get(said.value(Role.SPOT)) if said else None
+    default = settings.default_building
+    if sole and not (default and disagree(sole, default)):
+        yield sole.sourced(Source.REGISTER)
+    if default:
+        yield completed(said, default).sourced(Source.DEFAULT_BUILDING)
 
 
 def _is_shared(fault: Fault) -> bool:

@@ -97,6 +97,13 @@ def corrected(old: Place | None, new: Place) -> Place:
     return replace(completed(new, kept) if kept else new, source=new.source, bare=False)
 
 
+def as_lacking_part(old: Place, new: Place) -> Place | None:
+    """The "2" that answers "which unit?" is a unit, and no new number for the flat."""
+    if not (old.lacks and new.bare and len(new.parts[-1].value) < 3):
+        return None
+    return Place.of([replace(new.parts[-1], role=old.lacks)])
+
+
 def _renumbered(old: Place, number: Part) -> Place | None:
     """`old` with a bare number in place of its narrowest one: "flat 23" and "32" give "flat 32"."""
     numbered = [part for part in old.parts if part.role in ADDRESS and NUMBER.search(part.text)]

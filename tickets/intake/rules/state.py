@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -98,6 +98,10 @@ class Context:
     reader: str = "builtin"  # that read the last fragment
 
 
+class Resolver(Protocol):
+    def resolve(self, place: Place, near: Place | None = None) -> Place: ...
+
+
 @dataclass(frozen=True)
 class Settings:
     lifetime: timedelta = timedelta(minutes=30)
@@ -105,6 +109,16 @@ class Settings:
     language: str = "en"  # for a sender whose own is not known yet
     default_building: Place | None = None
     sole_places: Mapping[str, Place] = field(default_factory=dict)  # by spot: {"lift": the only lift}
+    register: Resolver | None = None
+
+    def resolved(self, place: Place) -> Place:
+        """The place as the site's register has it."""
+        if self.register:
+            return self.register.resolve(place, self.default_building)
+        return replace(place, listing=None) if place.listing else place
+
+    def placed(self, fault: Fault) -> Fault:
+        return replace(fault, place=self.resolved(fault.place)) if fault.place else fault
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ OUTCOMES = {
     Reply.STATUS: Outcome.REPLIED,
 }
 MISSING = {Reply.ASK_PLACE: "location", Reply.ASK_FAULT: "description"}
+QUERYING = (Reply.SAFETY, Reply.SAVED, Reply.UPDATED)
 
 
 def union(*groups: tuple[Item, ...]) -> tuple[Item, ...]:
@@ -124,7 +125,7 @@ class Turn:
         return replace(ticket, reports=tuple(reports.values()))
 
     def save(self, ticket: Ticket, reply: Reply | None = None) -> None:
-        self.tickets[ticket.key] = ticket
+        self.tickets[ticket.key] = replace(ticket, fault=self.state.settings.placed(ticket.fault))
         self._saved[ticket.key] = None
         if reply:
             self.say(reply, ticket)
@@ -147,7 +148,7 @@ class Turn:
         touched = [ticket for say in says for ticket in say.tickets]
         faults = [*(ticket.fault for ticket in touched), *self.waiting()]
         missing = [MISSING[reply] for reply in replies if reply in MISSING]
-        missing += ["location" for say in says if say.ask_place]
+        missing += ["location" for say in says if say.ask_place or say.query]
         quiet = Outcome.HELD if self.held else Outcome.IGNORED
         return Decision(
             outcome=OUTCOMES[replies[0]] if replies else quiet,
@@ -162,4 +163,17 @@ class Turn:
         unplaced = [ticket.fault for ticket in tickets if lacks_place(ticket.fault)]
         asks = reply in (Reply.SAVED, Reply.SAFETY) or any(fault.emergency for fault in unplaced)
         ended = reply in (Reply.CANCELLED, Reply.DETACHED)
-        return Say(reply, self.language, tickets, ask_place=bool(unplaced) and asks and not ended)
+        doubted = [ticket.key for ticket in tickets if reply in QUERYING and self._is_to_query(ticket)]
+        query = doubted[-1] if doubted else ""
+        return Say(reply, self.language, tickets, bool(unplaced) and asks and not ended, query)
+
+    def _is_to_query(self, ticket: Ticket) -> bool:
+        """A doubtful place is queried once. Whatever the answer, it is then left to staff."""
+        place = ticket.fault.place
+        if not (place and place.doubt) or ticket.fault.intent is Intent.INQUIRY:
+            return False
+        return not any(
+            old.fault.place.doubt and (old.key == ticket.key or old.fault.place.parts == place.parts)
+            for old in self.state.tickets
+            if old.fault.place and old.is_open and old.report_of(self.reading.sender)
+        )
