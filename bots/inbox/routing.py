@@ -13,7 +13,9 @@ from bots.models import Message, Queue, Status
 
 
 def sender_lane(message: Message) -> str:
-    return lane_key("sender", message.member_id)
+    """A paste brings hours of talk at once, so its senders share a lane and are read in the order written."""
+    shared = message.conversation.is_pasted
+    return lane_key("sender", -message.conversation_id if shared else message.member_id)
 
 
 def in_sender_lane(message: Message) -> bool:

@@ -65,6 +65,8 @@ class InboxWorker(Worker):
         later = list(_waiting(self.lease.key).filter(pk__gt=first.pk)[: LARGEST_BATCH - 1])
         for message in later:
             message.conversation = message.member.conversation = first.conversation
+        if routing.in_sender_lane(first):  # which a pasted group's senders share
+            later = list(takewhile(lambda each: each.member_id == first.member_id, later))
         return list(
             takewhile(
                 lambda each: not each.failures and type(routing.handler_for(each)) is type(handler), later

@@ -51,7 +51,7 @@ def without_photos(message: Message) -> reading.Message:
 
 def is_reporting(member: Member, site: Site, at: datetime) -> bool:
     """Whether the sender has a context, or a ticket that they spoke of lately."""
-    since = at - max(site.settings.lifetime, site.settings.dedup)
+    since = at - max(site.settings.lifetime, site.settings.dedup, site.settings.patience)
     return bool(_if_reporting(member.pk, since))
 
 

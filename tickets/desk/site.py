@@ -16,6 +16,8 @@ from tickets.intake.rules.state import Settings
 from tickets.models import ConversationSettings, IntakeSettings, SiteWord
 from tickets.places.loading import register_of
 
+PASTED_PATIENCE = timedelta(days=3)  # a weekend
+
 
 @prepared
 def _settings_of_bot(pk: int) -> QuerySet[IntakeSettings]:
@@ -32,12 +34,15 @@ class Site:
     bot: Bot
     options: IntakeSettings
     conversation_id: int | None = None
+    is_pasted: bool = False
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Site":
         """Kept on this `conversation` object, which lives for one step of a message."""
         if "_site" not in vars(conversation):
-            vars(conversation)["_site"] = cls.of_bot(conversation.bot, conversation.pk)
+            fresh = cls.of_bot(conversation.bot, conversation.pk)
+            fresh.is_pasted = conversation.is_pasted
+            vars(conversation)["_site"] = fresh
         site: Site = vars(conversation)["_site"]
         return site
 
@@ -67,6 +72,7 @@ class Site:
         return Settings(
             lifetime=timedelta(minutes=self.options.expire_minutes),
             dedup=timedelta(seconds=self.options.dedup_seconds),
+            patience=PASTED_PATIENCE if self.is_pasted else timedelta(),
             language=self.bot.language[:2],
             default_building=self.typed_building(self.group.default_building),
             sole_places=self.register.sole_places if self.register else {},

@@ -9,6 +9,7 @@ from tickets.intake.rules.collecting import add_faults, collect, extended, settl
 from tickets.intake.rules.correcting import correct
 from tickets.intake.rules.faults import continues
 from tickets.intake.rules.followups import cancel, reopen, tell_status
+from tickets.intake.rules.late import answer_late
 from tickets.intake.rules.locating import locate
 from tickets.intake.rules.neighbours import agree
 from tickets.intake.rules.state import State, Ticket, TicketStatus
@@ -36,7 +37,7 @@ def decide(state: State, reading: Reading) -> Decision:
         return turn.decision()
     if reading.unreadable:
         _pass_to_staff(turn)
-    else:
+    elif not answer_late(turn):
         RULES[reading.act](turn)
     return _unless_repeated(state, reading, turn.decision())
 

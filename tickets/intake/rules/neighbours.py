@@ -45,7 +45,9 @@ def _last_spoken_of(turn: Turn, own: Fault | None) -> tuple[Fault | None, Ticket
         (report.at, ticket.fault, ticket)
         for ticket in turn.tickets.values()
         for report in ticket.reports
-        if ticket.is_open and report.sender != sender
+        if ticket.is_open
+        and report.sender != sender
+        and (ticket.opened_at <= now or not ticket.fault.emergency)
     ]
     spoken += [
         (context.at, fault, None)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
 
-from tickets.intake.reading import Certainty, Fault, Intent, Reading
+from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading
 from tickets.intake.rules.actions import Action, Decision, Keep, Outcome, Reply, Save, Say
 from tickets.intake.rules.expiry import expire
 from tickets.intake.rules.places import lacks_place
@@ -42,6 +42,7 @@ class Turn:
         self.reading = reading
         self.tickets = {ticket.key: ticket for ticket in state.tickets}
         self._expiry = expire(state.context, reading.at, state.settings) if state.context else ()
+        self.tickets |= {each.ticket.key: each.ticket for each in self._expiry if isinstance(each, Save)}
         self._found = None if self._expiry else state.context
         self.context = self._found or Context(reading.sender, reading.at)
         self.language = reading.language or self._earlier_language()
@@ -74,7 +75,9 @@ class Turn:
         return tickets[::-1]
 
     def amendable(self) -> list[Ticket]:
-        since = self.reading.at - self.state.settings.lifetime
+        settings = self.state.settings
+        grace = settings.patience if self.reading.act is Act.CORRECT else timedelta()
+        since = self.reading.at - max(settings.lifetime, grace)
         return [ticket for ticket in self.own() if ticket.is_open and self.report_on(ticket).at > since]
 
     def waiting(self) -> list[Fault]:
