@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy
 
 from bots.roles.limits import visible_to
 from tickets.models import Order
+from tickets.paste.replies import to_copy
+from tickets.paste.views import may_paste
 from tickets.review.queue import waiting_for
 
 Item = dict[str, Any]
@@ -72,6 +74,8 @@ def sidebar(request: HttpRequest) -> list[Item]:
         _page(request, queue, "inbox", "admin:index"),
         _page(request, _("Dashboard"), "monitoring", "dashboard"),
     ]
+    if may_paste(request.user):
+        daily.insert(1, _paste_box(request))
     groups: list[Item] = [{"items": daily + lists(DAILY)}]
     groups += [
         {"title": title, "collapsible": True, "items": lists(icons)} for title, icons in GROUPS.items()
@@ -84,6 +88,14 @@ def sidebar(request: HttpRequest) -> list[Item]:
 
 def _page(request: HttpRequest, title: str, icon: str, route: str) -> Item:
     return {"title": title, "icon": icon, "link": reverse(route), "active": request.path == reverse(route)}
+
+
+def _paste_box(request: HttpRequest) -> Item:
+    title = _("Paste box")
+    if waiting := to_copy(request.user).count():
+        title = format_html('{}<span class="dk-badge dk-warn">{}</span>', title, waiting)
+    item = _page(request, title, "content_paste", "paste")
+    return item | {"active": request.path.startswith(item["link"])}
 
 
 def _list(request: HttpRequest, model: Any, icon: str) -> Item:

@@ -19,6 +19,7 @@ urlpatterns = [
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/first-run/", admin.site.admin_view(guide), name="first-run"),
     path("admin/dashboard/", admin.site.admin_view(dashboard), name="dashboard"),
+    path("admin/paste/", include("tickets.paste.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from bots.models import Bot, Conversation, Message
 from bots.roles.limits import Level, reach_of, visible_to
@@ -30,15 +30,18 @@ class Progress:
             .first()
         )
 
+    @property
+    def only_pastes(self) -> bool:
+        return self.bot is not None and self.bot.platform == "paste"
+
     @cached_property
     def phone(self) -> str:
         return IntakeSettings.objects.filter(bot=self.bot).values_list("duty_phone", flat=True).first() or ""
 
     @cached_property
     def groups(self) -> list[Conversation]:
-        return list(
-            Conversation.objects.filter(bot=self.bot).select_related("bot").order_by("pk")[:GROUPS_SHOWN]
-        )
+        groups = Conversation.objects.filter(bot=self.bot, is_pasted=self.only_pastes)
+        return list(groups.select_related("bot").order_by("pk")[:GROUPS_SHOWN])
 
     @cached_property
     def shadow_group(self) -> Conversation | None:
@@ -73,4 +76,5 @@ def unfinished(user: Any) -> Progress | None:
 
 def _in_service() -> QuerySet[Conversation]:
     has_messages = Exists(Message.objects.filter(conversation=OuterRef("pk")))
-    return Conversation.objects.filter(has_messages, mode=Conversation.Mode.LIVE)
+    speaks_or_never_will = Q(is_pasted=False) | Q(bot__platform="paste")
+    return Conversation.objects.filter(has_messages, speaks_or_never_will, mode=Conversation.Mode.LIVE)

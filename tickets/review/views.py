@@ -11,6 +11,8 @@ from bots.models import Bot, Message, Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.roles.limits import visible_to
 from tickets.models import Alert, Ticket, TicketEvent
+from tickets.paste.replies import to_copy
+from tickets.paste.views import may_paste
 from tickets.review import queue
 from tickets.setup import setup_warnings
 
@@ -49,10 +51,13 @@ def stuck(user: Any) -> list[tuple[str, int, str]]:
         (_("Replies that did not arrive"), Reply.objects.filter(state__in=GIVEN_UP), "delivery=undelivered"),
         (_("Parked messages"), Message.objects.filter(state=Message.State.PARKED), "state__exact=parked"),
     ]
-    return [
+    found = [
         (name, visible_to(user, rows).count(), f"{_list_of(rows.model)}?{query}")
         for name, rows, query in kinds
     ]
+    if may_paste(user):
+        found.append((_("Replies to copy back"), to_copy(user).count(), reverse("paste")))
+    return found
 
 
 def _list_of(model: Any) -> str:
