@@ -51,15 +51,16 @@ def refusal(*, status: int, headers: httpx.Headers, body: bytes, api_key: str | 
         message,
         temporary=(status in (408, 409, 429) or status >= 500) and "insufficient_quota" not in text,
         outage=status not in (400, 422),
-        retry_after=_retry_after(headers),
+        retry_after=asked_pause(headers),
     )
 
 
-def _retry_after(headers: httpx.Headers) -> float | None:
+def asked_pause(headers: httpx.Headers) -> float | None:
+    """In seconds. `Retry-After` gives those, or a date."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
         if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", headers.get(name, "")):
             return float(headers[name]) * unit
-    with suppress(ValueError, TypeError):
+    with suppress(ValueError, TypeError, OverflowError):
         wait = parsedate_to_datetime(headers.get("retry-after", "")) - timezone.now()
         return max(0.0, float(wait.total_seconds()))
     return None

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from agents.loop import run_agent
 from agents.models import Agent
 from agents.prepared import first, prepared
-from agents.text import strip_code_fence
+from agents.text import storable, strip_code_fence
 from agents.trace import Result
 from bots import live
 from bots.chat.history import load_history
@@ -45,7 +45,7 @@ def parse_answer(text: str) -> list[str]:
         raise ValueError(FORM) from None
     if not isinstance(messages, list) or not all(isinstance(each, str) for each in messages):
         raise ValueError(FORM)
-    return [text[:MAX_TEXT_LENGTH] for each in messages if (text := each.replace("\0", "").strip())]
+    return [text[:MAX_TEXT_LENGTH] for each in messages if (text := storable(each).strip())]
 
 
 def asking(messages: Sequence[Message]) -> Sequence[Message]:

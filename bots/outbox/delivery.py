@@ -16,6 +16,7 @@ from bots.lanes.leases import Due, schedule
 from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Delivery
+from bots.models.deliveries import GIVEN_UP
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
 from bots.text import storable
 
@@ -151,5 +152,5 @@ def send_again(*, row: Delivery, queue: str) -> bool:
     """A person's decision to retry what was given up, under the same key. False if it was not given up."""
     now = timezone.now()
     schedule(row.lane, Due(queue, now))
-    given_up = type(row)._default_manager.filter(pk=row.pk, state__in=[State.FAILED, State.UNKNOWN])
+    given_up = type(row)._default_manager.filter(pk=row.pk, state__in=GIVEN_UP)
     return bool(given_up.update(state=State.PENDING, attempts=0, held_until=now, next_attempt_at=now))

@@ -117,3 +117,10 @@ def builtin_reader(options: IntakeSettings) -> reader.BuiltinReader:
 def _words(settings_id: int, updated_at: datetime) -> tuple[reader.SiteWord, ...]:
     rows = SiteWord.objects.filter(settings=settings_id)
     return tuple(reader.SiteWord(row.text, row.kind, row.category) for row in rows)
+
+
+def load_vocabularies() -> None:
+    """It takes a second or two, which the first message would else spend with its conversation locked."""
+    for bot in Bot.objects.filter(enabled=True).exclude(intake__enabled=False):
+        for greeting in ("hello", "你好"):
+            Site.of_bot(bot).builtin.is_small_talk(greeting)

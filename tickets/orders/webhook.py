@@ -3,7 +3,6 @@
 import base64
 import json
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from agents.client.errors import asked_pause
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
 from bots.platforms import http
 from tickets.models.orders import Parcel
@@ -106,7 +106,7 @@ class Webhook(Target):
 
     def _failure(self, answer: http.Answer) -> DeliveryError:
         reason = _("The other system answered with HTTP %(status)d.") % {"status": answer.status}
-        pause = _retry_after(answer)
+        pause = asked_pause(answer.headers)
         if answer.status in TURNED_AWAY_FOR_NOW or (answer.status >= 500 and pause and self.row.deduplicates):
             return TemporaryError(reason, retry_after=pause)
         if answer.status >= 500:
@@ -114,12 +114,3 @@ class Webhook(Target):
         if answer.status < 400:
             return PermanentError(_("The address redirects elsewhere. Give the target the final one."))
         return PermanentError(reason)
-
-
-def _retry_after(answer: http.Answer) -> float | None:
-    """It is a number of seconds, or a date."""
-    try:
-        at = parsedate_to_datetime(answer.headers.get("retry-after", ""))
-        return max((at - timezone.now()).total_seconds(), 0) or None
-    except (ValueError, TypeError, OverflowError):
-        return answer.seconds("retry-after")

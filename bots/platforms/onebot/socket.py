@@ -16,6 +16,7 @@ from channels.db import database_sync_to_async
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from bots.handshakes import headers_of
 from bots.models import Bot
 from bots.platforms.base import platform_of
 from bots.platforms.connections.calls import RESULT_SECONDS, Calls, NotConnected
@@ -34,7 +35,7 @@ Send = Callable[[Event], Awaitable[None]]
 
 async def onebot_socket(scope: Event, receive: Receive, send: Send) -> None:
     await receive()
-    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    headers = headers_of(scope)
     query = parse_qs(scope.get("query_string", b"").decode("latin-1"))
     bot = await _admit(
         slug=scope["url_route"]["kwargs"]["slug"],
