@@ -2,15 +2,18 @@
 
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import django
-from django.conf import settings
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import CommandError, call_command, execute_from_command_line
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.db.migrations.loader import MigrationLoader
+from filelock import Timeout
 from platformdirs import user_data_path
+
+from config.backup.versions import check_database, is_behind, migration_lock, refuse_newer_data
 
 NEED_NO_TABLES = {
     "check",
@@ -19,22 +22,31 @@ NEED_NO_TABLES = {
     "help",
     "makemessages",
     "makemigrations",
-    "migrate",
     "showmigrations",
     "spectacular",
     "version",
 }
+TAKE_THE_TABLES_AS_THEY_ARE = {"backup", "migrate", "restore"}
+CHECK_THE_DATABASE_THEMSELVES = {"doctor", "worker"}
 
 
 def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "demo":
         use_demo_folder()
-    if command not in NEED_NO_TABLES and not command.startswith("-"):
-        django.setup()
-        if connection.vendor == "sqlite":
-            migrate_data_folder()
-    execute_from_command_line()
+    if command in NEED_NO_TABLES | TAKE_THE_TABLES_AS_THEY_ARE or command.startswith("-"):
+        execute_from_command_line()
+        return
+    try:
+        with hold_the_key():
+            django.setup()
+            if connection.vendor == "sqlite":
+                migrate_data_folder()
+            elif command not in CHECK_THE_DATABASE_THEMSELVES:
+                check_database()
+            execute_from_command_line()
+    except CommandError as error:
+        sys.exit(f"CommandError: {error}")
 
 
 def use_demo_folder() -> None:
@@ -43,8 +55,18 @@ def use_demo_folder() -> None:
     os.environ.update(GROUPDESK_DATA_DIR=str(site / "demo"), DATABASE_URL="", REDIS_URL="")
 
 
+def hold_the_key() -> AbstractContextManager[Any]:
+    from config.settings.environment import key_is_given, key_lock  # which settles the data folder
+
+    try:
+        return nullcontext() if key_is_given() else key_lock().acquire_read(blocking=False)
+    except Timeout:
+        raise CommandError("This site is being restored. Try again when that has finished.") from None
+
+
 def migrate_data_folder() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    with migration_lock():
+        loader = MigrationLoader(connection)
+        refuse_newer_data(loader)
+        if is_behind(loader):
             call_command("migrate", interactive=False, verbosity=0)

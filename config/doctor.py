@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,6 +23,7 @@ from bots.lanes.waking import wake
 from bots.models import Bot, Lane, Message, Queue, Reply
 from bots.platforms.base import platform_of
 from bots.platforms.connections.health import State, health_of
+from config.backup.versions import data_version, is_behind, unknown_migrations
 from tickets.setup import setup_warnings
 
 SECONDS = 5
@@ -62,12 +63,14 @@ def _database() -> Finding:
     try:
         if connection.vendor == "postgresql":  # the pool would hide the reason behind its own timeout
             connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
-        executor = MigrationExecutor(connection)
-        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        loader = MigrationLoader(connection)
     except (DatabaseError, connection.Database.Error) as error:  # type: ignore[attr-defined]
         mend = _("Start the database server, and check the address, user and password in DATABASE_URL.")
         return Finding(Verdict.FAILED, part, str(error).partition("\n")[0], mend)
-    if behind:
+    if unknown_migrations(loader, data_version(loader)):
+        mend = _("Install the newer version again, or restore a backup from before the upgrade.")
+        return Finding(Verdict.FAILED, part, _("It is newer than this groupdesk."), mend)
+    if is_behind(loader):
         return Finding(
             Verdict.FAILED, part, _("Its tables are not up to date."), _("Run `groupdesk migrate`.")
         )

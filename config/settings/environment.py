@@ -4,22 +4,35 @@ import secrets
 from pathlib import Path
 
 import environ
-from filelock import FileLock
+from filelock import FileLock, ReadWriteLock
 from platformdirs import user_data_path
+
+from config.backup.private import private_file
 
 env = environ.Env()
 
 DATA_DIR = Path(env.str("GROUPDESK_DATA_DIR", "") or user_data_path("groupdesk")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+KEY_FILE = DATA_DIR / "secret_key"
+
+
+def key_is_given() -> bool:
+    return bool(env.str("GROUPDESK_SECRET_KEY", ""))
 
 
 def generated_secret_key() -> str:
-    path = DATA_DIR / "secret_key"
-    if not path.exists():
+    if not KEY_FILE.exists():
         with FileLock(DATA_DIR / "secret_key.lock"):
-            if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
-                draft.rename(path)
-    return path.read_text().strip()
+            if not KEY_FILE.exists():
+                store_secret_key(secrets.token_urlsafe(50))
+    return KEY_FILE.read_text().strip()
+
+
+def store_secret_key(key: str) -> None:
+    with private_file(KEY_FILE) as draft:
+        draft.write_text(key)
+
+
+def key_lock() -> ReadWriteLock:
+    """Shared by the commands that use the generated key. `restore` needs it alone to replace that key."""
+    return ReadWriteLock(DATA_DIR / "running.lock")
