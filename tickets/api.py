@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ReadOnlyModelViewSet
 
 from bots.api.auth import visible_to
-from bots.api.fields import Text, TextFilter
+from bots.api.fields import MomentFilter, Text, TextFilter
 from bots.models import ApiToken
 from bots.text import storable
 from tickets.life import moves, taking
@@ -50,7 +50,7 @@ class TicketFilter(django_filters.FilterSet):
     category = TextFilter("category")
     reference = TextFilter("reference")
     emergency = django_filters.BooleanFilter()
-    updated_after = django_filters.IsoDateTimeFilter("updated_at", "gt")
+    updated_after = MomentFilter("updated_at", "gt")
 
 
 def ticket_action(description: str, body: type[ActionSerializer] = ActionSerializer) -> Callable[[Any], Any]:

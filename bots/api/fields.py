@@ -1,10 +1,12 @@
 import base64
 import binascii
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import unquote_to_bytes, urlsplit
 
 import django_filters
 from django import forms
+from django_filters.fields import IsoDateTimeField
 from rest_framework import serializers
 
 from bots.inbox.incoming import IncomingFile
@@ -68,3 +70,16 @@ class TextFilter(django_filters.CharFilter):
     """Finds an id by the spelling that it was sent in."""
 
     field_class = _TextFormField
+
+
+class _MomentFormField(IsoDateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        moment: datetime | None = super().to_python(value)
+        try:
+            return moment.astimezone(UTC) if moment else None
+        except OverflowError:
+            raise forms.ValidationError("In UTC, this is outside the years 1 to 9999.") from None
+
+
+class MomentFilter(django_filters.IsoDateTimeFilter):
+    field_class = _MomentFormField

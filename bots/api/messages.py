@@ -159,7 +159,11 @@ class SendMessage(APIView):
         tags=["messages"],
         parameters=[WaitSerializer],
         request=NewMessageSerializer,
-        responses=RESULTS,
+        responses={
+            **RESULTS,
+            403: OpenApiResponse(description="The bot is switched off."),
+            429: OpenApiResponse(description="Too many messages. Try again after `Retry-After`."),
+        },
     )
     def post(self, request: Request, slug: str) -> Response:
         """Send one chat message to a bot. It is stored before this answers."""

@@ -1,3 +1,7 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 
 
@@ -8,3 +12,11 @@ class OldestFirst(CursorPagination):
     page_size = 200
     page_size_query_param = "limit"
     max_page_size = 1000
+
+    def paginate_queryset(self, *args: Any, **kwargs: Any) -> list[Any] | None:
+        try:
+            return super().paginate_queryset(*args, **kwargs)
+        except (ValueError, OverflowError, ValidationError):
+            if getattr(self, "cursor", None):  # DRF hands its position to the database unchecked
+                raise NotFound(self.invalid_cursor_message) from None
+            raise

@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
 from bots.api.auth import visible_to
-from bots.api.fields import TextFilter
+from bots.api.fields import MomentFilter, TextFilter
 from bots.api.pagination import OldestFirst
 from bots.models import Reply
 
@@ -23,7 +23,7 @@ class ReplySerializer(serializers.ModelSerializer[Reply]):
 class ReplyFilter(django_filters.FilterSet):
     bot = TextFilter("conversation__bot__slug")
     conversation = TextFilter("conversation__external_id")
-    sent_after = django_filters.IsoDateTimeFilter("sent_at", "gt")
+    sent_after = MomentFilter("sent_at", "gt")
 
 
 class InSendingOrder(OldestFirst):

@@ -96,7 +96,7 @@ def crash_postgres(stage, traffic):
 
 
 def fail_model(stage, traffic):
-    failures = [fails(500), fails(429), Reply(hang_up=True), Reply("nonsense {"), Reply("[]", delay=5)]
+    failures = [fails(500), fails(429), Reply(hang_up=True), Reply("nonsense {"), Reply("[]", delay=60)]
     asked = len(stage.model.requests)
     stage.model.script(*stage.random.sample(failures, 3))
     stage.model.wait_for(asked + 3, timeout=180)

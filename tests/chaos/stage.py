@@ -71,7 +71,7 @@ class Stage:
 
     def _new_site(self, **services):
         self.folder.mkdir()
-        limits = {"GROUPDESK_LEASE_SECONDS": str(self.lease), "GROUPDESK_ORDER_SECONDS": "2"}
+        limits = {"GROUPDESK_LEASE_SECONDS": str(self.lease), "GROUPDESK_ORDER_SECONDS": str(self.lease)}
         self.site = self.stack.enter_context(closing(Site(self.folder, **limits, **services)))
 
     def _open(self):
@@ -80,7 +80,7 @@ class Stage:
         orders = {"enabled": True, "target": "crew", "hold_seconds": 1}
         desk = {"platform": "api", "behavior": {"settle_seconds": 0}, "order": orders}
         self.site.apply(
-            providers={"main": {"base_url": self.model.url, "model": "fake", "timeout_seconds": 2}},
+            providers={"main": {"base_url": self.model.url, "model": "fake", "timeout_seconds": self.lease}},
             agents={"helper": {"provider": "main"}},
             order_targets={"crew": crew},
             bots={
