@@ -87,14 +87,16 @@ class Traffic:
 
             def is_answered(group=group, lines=lines, earlier=len(lines)):  # noqa: B008
                 self._say(group)
-                time.sleep(0.6)
+                time.sleep(1 + (len(lines) - earlier) / 4)
                 return any(post.text in lines[earlier:] for post in self.qq.posts_in(group))
 
             eventually(is_answered, seconds=2 * PATIENCE_SECONDS)
 
     def _talk(self):
+        """Slowly while nobody answers, so that a gap stays within the history that QQ gives."""
         for group in itertools.cycle(self.lines):
-            if self._enough.wait(0.4):
+            is_answered = self.qq.posts_in(group)[-1].text in self.lines[group][-5:]
+            if self._enough.wait(0.4 if is_answered else 3):
                 return
             self._say(group)
 
