@@ -175,5 +175,5 @@ def _compile(language: str, lines: str) -> re.Pattern[str]:
     while MACRO.search(pattern):
         pattern = MACRO.sub(lambda match: f"(?:{'|'.join(macros[match[1]].splitlines())})", pattern)
     pattern = OPEN_ENDED.sub(lambda match: BOUNDED[match[0]], pattern)
-    edge = r"(?:(?<![a-z])|(?![a-z]))"  # never inside a word
+    edge = r"(?<![a-z](?=[a-z]))"  # never inside a word
     return re.compile(f"{edge}(?:{pattern}){edge}" if language == "en" else pattern)

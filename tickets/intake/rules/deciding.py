@@ -32,7 +32,8 @@ RULES: dict[Act, Callable[[Turn], None]] = {
 
 def decide(state: State, reading: Reading) -> Decision:
     turn = Turn(state, reading)
-    if alarms := [ticket for ticket in state.tickets if set(ticket.messages) & set(reading.message_ids)]:
+    ids = set(reading.message_ids)
+    if alarms := [ticket for ticket in state.tickets if not ids.isdisjoint(ticket.messages)]:
         _finish_alarms(turn, alarms)
         return turn.decision()
     if reading.unreadable:

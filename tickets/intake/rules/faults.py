@@ -65,10 +65,10 @@ def _is_elsewhere(new: Fault, old: Fault) -> bool:
 
 def is_same_shared_fault(one: Fault, other: Fault) -> bool:
     """Whether two neighbours mean the same fault at the same shared place."""
-    if not one.place or not other.place or not is_located(one) or not is_located(other):
-        return False
     alike = are_linked(one, other) or one.description == other.description
-    return (alike or (one.emergency and other.emergency)) and is_same_shared_place(one.place, other.place)
+    if not one.place or not other.place or not (alike or (one.emergency and other.emergency)):
+        return False
+    return is_located(one) and is_located(other) and is_same_shared_place(one.place, other.place)
 
 
 def accepts(fault: Fault, place: Place) -> bool:
