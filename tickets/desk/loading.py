@@ -13,14 +13,16 @@ from bots.models import Attachment, Member, Message
 from tickets.desk.site import Site
 from tickets.intake import reading
 from tickets.intake.rules import state
-from tickets.intake.rules.state import AGREEMENT_WINDOW, State
+from tickets.intake.rules.state import (
+    AGREEMENT_WINDOW,
+    LATEST_TICKETS,
+    NEIGHBOURS,
+    OWN_TICKETS,
+    RECENT_MESSAGES,
+    SHARED_TICKETS,
+    State,
+)
 from tickets.models import MessageContext, Reporter, Ticket
-
-OWN_TICKETS = 20
-LATEST_TICKETS = 20
-SHARED_TICKETS = 100
-NEIGHBOURS = 20
-RECENT_MESSAGES = 50
 
 
 def as_read(messages: Sequence[Message]) -> list[reading.Message]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Protocol, TypeVar
 
 from pydantic import TypeAdapter
@@ -15,6 +15,13 @@ from tickets.intake.place import Place, Source
 from tickets.intake.reading import Fault, Intent, Message
 
 AGREEMENT_WINDOW = timedelta(minutes=10)
+
+# The most that a `State` holds of each, so that no decision slows down as a conversation grows.
+OWN_TICKETS = 20
+LATEST_TICKETS = 20
+SHARED_TICKETS = 100
+NEIGHBOURS = 20
+RECENT_MESSAGES = 50
 
 Value = TypeVar("Value")
 
@@ -66,7 +73,7 @@ class Ticket:
     def photos(self) -> tuple[str, ...]:
         return tuple(photo for report in self.reports for photo in report.photos)
 
-    @property
+    @cached_property
     def messages(self) -> tuple[str, ...]:
         return tuple(message for report in self.reports for message in report.messages)
 
