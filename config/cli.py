@@ -34,7 +34,8 @@ def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "demo":
         use_demo_folder()
-    if command in NEED_NO_TABLES | TAKE_THE_TABLES_AS_THEY_ARE or command.startswith("-"):
+    needs_no_site = command == "replay" and not any(each.startswith("--b") for each in sys.argv)  # --bot
+    if command in NEED_NO_TABLES | TAKE_THE_TABLES_AS_THEY_ARE or command.startswith("-") or needs_no_site:
         execute_from_command_line()
         return
     try:

@@ -14,6 +14,7 @@ from bots.roles.limits import visible_to
 from tickets.models import Order
 from tickets.paste.replies import to_copy
 from tickets.paste.views import may_paste
+from tickets.replay.page import may_replay
 from tickets.review.queue import waiting_for
 
 Item = dict[str, Any]
@@ -76,7 +77,8 @@ def sidebar(request: HttpRequest) -> list[Item]:
     ]
     if may_paste(request.user):
         daily.insert(1, _paste_box(request))
-    groups: list[Item] = [{"items": daily + lists(DAILY)}]
+    replay = [_page(request, _("Replay a chat"), "history", "replay")] if may_replay(request.user) else []
+    groups: list[Item] = [{"items": daily + lists(DAILY) + replay}]
     groups += [
         {"title": title, "collapsible": True, "items": lists(icons)} for title, icons in GROUPS.items()
     ]

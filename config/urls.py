@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from config import views
 from config.dashboard.views import dashboard
 from config.first_run.views import guide
+from tickets.replay.page import replay_page
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("admin/first-run/", admin.site.admin_view(guide), name="first-run"),
     path("admin/dashboard/", admin.site.admin_view(dashboard), name="dashboard"),
     path("admin/paste/", include("tickets.paste.urls")),
+    path("admin/replay/", admin.site.admin_view(replay_page), name="replay"),
     path("admin/", admin.site.urls),
 ]
 

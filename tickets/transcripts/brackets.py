@@ -17,4 +17,5 @@ def read_body(text: str) -> Body:
     if RECALLED.fullmatch(text := text.strip()):
         return Body(kind=Kind.DELETED)
     text, photos = PHOTO.subn(" ", text)
-    return Body(OTHER.sub(" ", text).strip(), photos, attachment="".join(OTHER.findall(text)))
+    words = "\n".join(line.strip() for line in OTHER.sub(" ", text).strip().splitlines())
+    return Body(words, photos, attachment="".join(OTHER.findall(text)))

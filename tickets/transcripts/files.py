@@ -33,9 +33,7 @@ def read(file: IO[bytes], clock: Clock) -> Transcript:
     else:
         transcript = read_text(tables.decode(data), clock)
     if not transcript.lines and transcript.problems:
-        first = transcript.problems[0]
-        problem = _("No message can be read. Line %(number)d, for one: %(reason)s: %(text)s")
-        raise Unreadable(problem % {"number": first.number, "reason": first.reason, "text": first.text})
+        raise Unreadable(f"{_('No message can be read.')} {transcript.problems[0]}")
     return transcript
 
 

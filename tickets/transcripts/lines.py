@@ -68,6 +68,10 @@ class Problem:
     reason: str
     text: str
 
+    def __str__(self) -> str:
+        line = _("Line %(number)d (%(reason)s): %(text)s")
+        return line % {"number": self.number, "reason": self.reason, "text": self.text}
+
     @classmethod
     def of(cls, number: int, reason: str, text: str) -> "Problem":
         return cls(number, reason, " ".join(text[:SHOWN_OF_A_LINE].split()))
