@@ -74,7 +74,7 @@ class Problem:
 
     @classmethod
     def of(cls, number: int, reason: str, text: str) -> "Problem":
-        return cls(number, reason, " ".join(text[:SHOWN_OF_A_LINE].split()))
+        return cls(number, reason, " ".join(_tidy(text[:SHOWN_OF_A_LINE]).split()))
 
     @classmethod
     def of_time(cls, number: int, text: str) -> "Problem":
@@ -135,16 +135,21 @@ def _line(entry: Entry, at: datetime) -> Line:
     return Line(
         number=entry.number,
         at=at,
-        sender=entry.sender,
-        name=(entry.name or entry.sender)[:SHOWN_OF_A_LINE],
-        text=body.text.strip(),
+        sender=_tidy(entry.sender),
+        name=_tidy(entry.name or entry.sender)[:SHOWN_OF_A_LINE],
+        text=_tidy(body.text),
         photos=body.photos,
         attachment=body.attachment,
         edited=body.edited,
-        chat=entry.chat,
+        chat=_tidy(entry.chat),
         id=entry.id,
         reply_to=entry.reply_to,
     )
+
+
+def _tidy(text: str) -> str:
+    """JSON can spell half of an emoji, which nothing can print."""
+    return text.replace("\xa0", " ").encode(errors="replace").decode().strip()
 
 
 def _put_in_order(lines: list[Line]) -> None:

@@ -19,13 +19,14 @@ HEAD = re.compile(
     r"\s*(?P<stamp>\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}\D{1,12}\d\d?:\d\d(?P<seconds>:\d\d)?(?:\s?[AaPp][Mm]\b)?)"
     r"\s+(?![-–]\s)(?:【[^】]{1,12}】)?(?P<name>.{0,80}?)(?:[(（](?P<number>\d{4,12})[)）]|<(?P<mail>\S+@\S+)>)?\s*"
 )
+LONGEST_HEAD = 200
 CHAT = re.compile(r"(?:消息对象|訊息對象)[:：](.*)")
 FURNITURE = re.compile(r"={3,}|(?:消息分组|訊息分組)[:：].*|消息记录（.*）")
 SYSTEM_SENDERS = {"10000", "1000000", "系统消息"}
 
 
 def read(text: str, clock: Clock) -> Transcript:
-    return assemble("QQ", _entries(text.splitlines()), clock)
+    return assemble("QQ", _entries(text.replace("\xa0", " ").splitlines()), clock)
 
 
 def count_heads(lines: list[str]) -> int:
@@ -34,7 +35,7 @@ def count_heads(lines: list[str]) -> int:
 
 def _head(line: str) -> re.Match[str] | None:
     """A private chat gives no numbers. There, the seconds tell a head from a date in somebody's notice."""
-    head = HEAD.fullmatch(line.rstrip())
+    head = HEAD.fullmatch(line) if len(line := line.strip()) <= LONGEST_HEAD else None
     return head if head and (head["number"] or head["mail"] or head["seconds"]) else None
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from tickets.transcripts import plain
 from tickets.transcripts.brackets import read_body
 from tickets.transcripts.dates import Clock
@@ -16,8 +18,11 @@ WORDS = {"", "文本", "1", "text"}
 QUOTING = {"引用回复", "带有引用的文本消息", "引用消息"}
 PHOTOS = {"图片", "视频", "3", "43", "image", "video"}
 SYSTEM = {"系统通知", "系统消息", "拍一拍", "10000", "10002"}
+OTHER = re.compile(
+    r"\d+|.*(?:表情|语音|通话|文件|链接|位置|名片|公众号|转账|红包|小程序|分享|聊天记录|音乐).*"
+)
 SENDER_IN_FRONT = re.compile(r"^[a-zA-Z][\w-]{5,40}:\r?\n")  # in a group, as the database has it
-QUOTE = re.compile(r"\s*\[引用\].*", re.DOTALL)
+QUOTE = re.compile(r"\[引用\].*", re.DOTALL)
 
 
 def is_export(record: Record) -> bool:
@@ -40,5 +45,7 @@ def _entry(record: Record) -> Entry | Problem:
     elif spoken := re.search("翻译结果：(.+)", text) if kind == "语音" else None:
         body = replace(body, text=spoken[1])
     elif kind not in WORDS | QUOTING:
+        if not OTHER.fullmatch(kind[:40]):
+            return Problem.of(record.number, _("its type is not known"), str(record))
         body = Body(attachment=f"[{record['type']}]")
     return plain.entry(record, body)

@@ -50,7 +50,7 @@ NO_PICTURE = re.compile(
 
 
 def read(text: str, clock: Clock) -> Transcript:
-    return assemble("WhatsApp", _entries(text.splitlines()), clock)
+    return assemble("WhatsApp", _entries(text.replace("\xa0", " ").splitlines()), clock)
 
 
 def count_heads(lines: list[str]) -> int:

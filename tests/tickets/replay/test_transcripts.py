@@ -169,9 +169,10 @@ def test_a_wechat_csv_is_read_by_its_types():
         "3,动画表情,wang,1@chatroom,表情,2026/3/7 15:04\n"
         '4,引用回复,li,1@chatroom,"收到\n\n[引用](15:04)王姐:灯坏了",2026/3/7 15:05\n'
         "5,系统通知,li,1@chatroom,老李撤回了一条消息,2026/3/7 15:06\n"
+        "6,新玩意,li,1@chatroom,电梯坏了,2026/3/7 15:07\n"
     )
     assert said(transcript) == [("wang", "灯坏了", 0), ("wang", "", 1), ("wang", "", 0), ("li", "收到", 0)]
-    assert (transcript.format, transcript.deleted) == ("WeChat", 1)
+    assert (transcript.format, transcript.deleted, len(transcript.problems)) == ("WeChat", 1, 1)
 
 
 def test_a_table_may_have_a_title_and_its_newest_row_first():
@@ -200,6 +201,22 @@ def test_json_lines_take_the_api_s_names_and_outlive_a_broken_line():
     transcript = read(f'{good}\n{{"time": \n[1]\n{{"time": 1773759840, "text": "whose?"}}\n')
     assert said(transcript) == [("7", "hi", 2)]
     assert [problem.number for problem in transcript.problems] == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("fields", "read_as"),
+    [
+        ({"text": "no\xa0water \ud83d", "photos": "0.0E+00"}, [("a", "no water ?", 0)]),
+        ({"photos": "IMG_1.jpg"}, [("a", "", 1)]),
+        ({"text": "hi", "photos": "#N/A"}, []),
+        ({"text": "x" * 8001}, []),
+        ({"txet": "hi"}, []),
+    ],
+)
+def test_an_odd_value_is_read_rightly_or_shown_as_unread(fields, read_as):
+    records = [{"text": "first"}, fields]
+    transcript = read("\n".join(json.dumps({"time": 1773759840, "sender": "a"} | each) for each in records))
+    assert (said(transcript)[1:], len(transcript.problems)) == (read_as, 1 - len(read_as))
 
 
 @pytest.mark.parametrize(
