@@ -57,6 +57,7 @@ class Conversation(BaseModel):
     kind: str = ""
     note: str = ""
     default_building: Place | None = None
+    patience: float = Field(0, ge=0, le=LONGEST_GAP)  # seconds in which a pasted group's answers count
     messages: list[Line] = Field(min_length=1)
     tickets: list[Label] = Field(max_length=MOST_TICKETS)
 
@@ -139,8 +140,9 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
     result = Score()
     for case in cases:
         desk = new_desk()
-        if isinstance(case, Conversation) and case.default_building:
-            desk.settings = replace(desk.settings, default_building=case.default_building)
+        if isinstance(case, Conversation):
+            building, patience = case.default_building, timedelta(seconds=case.patience)
+            desk.settings = replace(desk.settings, default_building=building, patience=patience)
         play(desk, case.messages if isinstance(case, Conversation) else [Line(text=case.text)])
         tickets = [ticket for ticket in desk.tickets.values() if ticket.is_open]
         alarmed = any(ticket.fault.emergency for ticket in tickets)

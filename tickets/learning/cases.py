@@ -67,6 +67,7 @@ class Stretch:
             kind=self.first.lesson,
             note=self.first.note,
             default_building=self.site.settings.default_building,
+            patience=self.site.settings.patience.total_seconds(),
             messages=list(_lines(played)),
             tickets=list(filter(None, labels)),
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -13,10 +13,10 @@ from bots.models import Bot, Conversation, Member, Status
 from bots.roles.limits import visible_to
 from tickets.desk.site import Site
 from tickets.intake.reader.privacy import PHONE
-from tickets.models import Ticket
 
 CALLS = "calls-"
 UNNAMED = "unnamed-"
+TELLING = (Status.NEED_MORE_INFO, Status.SAVED, Status.UPDATED, Status.CANCELLED)
 CALLER = re.compile(
     r"(?:姓名|来电人|报修人|联系人|\b[Nn]ame|\b[Cc]aller)[:：] ?([^\d\n,，。]{1,30})"
     r"|([\u4e00-\u9fff](?:先生|女士|小姐|阿姨|大爷|奶奶|老师)|\b(?:Mrs?|Ms|Miss|Dr)\.? [A-Z]\w{1,30})"
@@ -88,14 +88,14 @@ def _letters(number: int) -> str:
     return (_letters(rest) if rest else "") + chr(ord("A") + last)
 
 
-def awaited(group: Conversation) -> QuerySet[Member]:
-    """Those who have been asked where or what, and have not said."""
-    since = timezone.now() - Site.of(group).settings.patience
-    unplaced = Q(reports__ticket__status=Ticket.Status.INCOMPLETE) | Q(
-        reports__ticket__in=group.tickets.open().filter(location="", emergency=True)
-    )
-    asked = Q(context__messages__outcome__status=Status.NEED_MORE_INFO)
-    return group.members.filter(asked | (unplaced & Q(reports__last_report_at__gte=since))).distinct()
+def awaited(group: Conversation) -> Sender | None:
+    """Who has been asked where or what and has not said, if that is only one person."""
+    lately = group.messages.filter(received_at__gte=timezone.now() - Site.of(group).settings.patience)
+    telling = lately.filter(outcome__status__in=TELLING).order_by("id")
+    rows = telling.values_list("member__external_id", "member__name", "outcome")
+    latest = {Sender(sender, name): outcome for sender, name, outcome in rows}
+    asked = [sender for sender, outcome in latest.items() if outcome.get("missing")]
+    return asked[0] if len(asked) == 1 else None
 
 
 def mark_as_staff(*, group: Conversation, names: Iterable[str]) -> None:

@@ -91,13 +91,15 @@ def paste(
 
 
 @transaction.atomic
-def say_again(*, message: Message) -> Pasted:
-    """Staff know that what looked like an old message is a new one."""
-    group, member, pasted = message.conversation, message.member, Pasted(new=1)
+def say_again(*, group: Conversation, messages: Sequence[Message]) -> Pasted:
+    """Staff know that what looked like old messages are new ones."""
     lock_conversation(group)
-    is_named = not member.external_id.startswith(groups.UNNAMED)
-    sender = Sender(member.external_id, member.name) if is_named else groups.unnamed(group)
-    _accept(group, sender, Mark(pasted.id, "0", Mark.read(message.external_id).words), text=message.text)
+    pasted = Pasted(new=len(messages))
+    for number, message in enumerate(messages):
+        member, words = message.member, Mark.read(message.external_id).words
+        is_named = not member.external_id.startswith(groups.UNNAMED)
+        sender = Sender(member.external_id, member.name) if is_named else groups.unnamed(group)
+        _accept(group, sender, Mark(pasted.id, str(number), words), text=message.text)
     return pasted
 
 
@@ -143,14 +145,8 @@ def _senders(
     else:
         speaker = groups.named(group, name) if name else None
     read = readings.get(lines[0].text)
-    if (
-        not speaker
-        and read
-        and read.place
-        and not read.faults
-        and len(asked := groups.awaited(group)[:2]) == 1
-    ):
-        speaker = Sender(asked[0].external_id, asked[0].name)
+    if not speaker and read and read.place and not read.faults:
+        speaker = groups.awaited(group)
     return [by_name.get(line.name, speaker) for line in lines]
 
 
@@ -206,6 +202,7 @@ def _accept(group: Conversation, sender: Sender, mark: Mark, **content: Any) -> 
         sender=sender.id,
         sender_name=sender.name,
         message_id=str(mark),
+        delivery_key=f"{mark.paste}/{mark.number}",  # it outlasts erasure, so it has nothing of the words
         **content,
     )
     accept(bot=group.bot, incoming=incoming)

@@ -65,8 +65,10 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
 
     if "file" in request.POST:
         return _file(request, group, chosen("file") or chosen("message")) or redirect(address)
-    if again := group.messages.filter(pk__in=chosen("again")).first():
-        return redirect(_announce(request, group, say_again(message=again)))
+    if "again" in request.POST:
+        if repeated := list(group.messages.filter(pk__in=chosen("repeated")).order_by("id")):
+            return redirect(_announce(request, group, say_again(group=group, messages=repeated)))
+        messages.warning(request, _("Tick at least one message."))
     replies.mark_copied(replies=group.replies.filter(pk__in=chosen("copied")))
     replies.drop(replies=group.replies.filter(pk__in=chosen("drop")))
     for member in group.members.filter(pk__in=chosen("resident")):
@@ -97,9 +99,7 @@ def _announce(request: HttpRequest, group: Conversation, pasted: Pasted) -> str:
         text += " " + _("Known already, and left out: %(seen)d.") % {"seen": pasted.seen}
     messages.success(request, text)
     query = {"paste": pasted.id, "seen": ".".join(map(str, pasted.doubtful))}
-    return reverse(
-        "paste-group", args=[group.pk], query={k: v for k, v in query.items() if v}, fragment="results"
-    )
+    return reverse("paste-group", args=[group.pk], query={k: v for k, v in query.items() if v})
 
 
 def _about(request: HttpRequest, group: Conversation | None) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from bots.models import Bot, Conversation, Lane, Message, Reply
 from tests.support.pipeline import picture, send
 from tests.support.staff import signed_in
 from tests.tickets.desk.helpers import configure, tickets
+from tests.tickets.places.helpers import ESTATE, register
 from tests.tickets.review.helpers import press
 
 
@@ -92,7 +93,7 @@ def test_a_repeat_that_nothing_tells_from_an_overlap_is_shown_and_can_be_taken(b
     box.wait(days=2)
     (doubtful,) = box.paste("3-201马桶堵了").seen_before
     assert len(tickets()) == 1
-    box.press(again=doubtful.pk)
+    box.press(again="", repeated=doubtful.pk)
     box.look()
     assert [each.status for each in tickets()] == ["resolved", "draft"]
 
@@ -131,6 +132,16 @@ def test_a_late_answer_in_the_same_paste_counts_and_a_late_new_fault_is_its_own(
         ("incomplete", "", ["老李"]),
         ("draft", "南门", ["老李"]),
     ]
+
+
+def test_the_register_queries_a_pasted_flat_and_takes_the_answer_an_hour_later(box):
+    register(box.bot, ESTATE)
+    box.paste(chat("王姐 3-999灯坏了"))
+    assert tickets()[0].fault.place.doubt
+    box.wait(hours=1)
+    box.paste("3-202")
+    (ticket,) = tickets()
+    assert (ticket.fault.place.doubt, ticket.place.name) == (None, "202")
 
 
 def test_a_phone_note_keeps_the_callers_number_for_staff_and_strangers_share_no_flat(box):

@@ -41,8 +41,12 @@ def _unfinished(turn: Turn) -> list[Ticket]:
         for ticket in own
         if turn.report_on(ticket).at == last_spoke
         and ticket not in amendable
-        and (ticket.status is TicketStatus.INCOMPLETE or (ticket.is_open and lacks_place(ticket.fault)))
+        and (ticket.status is TicketStatus.INCOMPLETE or (ticket.is_open and _was_asked_where(ticket.fault)))
     ]
+
+
+def _was_asked_where(fault: Fault) -> bool:
+    return lacks_place(fault) or bool(fault.place and fault.place.doubt)
 
 
 def _answered(old: Fault, reading: Reading) -> Fault | None:
