@@ -31,12 +31,12 @@ class PhotosInput(forms.FileInput):
 class Photos(forms.Field):
     widget = PhotosInput(attrs={"accept": "image/*"})
 
-    def to_python(self, value: list[UploadedFile] | None) -> list[bytes]:
+    def to_python(self, value: "list[UploadedFile[bytes]] | None") -> list[bytes]:
         if len(files := value or []) > MAX_PHOTOS:
             raise forms.ValidationError(gettext("Add at most %d photos at a time.") % MAX_PHOTOS)
         return [self._checked(file) for file in files]
 
-    def _checked(self, file: UploadedFile) -> bytes:
+    def _checked(self, file: "UploadedFile[bytes]") -> bytes:
         try:
             if len(data := file.read()) > MAX_BYTES:
                 raise Unavailable(TOO_LARGE)
@@ -44,7 +44,7 @@ class Photos(forms.Field):
         except Unavailable as reason:
             text = gettext("“%(name)s” cannot be used: %(reason)s.")
             raise forms.ValidationError(text % {"name": file.name, "reason": gettext(str(reason))}) from None
-        return bytes(data)
+        return data
 
 
 class PasteForm(forms.Form):

@@ -81,7 +81,7 @@ def _runs(new: Sequence[Line], stored: Sequence[Line], now: datetime) -> list[Ru
     runs: list[Run] = []
     taken_new, taken_stored = set[int](), set[int]()
     for (i, j), length in sorted(lengths.items(), key=lambda each: (-each[1], -each[0][1], each[0][0])):
-        run = []
+        run: Run = []
         while len(run) < length and i not in taken_new and j not in taken_stored:
             run.append((i, j))
             taken_new.add(i)
