@@ -10,7 +10,7 @@ import django
 
 from tests.bench.figures import HEADING
 
-SCENARIOS = ["intake"]
+SCENARIOS = ["intake", "chat", "models", "floods", "size"]
 LONG_SCENARIOS = ["memory"]
 MODES = ["embedded", "scaled"]
 
@@ -32,6 +32,9 @@ def main():
     )
     parser.add_argument("--mode", choices=MODES, help="default: both")
     parser.add_argument("--messages", type=int, default=100_000, help="for `memory`; default: %(default)s")
+    parser.add_argument(
+        "--keep", metavar="FOLDER", help="for `size`: keep the large sites here, and reuse them"
+    )
     options = parser.parse_args()
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"

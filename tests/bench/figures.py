@@ -30,3 +30,8 @@ def rounded(value):
 def percentile(values, percent):
     """The nearest rank: always a value that was measured."""
     return sorted(values)[math.ceil(len(values) * percent / 100) - 1]
+
+
+def ratio(name, value, base, unit, *, at_most=1.5):
+    note = f"{rounded(value)} against {rounded(base)} {unit}"
+    return Figure(name, value / base, "times", at_most=at_most, note=note)

@@ -17,6 +17,7 @@ def measure(mode, options):
             for sent in range(0, part, BURST):
                 handle(site, traffic.mixed(min(BURST, part - sent)))
             sizes.append(site.mebibytes())
+            print(f"{mode}: {sizes[-1]:.1f} MiB after {part * len(sizes):,} messages", flush=True)
         check_tickets(site, traffic)
     name = f"Memory after {part * SAMPLES:,} messages, against after {part * 2:,}"
     series = f"MiB after each tenth: {', '.join(map(rounded, sizes))}"

@@ -80,3 +80,13 @@ def running_site(mode, **sections):
             site.apply(**sections)
         site.seconds_to_start = site.start_all()
         yield site
+
+
+def chat_bot(model, **fields):
+    """The sections of a site file for `chat`, a passive bot that only talks."""
+    behavior = {"message_handler_type": "passive", "settle_seconds": 0}
+    return {
+        "providers": {"main": {"base_url": model.url, "model": "fake", "timeout_seconds": 110}},
+        "agents": {"helper": {"provider": "main"}},
+        "bots": {"chat": {"agent": "helper", "behavior": behavior, "intake": {"enabled": False}, **fields}},
+    }
