@@ -14,7 +14,7 @@ from bots.models import Bot, Conversation, EnergyChange, Message
 Reason = EnergyChange.Reason
 
 FIELDS = ["stored_energy", "recovering_since"]
-CONVERSATIONS_A_TRANSACTION = 1000
+CONVERSATIONS_A_TRANSACTION = 200  # on SQLite, every message waits for it
 
 
 def spend(*, conversation: Conversation, message: Message) -> bool:

@@ -2,60 +2,68 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from agents.models import Run, Summary
 from agents.waiting import Deadline
-from bots.models import EnergyChange, Message
+from bots.models import EnergyChange
 from bots.platforms.web.posters import unused_rooms
 from bots.privacy import expiring
 from bots.privacy.marks import erase_log_entries
 from config.models import Retention
-from tickets.models import Ticket
+from tickets.models import ContextItem, Reporter, Ticket
+from tickets.models.tickets import PENDING
 
 BATCH = 200
 SECONDS_EACH = 30  # for one kind of row; what is left waits for the next time
+FINISHED = [status for status in Ticket.Status if status not in PENDING]
 
-Discard = Callable[[QuerySet[Any]], Any]
+
+class Expired(NamedTuple):
+    rows: QuerySet[Any]
+    order: str  # oldest first, by an index, so that what is still kept is never read
+    discard: Callable[[QuerySet[Any]], Any] = QuerySet.delete
 
 
 def apply_retention() -> None:
-    for rows, discard in _expired(Retention.current(), timezone.now()):
-        deadline, last = Deadline(SECONDS_EACH), None
-        while deadline.remaining > 0:
-            rest = rows if last is None else rows.filter(pk__gt=last)
-            if not (keys := list(rest.order_by("pk").values_list("pk", flat=True)[:BATCH])):
-                break
+    for rows, order, discard in _expired(Retention.current(), timezone.now()):
+        deadline, rest = Deadline(SECONDS_EACH), rows
+        while deadline.remaining > 0 and (
+            batch := list(rest.order_by(order).values_list("pk", order)[:BATCH])
+        ):
             with transaction.atomic():
-                discard(rows.filter(pk__in=keys))
-            last = keys[-1]
+                discard(rows.filter(pk__in=[pk for pk, _ in batch]))
+            rest = rows.filter(**{f"{order}__gte": batch[-1][1]})
 
 
-def _expired(kept: Retention, now: datetime) -> Iterator[tuple[QuerySet[Any], Discard]]:
+def _expired(kept: Retention, now: datetime) -> Iterator[Expired]:
     if kept.message_days:
         before = now - timedelta(days=kept.message_days)
-        yield _settled_messages(before), _delete_with_its_name
-        yield expiring.finished_replies(before=before), _delete_with_its_name
-        yield EnergyChange.objects.filter(at__lt=before), QuerySet.delete
+        messages = expiring.handled_messages(before=before).filter(_is_settled("pk"))
+        yield Expired(messages, "received_at", _delete_with_its_name)
+        yield Expired(expiring.finished_replies(before=before), "created_at", _delete_with_its_name)
+        yield Expired(EnergyChange.objects.filter(at__lt=before), "at")
     if kept.photo_days:
-        messages = _settled_messages(now - timedelta(days=kept.photo_days))
-        yield expiring.stored_files(of=messages), expiring.discard_files
+        files = expiring.stored_files(before=now - timedelta(days=kept.photo_days))
+        yield Expired(files.filter(_is_settled("message")), "message_id", expiring.discard_files)
     if days := min(filter(None, [kept.trace_days, kept.message_days]), default=None):
-        yield Run.objects.filter(started_at__lt=now - timedelta(days=days)), QuerySet.delete
-        yield Summary.objects.filter(updated_at__lt=now - timedelta(days=days)), QuerySet.delete
-    yield unused_rooms(before=now - timedelta(days=1)), QuerySet.delete
-    yield Session.objects.filter(expire_date__lt=now), QuerySet.delete
+        yield Expired(Run.objects.filter(started_at__lt=now - timedelta(days=days)), "started_at")
+        yield Expired(Summary.objects.filter(updated_at__lt=now - timedelta(days=days)), "id")
+    yield Expired(unused_rooms(before=now - timedelta(days=1)), "id")
+    yield Expired(Session.objects.filter(expire_date__lt=now), "expire_date")
 
 
-def _settled_messages(before: datetime) -> QuerySet[Message]:
-    """Not those of a report that is still being collected or worked on."""
-    handled = expiring.handled_messages(before=before)
-    return handled.filter(contexts=None).exclude(reports__ticket__in=Ticket.objects.pending())
+def _is_settled(message: str) -> Q:
+    """It is not part of a report that is still being collected or worked on."""
+    collected = ContextItem.objects.filter(message=OuterRef(message))
+    # Asked as "not finished", or SQLite starts from the pending tickets and reads them all for each message.
+    worked_on = Reporter.objects.filter(messages=OuterRef(message)).exclude(ticket__status__in=FINISHED)
+    return Q(~Exists(collected), ~Exists(worked_on))
 
 
 def _delete_with_its_name(rows: QuerySet[Any]) -> None:

@@ -72,6 +72,8 @@ class Reply(Delivery):
             *Delivery.Meta.indexes,
             models.Index(fields=["conversation", "id"], name="reply_by_conversation"),
             models.Index(fields=["conversation", "external_id"], name="reply_by_platform_id"),
+            models.Index(fields=["created_at"], name="reply_by_age"),
+            models.Index(fields=["state", "sent_at", "id"], name="reply_in_sending_order"),
         ]
 
     def __str__(self) -> str:

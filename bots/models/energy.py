@@ -32,6 +32,7 @@ class EnergyChange(models.Model):
         verbose_name = _("energy change")
         verbose_name_plural = _("energy history")
         default_permissions = ("view",)
+        indexes = [models.Index(fields=["at"], name="energy_change_by_age")]
 
     def __str__(self) -> str:
         return f"{self.amount:+} {self.get_reason_display()}"

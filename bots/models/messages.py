@@ -71,6 +71,7 @@ class Message(models.Model):
             models.Index(fields=["conversation", "external_id"], name="message_by_platform_id"),
             models.Index(fields=["member", "id"], name="message_by_member"),
             models.Index(fields=["state", "lane", "id"], name="message_by_lane"),
+            models.Index(fields=["received_at", "id"], name="message_by_age"),
         ]
 
     def __str__(self) -> str:
@@ -112,6 +113,7 @@ class Attachment(models.Model):
         verbose_name = _("attachment")
         verbose_name_plural = _("attachments")
         ordering = ["id"]
+        indexes = [models.Index(fields=["state", "message"], name="attachment_by_state")]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"

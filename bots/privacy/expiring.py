@@ -2,14 +2,17 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_noop
 
 from bots.models import Attachment, Message, Reply
 
+UNHANDLED = [Message.State.QUEUED, Message.State.PARKED]
+
 
 def handled_messages(*, before: datetime) -> QuerySet[Message]:
-    return Message.objects.filter(state=Message.State.HANDLED, received_at__lt=before)
+    """Asked for the state that nearly all have, SQLite would read them all by its index."""
+    return Message.objects.filter(received_at__lt=before).exclude(state__in=UNHANDLED)
 
 
 def finished_replies(*, before: datetime) -> QuerySet[Reply]:
@@ -18,8 +21,12 @@ def finished_replies(*, before: datetime) -> QuerySet[Reply]:
     )
 
 
-def stored_files(*, of: QuerySet[Message]) -> QuerySet[Attachment]:
-    return Attachment.objects.filter(state=Attachment.State.STORED, message__in=of)
+def stored_files(*, before: datetime) -> QuerySet[Attachment]:
+    """Of handled messages. Ids rise with time, so no file after the last old message need be looked at."""
+    old = handled_messages(before=before)
+    last = Subquery(old.order_by("-received_at", "-id").values("pk")[:1])
+    is_old = Exists(old.filter(pk=OuterRef("message")))
+    return Attachment.objects.filter(is_old, state=Attachment.State.STORED, message__lte=last)
 
 
 def discard_files(attachments: QuerySet[Attachment]) -> None:
