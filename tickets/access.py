@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import BigIntegerField, ExpressionWrapper, F, Q
+from django.db.models.lookups import In
 
 from bots.models import Conversation
 from bots.roles.limits import Level, declare
@@ -8,8 +9,9 @@ from tickets import models
 
 
 def of_bots(bots: Iterable[int]) -> Q:
-    """Their tickets. Given a join, SQLite starts from the bot and reads every ticket that it ever had."""
-    return Q(Exists(Conversation.objects.filter(pk=OuterRef("conversation"), bot__in=list(bots))))
+    """Their tickets. The `+ 0` keeps the database from starting at the bot, and reading all it ever had."""
+    conversation = ExpressionWrapper(F("conversation") + 0, BigIntegerField())
+    return Q(In(conversation, Conversation.objects.filter(bot__in=list(bots)).values("pk")))
 
 
 declare(models.Ticket, bot=of_bots, changes=Level.DISPATCHER)

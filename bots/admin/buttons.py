@@ -26,6 +26,8 @@ from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 
+from bots.admin.paging import LargeTableAdmin
+
 F = TypeVar("F", bound=Callable[..., str])
 
 
@@ -118,7 +120,7 @@ class ButtonAdmin(ModelAdmin):
         return f"{self.opts.app_label}_{self.opts.model_name}_{view}"
 
 
-class RecordAdmin(ButtonAdmin):
+class RecordAdmin(LargeTableAdmin, ButtonAdmin):
     """For rows that the pipeline writes: staff read them and press their buttons."""
 
     list_per_page = 50

@@ -1,12 +1,27 @@
-"""The dashboard's numbers. The database counts, and each number carries the address of its rows."""
+"""The dashboard's numbers. Each carries the address of its rows."""
 
+from bisect import bisect
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
+from statistics import median
 from typing import Any
 
-from django.db.models import Case, Count, FloatField, Func, Q, QuerySet, Sum, TextField, Value, When
-from django.urls import reverse
+from django.db.models import (
+    Case,
+    Count,
+    Exists,
+    FloatField,
+    Func,
+    OuterRef,
+    Q,
+    QuerySet,
+    Sum,
+    TextField,
+    Value,
+    When,
+)
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
@@ -21,7 +36,7 @@ from tickets.models.places import LEAVES
 from tickets.models.tickets import PENDING
 from tickets.review.corrections import READ_FIELDS, corrections
 from tickets.review.filters import field_label
-from tickets.review.views import stuck
+from tickets.review.views import list_of, stuck
 
 MOST_BARS = 8
 REAL = (*PENDING, Ticket.Status.RESOLVED.value)
@@ -41,16 +56,12 @@ class SecondsBetween(Func):
     """Django subtracts times on SQLite through a Python function, a row at a time."""
 
     output_field = FloatField()
-    template = "EXTRACT(EPOCH FROM %(expressions)s)"
+    template = "EXTRACT(EPOCH FROM %(expressions)s)::float"
     arg_joiner = " - "
 
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        template, joiner = "(julianday(%(expressions)s)) * 86400", ") - julianday("
+        template, joiner = "round((julianday(%(expressions)s)) * 86400, 3)", ") - julianday("
         return self.as_sql(compiler, connection, template=template, arg_joiner=joiner, **extra)
-
-
-def list_of(model: Any, **query: Any) -> str:
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist", query=query)
 
 
 def scaled(figures: list[Figure]) -> list[Figure]:
@@ -77,21 +88,26 @@ class Figures:
         return list_of(Ticket, **{"opened_at__gte": self.since.isoformat(), **self.within, **query})
 
     @cached_property
+    def _seconds(self) -> list[tuple[float, float | None, float | None]]:
+        """For each ticket: from the period's start to its report, and from then to each outcome."""
+        return list(
+            self.recent.values_list(
+                SecondsBetween("opened_at", Value(self.since)),
+                SecondsBetween("approved_at", "opened_at"),
+                SecondsBetween("resolved_at", "opened_at"),
+            )
+        )
+
+    @cached_property
     def by_day(self) -> list[Figure]:
         spans = [(midnight(day), midnight(day + timedelta(days=1))) for day in self.dates]
-        # A count a day is read from the index. Grouping would convert every row to the site's zone.
-        first, *rest = (
-            self.tickets.filter(opened_at__gte=start, opened_at__lt=end)
-            .values_list(Value(index))
-            .annotate(count=Count("*"))
-            for index, (start, end) in enumerate(spans)
-        )
-        counts = dict(first.union(*rest, all=True))
+        ends = [end.timestamp() - self.since.timestamp() for _start, end in spans]
+        counts = Counter(bisect(ends, reported) for reported, *_waits in self._seconds)
         return scaled(
             [
                 Figure(
                     date_format(start, "MONTH_DAY_FORMAT"),
-                    counts.get(index, 0),
+                    counts[index],
                     self.link(opened_at__gte=start.isoformat(), opened_at__lt=end.isoformat()),
                 )
                 for index, (start, end) in enumerate(spans)
@@ -109,19 +125,14 @@ class Figures:
 
     def times(self) -> list[Figure]:
         return [
-            self._median(_("Time to approve"), "approved_at"),
-            self._median(_("Time to resolve"), "resolved_at"),
+            self._median(_("Time to approve"), "approved_at", [row[1] for row in self._seconds]),
+            self._median(_("Time to resolve"), "resolved_at", [row[2] for row in self._seconds]),
         ]
 
-    def _median(self, label: str, column: str) -> Figure:
-        done = {f"{column}__isnull": False}
-        waits = self.recent.filter(**done).annotate(wait=SecondsBetween(column, "opened_at"))
-        count = waits.count()
-        middle = list(
-            waits.order_by("wait").values_list("wait", flat=True)[max(count - 1, 0) // 2 : count // 2 + 1]
-        )
-        median = float(sum(middle)) / len(middle) if middle else None
-        return Figure(label, median, self.link(**done), _("Median of %(count)d") % {"count": count})
+    def _median(self, label: str, column: str, seconds: list[float | None]) -> Figure:
+        waits = [wait for wait in seconds if wait is not None]
+        link, detail = self.link(**{f"{column}__isnull": False}), _("Median of %(count)d")
+        return Figure(label, median(waits) if waits else None, link, detail % {"count": len(waits)})
 
     def by_category(self) -> list[Figure]:
         rows = _most(self.recent, "category")
@@ -169,7 +180,8 @@ class Figures:
     def corrected(self) -> list[Figure]:
         """The first is for any field."""
         tests = {"any": Q(), **{name: Q(changes__has_key=name) for name in READ_FIELDS}}
-        edits = corrections().filter(at__gte=self.since, ticket__in=self.recent.values("pk"))
+        edits = corrections().filter(at__gte=self.since)
+        edits = edits.filter(Exists(self.recent.filter(pk=OuterRef("ticket"))))
         counts = edits.aggregate(
             **{name: Count("ticket", distinct=True, filter=test) for name, test in tests.items()}
         )

@@ -12,8 +12,8 @@ from django.urls import URLPattern, path, reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
+from bots.admin.paging import LargeTableAdmin
 from tickets.categories import category_label
 from tickets.incidents import ungroup
 from tickets.learning import views as learning
@@ -36,7 +36,7 @@ LABELS = "jsonl"
 
 
 @admin.register(Ticket)
-class TicketAdmin(ModelAdmin):
+class TicketAdmin(LargeTableAdmin):
     list_display = ["headline", "where", "state", "kind", "reported_by", "opened_at"]
     list_filter = [
         *(ShowFilter, "status", "opened_at", BotFilter),
@@ -46,8 +46,6 @@ class TicketAdmin(ModelAdmin):
     search_fields = ["description"]  # it only switches the box on
     search_help_text = _("Words, a place, a name or #number")
     ordering = ["-id"]
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
     change_list_template = "tickets/review/list.html"
     actions = [
         *("approve_selected", "take_selected", "resolve_selected", "reject_selected", "merge_selected"),

@@ -15,7 +15,7 @@ from tickets.models import Ticket
 from tickets.review.corrections import READ_FIELDS, corrections
 from tickets.review.queue import Need, in_need
 
-RECENT = 2000  # the tickets whose categories are offered
+RECENT = 5000  # the site's tickets whose categories are offered
 
 
 class ShowFilter(admin.SimpleListFilter):
@@ -53,8 +53,10 @@ class CategoryFilter(admin.SimpleListFilter):
     parameter_name = "category"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        recent = model_admin.get_queryset(request).order_by("-id").values_list("category", flat=True)
-        return category_choices([*recent[:RECENT], self.value() or "other"])
+        recent = model_admin.get_queryset(request).filter(pk__in=Ticket.objects.order_by("-id")[:RECENT])
+        return category_choices(
+            [*recent.values_list("category", flat=True).distinct(), self.value() or "other"]
+        )
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         return queryset.filter(category=self.value()) if self.value() else queryset

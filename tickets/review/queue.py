@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, Count, Q, QuerySet, TextChoices, Value, When
+from django.db.models import Case, Q, QuerySet, TextChoices, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -43,9 +43,10 @@ class Section:
 def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Any]:
     """Those of them that are in the queue, each with its `need`."""
     unreviewed = Q(status__in=UNREVIEWED)
+    undelivered = Order.objects.given_up().values("ticket")
     tests = {
         Need.EMERGENCY: Q(emergency=True, status__in=PENDING),
-        Need.ORDER: Q(pk__in=Order.objects.given_up().values("ticket")),
+        Need.ORDER: Q(pk__in=undelivered),
         Need.FLAGGED: Q(flag__in=Ticket.Flag.values),
         Need.UNREAD: unreviewed & Q(reader=Ticket.Reader.UNREAD),
         Need.DRAFT: Q(status=Status.DRAFT),
@@ -53,9 +54,13 @@ def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Any]:
         Need.OVERDUE: Q(status__in=PENDING, resolve_by__lte=timezone.now()),
     }
     need = Case(*(When(test, then=Value(need.value)) for need, test in tests.items()), default=Value(""))
-    # Each of these three has an index, so that finished tickets are never read.
-    candidates = Q(status__in=PENDING) | tests[Need.FLAGGED] | tests[Need.ORDER]
-    return tickets.filter(candidates).annotate(need=need).exclude(need="")
+    # Each of these has an index, so that finished tickets are never read. Joined by OR, PostgreSQL reads all.
+    candidates = (
+        Ticket.objects.pending()
+        .values("pk")
+        .union(Ticket.objects.filter(tests[Need.FLAGGED]).values("pk"), undelivered, all=True)
+    )
+    return tickets.filter(pk__in=candidates).annotate(need=need).exclude(need="")
 
 
 def waiting_for(user: Any) -> QuerySet[Any]:
@@ -63,37 +68,32 @@ def waiting_for(user: Any) -> QuerySet[Any]:
 
 
 def sections(user: Any) -> list[Section]:
-    counts = dict(waiting_for(user).values_list("need").annotate(Count("pk")).order_by())
-    numbers = {
-        need: list(_in_order(waiting_for(user).filter(need=need)).values_list("pk", flat=True)[:SHOWN])
-        for need in Need
-        if need in counts
-    }
-    tickets = Ticket.objects.in_full().in_bulk([pk for each in numbers.values() for pk in each])
+    numbers: dict[str, list[int]] = {need: [] for need in Need}
+    for pk, need in _in_order(waiting_for(user)).values_list("pk", "need"):
+        numbers[need].append(pk)
+    tickets = Ticket.objects.in_full().in_bulk([pk for each in numbers.values() for pk in each[:SHOWN]])
     return [
-        Section(need, counts[need], [tickets[pk] for pk in pks if pk in tickets])
+        Section(Need(need), len(pks), [tickets[pk] for pk in pks[:SHOWN] if pk in tickets])
         for need, pks in numbers.items()
+        if pks
     ]
 
 
 def next_after(ticket: Ticket, user: Any) -> int | None:
     """The one below it in the queue, or else the top one. What somebody else is seeing to is passed over."""
-    rank = Case(*(When(need=need, then=index) for index, need in enumerate(Need)))
-    waiting = waiting_for(user).alias(rank=rank)
-    free = waiting.filter(
-        Q(taken_at=None) | Q(taken_by_user=user.pk) | Q(need__in=[Need.ORDER, Need.FLAGGED])
-    )
-    others = _in_order(free.exclude(pk=ticket.pk), "rank").values_list("pk", flat=True)
-    if need := waiting.filter(pk=ticket.pk).values_list("need", flat=True).first():
-        later = Q(priority__lt=ticket.priority) | Q(priority=ticket.priority, pk__gt=ticket.pk)
-        below = Q(rank__gt=Need.values.index(need)) | Q(need=need) & later
-        return others.filter(below).first() or others.first()
-    return others.first()
+    rows = _in_order(waiting_for(user)).values_list("pk", "need", "taken_by_user", Q(taken_at=None))
+    ranks = {need: rank for rank, need in enumerate(Need)}
+    waiting = sorted(rows, key=lambda row: ranks[row[1]])
+    below = next((index for index, (pk, *_rest) in enumerate(waiting) if pk == ticket.pk), 0)
+    for pk, need, taker, is_free in waiting[below:] + waiting[:below]:
+        if pk != ticket.pk and (is_free or taker == user.pk or need in (Need.ORDER, Need.FLAGGED)):
+            return int(pk)
+    return None
 
 
 def unattended_emergencies(user: Any) -> QuerySet[Ticket]:
     return visible_to(user, Ticket.objects.pending().filter(emergency=True, taken_at=None)).order_by("id")
 
 
-def _in_order(tickets: QuerySet[Any], *first: str) -> QuerySet[Any]:
-    return tickets.order_by(*first, "-priority", "id")
+def _in_order(tickets: QuerySet[Any]) -> QuerySet[Any]:
+    return tickets.order_by("-priority", "id")

@@ -23,16 +23,18 @@ def search(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
     if match[1]:
         return tickets.filter(numbered)
     first = Case(When(numbered, then=0), default=1)
-    matching = Ticket.objects.filter(found | numbered).values("pk")
-    return tickets.filter(pk__in=matching).order_by(first, *tickets.query.order_by)
+    return tickets.filter(found | numbered).order_by(first, *tickets.query.order_by)
 
 
 def _containing(word: str) -> Q:
     found = Q()
     for spelling in {word, _narrow(word)}:
-        named = Reporter.objects.filter(member__in=Member.objects.filter(name__icontains=spelling))
-        found |= Q(description__icontains=spelling) | Q(location__icontains=spelling)
-        found |= Q(reference=spelling) | Q(pk__in=named.values("ticket"))
+        # To ignore case, PostgreSQL converts every row. Chinese and numbers have none.
+        has = "contains" if spelling.upper() == spelling.lower() else "icontains"
+        members = Member.objects.filter(**{f"name__{has}": spelling})
+        named = Reporter.objects.filter(member__in=members).values("ticket")
+        found |= Q(**{f"description__{has}": spelling}) | Q(**{f"location__{has}": spelling})
+        found |= Q(reference=spelling) | Q(pk__in=named)
     return found
 
 

@@ -46,22 +46,29 @@ def live_parts(request: HttpRequest) -> HttpResponse:
 
 def stuck(user: Any) -> list[tuple[str, int, str]]:
     """What else has stopped until somebody looks: a name, how many, and their list."""
-    kinds: list[tuple[str, Any, str]] = [
-        (_("Alerts that did not arrive"), Alert.objects.given_up(), "delivery=undelivered"),
-        (_("Replies that did not arrive"), Reply.objects.filter(state__in=GIVEN_UP), "delivery=undelivered"),
-        (_("Parked messages"), Message.objects.filter(state=Message.State.PARKED), "state__exact=parked"),
+    kinds: list[tuple[str, Any, dict[str, str]]] = [
+        (_("Alerts that did not arrive"), Alert.objects.given_up(), {"delivery": "undelivered"}),
+        (
+            _("Replies that did not arrive"),
+            Reply.objects.filter(state__in=GIVEN_UP),
+            {"delivery": "undelivered"},
+        ),
+        (
+            _("Parked messages"),
+            Message.objects.filter(state=Message.State.PARKED),
+            {"state__exact": "parked"},
+        ),
     ]
     found = [
-        (name, visible_to(user, rows).count(), f"{_list_of(rows.model)}?{query}")
-        for name, rows, query in kinds
+        (name, visible_to(user, rows).count(), list_of(rows.model, **query)) for name, rows, query in kinds
     ]
     if may_paste(user):
         found.append((_("Replies to copy back"), to_copy(user).count(), reverse("paste")))
     return found
 
 
-def _list_of(model: Any) -> str:
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+def list_of(model: Any, **query: Any) -> str:
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist", query=query)
 
 
 def _queue(user: Any) -> dict[str, Any]:
