@@ -85,7 +85,7 @@ class Table:
 
 def tables_at(loader: MigrationLoader, version: Version) -> list[Table]:
     """As the migrations describe them, since today's models may have other columns."""
-    state = loader.project_state(sorted(version & loader.graph.nodes.keys()))  # type: ignore[arg-type]
+    state = loader.project_state(sorted(version & loader.graph.nodes.keys()))
     return [
         Table(model)
         for model in state.apps.get_models(include_auto_created=True)
