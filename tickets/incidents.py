@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.text import Truncator
 
 from agents.prepared import prepared
@@ -20,7 +21,7 @@ LIST_SEPARATOR = re.compile(r"[,，、;；]")
 
 
 def group_with_its_kind(*, ticket: Ticket) -> None:
-    """Called whenever its reporters change a ticket, which may also take it out of its incident."""
+    """Called when a ticket's reporters or its listed place change. It may also leave its incident."""
     if ticket.stands_alone:
         return
     site = Site.of(ticket.conversation)
@@ -30,7 +31,7 @@ def group_with_its_kind(*, ticket: Ticket) -> None:
     if (incident.pk if incident else None) != ticket.incident_id:
         left = ticket.incident_id
         ticket.incident = incident
-        ticket.save(update_fields=["incident"])
+        ticket.save(update_fields=["incident", "updated_at"])
         _dissolve_if_lonely(left)
 
 
@@ -69,7 +70,7 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
     incident = next((peer.incident for peer in peers if peer.incident), None) or _open_incident(peers[-1])
     loose = Ticket.objects.filter(pk__in=[peer.pk for peer in peers], incident=None)
     free = list(loose.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-    Ticket.objects.filter(pk__in=free).update(incident=incident)
+    Ticket.objects.filter(pk__in=free).update(incident=incident, updated_at=timezone.now())
     return incident
 
 
@@ -134,7 +135,7 @@ def _open_incident(first: Ticket) -> Incident:
 def ungroup(*, tickets: QuerySet[Ticket]) -> int:
     """Take tickets out of their incidents for good. Returns how many."""
     grouped = dict(tickets.filter(incident__isnull=False).values_list("pk", "incident"))
-    Ticket.objects.filter(pk__in=grouped).update(incident=None, stands_alone=True)
+    Ticket.objects.filter(pk__in=grouped).update(incident=None, stands_alone=True, updated_at=timezone.now())
     for incident_id in set(grouped.values()):
         _dissolve_if_lonely(incident_id)
     return len(grouped)
@@ -142,4 +143,5 @@ def ungroup(*, tickets: QuerySet[Ticket]) -> int:
 
 def _dissolve_if_lonely(incident_id: int | None) -> None:
     if incident_id and Ticket.objects.filter(incident=incident_id).count() < 2:
+        Ticket.objects.filter(incident=incident_id, incident__planned=False).update(updated_at=timezone.now())
         Incident.objects.filter(pk=incident_id, planned=False).delete()
