@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.admin.actions import delete_selected
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
@@ -24,6 +25,7 @@ from tickets.tables import Unreadable
 
 SHOWN_LINES = 200
 SHOWN_DELETED = 20
+MOST_CHOSEN = 500
 
 
 @admin.register(Location)
@@ -40,6 +42,7 @@ class LocationAdmin(ModelAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     autocomplete_fields = ["parent"]
+    actions = ["delete_selected"]
     list_before_template = "tickets/places/ways_in.html"
 
     class Media:
@@ -75,6 +78,17 @@ class LocationAdmin(ModelAdmin):
         return search(
             queryset, search_term, visible_to(request.user, Bot.objects.defer("credentials"))
         ), False
+
+    @admin.action(description=_("Delete, with all that lies in them"), permissions=["delete"])
+    def delete_selected(self, request: HttpRequest, places: QuerySet[Location]) -> HttpResponse | None:
+        """Django's page posts a field for each, so what goes with its building anyway is left off it."""
+        widest = places.exclude(parent__in=places.order_by().values("pk"))
+        if widest.count() <= MOST_CHOSEN:
+            return delete_selected(self, request, widest)
+        messages.warning(
+            request, _("Choose at most %(count)d, or choose their buildings.") % {"count": MOST_CHOSEN}
+        )
+        return None
 
     def save_model(self, request: HttpRequest, obj: Location, form: Any, change: bool) -> None:
         save_place(place=obj)

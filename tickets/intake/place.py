@@ -131,4 +131,6 @@ class Place:
 
     @property
     def is_assumed(self) -> bool:
-        return self.source not in (Source.SAID, Source.STAFF)
+        """A flat that the sender named is not, though its building was filled in."""
+        is_named = self.is_home and self.source in (Source.REGISTER, Source.DEFAULT_BUILDING)
+        return not is_named and self.source not in (Source.SAID, Source.STAFF)

@@ -4,6 +4,7 @@ from typing import Any
 from django.db import transaction
 
 from tickets.desk.site import Site
+from tickets.incidents import group_with_its_kind
 from tickets.intake.place import Source
 from tickets.intake.reading import Intent
 from tickets.life.actors import Actor
@@ -24,7 +25,7 @@ def edit_ticket(
 ) -> Ticket:
     """Staff's correction of any of `FAULT_COLUMNS`, the location and the priority. It settles the flag."""
     lock(ticket, version=version)
-    change, was_flagged = Change(ticket), bool(ticket.flag)
+    change, was_flagged, was_at = Change(ticket), bool(ticket.flag), ticket.place_id
     fault = replace(ticket.fault, **fields)
     site = Site.of(ticket.conversation)
     if fault.description != ticket.description:
@@ -38,6 +39,8 @@ def edit_ticket(
         ticket.status = Ticket.Status.DRAFT if is_ready(ticket) else Ticket.Status.INCOMPLETE
     if change.changes or was_flagged:
         change.record(TicketEvent.Kind.EDITED, actor)
+    if ticket.place_id != was_at and ticket.is_pending:
+        group_with_its_kind(ticket=ticket)
     return ticket
 
 

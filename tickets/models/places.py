@@ -21,7 +21,7 @@ def split_aliases(text: str) -> tuple[str, ...]:
 
 
 class LocationQuerySet(models.QuerySet["Location"]):
-    def within(self, places: "LocationQuerySet") -> Self:
+    def within(self, places: models.QuerySet["Location"]) -> Self:
         """They, and all that lies in them."""
         chosen = places.order_by().values("pk")
         steps = ("pk", *("__".join(["parent"] * depth) for depth in range(1, DEEPEST)))

@@ -27,13 +27,16 @@ ENGLISH = {
 HOUSE = (
     r"(?:block|building|tower|bldg\.?) \w{1,4}\b|[^,\d]+ (?:house|court|hall|lodge|tower|block|building)\b"
 )
+NUMERALS = "一二三四五六七八九十"
+NUMBERED_BUILDING = rf".*?[\dA-Za-z{NUMERALS}甲乙丙丁东西南北](?:号?[栋幢座#]|号楼)"
 WRITTEN_OUT = [
     re.compile(rf"(?P<room>(?:flat|apt\.?|apartment|room|unit|suite) \w+),? (?P<building>{HOUSE})", re.I),
     re.compile(rf"(?P<building>{HOUSE})[, -]+(?P<room>.+)", re.I),
     re.compile(
         r"(?:(?P<area>.+?[期区苑园])[ -]*(?=.+(?:[栋幢座#]|号楼)))?"
-        r"(?:(?P<building>.+?(?:[栋幢座#]|号楼))[ -]*)?"
-        r"(?:(?P<unit>\w{1,3}?单元)[ -]*)?(?:(?P<floor>\w{1,3}?[层楼])[ -]*(?=\w*\d))?(?P<room>.+)"
+        rf"(?:(?P<building>{NUMBERED_BUILDING}|[^\d{NUMERALS}]{{2,}}楼(?=\d))[ -]*)?"
+        r"(?:(?P<unit>\w{1,3}?单元)[ -]*)?"
+        rf"(?:(?P<floor>负?[\d{NUMERALS}]{{1,3}}[层楼])(?![道梯])[ -]*)?(?P<room>.+)"
     ),
 ]
 
@@ -67,5 +70,7 @@ def _is_bare(name: str) -> bool:
 
 def taken_apart(text: str) -> Names:
     """3栋2单元201 or "Flat 3, Maple House". What follows the wider parts stands as the room."""
+    if re.fullmatch(f"{NUMBERED_BUILDING}|{HOUSE}", text, re.I) and not WRITTEN_OUT[0].match(text):
+        return {Role.BUILDING: text}
     match = next(filter(None, (pattern.fullmatch(text) for pattern in WRITTEN_OUT)))
     return {Role(role): name for role, name in match.groupdict().items() if name}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import date, time, timedelta
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -18,8 +19,12 @@ DATE = re.compile(
     re.I,
 )
 MANGLED = re.compile(
-    r"\d(?:[.,]\d+)?e[+-]\d+|\d\.\d{3}|#{2,}|#[a-z/0]+[!?]|.*(?:\?\?|\ufffd).*|\?.*|.*\?", re.I
+    r"\d(?:[.,]\d+)?e[+-]\d+|\d\.\d{3}|-?inf(?:inity)?|#{2,}|#[a-z/0]+[!?]|.*(?:\?\?|\ufffd).*|\?.*|.*\?",
+    re.I,
 )
+EXPONENT = re.compile(
+    r"(\d)(?:\.(\d*[1-9]|0))?e\+(\d\d)", re.I
+)  # with every digit there; 1.00E+02 was flat 1E2
 FORCED_TEXT = re.compile(r'^="(.*)"$|^\'')
 WHOLE_NUMBER = re.compile(r"(\d{1,2})[, '](\d{3})(?:\.0+)?|(\d+)[.,]0{1,2}")
 
@@ -28,6 +33,7 @@ class BadCell(Exception):
     """Its text says what to do."""
 
 
+@lru_cache(maxsize=4096, typed=True)  # a list repeats its buildings and numbers
 def text_of(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
@@ -39,6 +45,7 @@ def text_of(cell: object) -> str:
     )
 
 
+@lru_cache(maxsize=4096, typed=True)
 def name_in(cell: object) -> str:
     text = text_of(cell)
     if isinstance(cell, date | time | timedelta) or DATE.fullmatch(text):
@@ -48,6 +55,8 @@ def name_in(cell: object) -> str:
                 "Format the column as Text and type it again, with a word such as “Flat” if it is right."
             )
         )
+    if (power := EXPONENT.fullmatch(text)) and len(power[2] or "") == int(power[3]):
+        return power[1] + (power[2] or "")
     if (isinstance(cell, float) and not cell.is_integer()) or MANGLED.fullmatch(text):
         raise BadCell(_("The spreadsheet may have changed it. Format the column as Text and type it again."))
     if number := WHOLE_NUMBER.fullmatch(text):

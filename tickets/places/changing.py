@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 
 from django.db import transaction
@@ -94,6 +95,7 @@ def _derive(place: Location, parent: Location | None) -> Location:
     return place
 
 
+@lru_cache(maxsize=4096)
 def _position(kind: str, key: str) -> str:
     padded = re.sub(r"\d+", lambda number: number[0].zfill(5), key)
     return f"{KINDS.index(kind)}{padded} "

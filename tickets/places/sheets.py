@@ -25,7 +25,7 @@ REMARK = re.compile(
     re.I,
 )
 SHARED_TYPE = re.compile(r"公共|公区|设施|shared|comm(?:on|unal)|facilit|amenit", re.I)
-CHAIN = re.compile(r"[a-z]?\d{0,3}[a-z]?(?: ?[-_#] ?\w{1,6}){1,3}", re.I)
+CHAIN = re.compile(r"[a-z]?\d{0,3}[a-z]?(?: ?[-_#] ?[^\W_]{1,6}){1,3}", re.I)
 SEVERAL = re.compile(r"\d\w? ?[,、;~至到&] ?\w?\d|^\d{3,}-\d{3,}$|^\d+(?:室|号)?[ (]+[^\d\s]{2,}")
 MOSTLY = 0.8
 
@@ -107,7 +107,8 @@ class Sheet:
         if not (text := shared or flat):
             return {}
         names = {Role.ROOM: text} if text.isdecimal() else taken_apart(text)
-        name = names[Role.ROOM]
+        if not (name := names.get(Role.ROOM)):
+            return {Role.LANDMARK: text} if shared else names
         if SHARED_TYPE.search(self._text(row, headers.TYPE)) or self._is_shared(name, bool(shared)):
             names[Role.LANDMARK] = names.pop(Role.ROOM)
         elif SEVERAL.search(name):
@@ -140,7 +141,7 @@ class Sheet:
         narrower = HOLDERS[HOLDERS.index(role) + 1 :]
         if Role.ROOM in own or self._text(row, role) or any(self._text(row, each) for each in narrower):
             return True
-        if not own or role not in self._merged or role not in (Role.AREA, Role.BUILDING):
+        if Role.LANDMARK not in own or role not in self._merged or role not in (Role.AREA, Role.BUILDING):
             return False
         part = self.part(own[Role.LANDMARK])
         if (part and part.role is Role.SPOT) or any(self._flats_below(index, role)):
@@ -190,8 +191,15 @@ class Sheet:
         return sum(repeats) >= MOSTLY * len(repeats) > 0
 
     def _check(self, index: int, names: Names) -> None:
-        if Role.ROOM in names and Role.BUILDING not in names and self._has_buildings:
-            raise BadRow(names[Role.ROOM], _("It has no building. Write that beside it."))
+        floor = key_of(names.get(Role.FLOOR, ""))
+        if any(map(str.isdecimal, floor)) and floor.isascii() and not is_code(floor):
+            raise BadRow(names[Role.FLOOR], _("Write the floor as a plain number."))
+        if (
+            not names.keys().isdisjoint((Role.UNIT, Role.ROOM))
+            and Role.BUILDING not in names
+            and self._has_buildings
+        ):
+            raise BadRow(list(names.values())[-1], _("It has no building. Write that beside it."))
         if names.keys().isdisjoint((Role.ROOM, Role.LANDMARK)) and Role.ROOM in self.columns and names:
             name = list(names.values())[-1]
             is_used = self._text(self.rows[index], headers.ALIASES) or any(

@@ -42,6 +42,7 @@ def test_routing_incidents_duplicates_and_the_dashboard_see_one_place(bot, admin
 
     edit_ticket(ticket=other, actor=DESK, location="3号楼201")
     assert (other.place, other.location, target_for(other)) == (first.place, "3栋201室", crew)
+    assert other.incident == first.incident
     figures = admin_client.get("/admin/dashboard/").context["figures"]
     (repeat,) = figures.repeats()
     assert (repeat.label, repeat.value, figures.by_building()[0].value) == ("3栋201室", 3, 3)
@@ -122,6 +123,15 @@ def test_staff_rename_find_and_delete_places(bot, admin_client):
     send(bot, "厨房的也坏了")
     assert found("紫荆阁") == []
     assert {each.place for each in tickets()} == {None}
+
+
+def test_a_whole_register_can_be_deleted_at_once(bot, admin_client):
+    register(bot, "楼栋,房号\n" + "".join(f"3,{number}\n" for number in range(1, 1100)))
+    chosen = {"action": "delete_selected", "_selected_action": place("3栋").pk}
+    page = admin_client.post(PLACES, chosen | {"select_across": 1, "index": 0})
+    assert list(page.context["queryset"]) == [place("3栋")]
+    admin_client.post(PLACES, chosen | {"post": "yes"})
+    assert not Location.objects.exists()
 
 
 def test_only_an_owner_of_the_bot_can_import(bot):

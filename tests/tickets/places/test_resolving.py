@@ -4,7 +4,7 @@ from bots.models import Bot
 from tests.tickets.places.helpers import COURT, ESTATE, register
 from tests.tickets.rules.chat import Chat
 from tickets.desk.site import Site
-from tickets.intake.place import Doubt, Source
+from tickets.intake.place import Doubt, Role, Source
 from tickets.intake.rules.actions import Outcome
 from tickets.models import Location
 
@@ -96,6 +96,7 @@ def test_a_flat_that_does_not_exist_is_queried_once_and_then_left(chat, wrong, n
         ("1-101", "一单元", "1栋1单元101室"),
         ("201", "5栋", "5栋201室"),
         ("201", "小白楼", "3栋201室"),
+        ("201", "5#201", "5栋201室"),
     ],
 )
 def test_a_number_that_several_flats_have_is_settled_by_the_answer(chat, said, answer, path):
@@ -112,6 +113,11 @@ def test_a_correction_keeps_nothing_that_the_register_had_filled_in(chat):
     assert listed(talk) == ("3栋202室", None)
 
 
+@pytest.mark.parametrize("flat", ["201", "1203"])
+def test_a_flat_that_the_register_doubts_or_completes_is_not_moved_by_other_talk(chat, flat):
+    assert chat(f"{flat}马桶漏水", "钥匙我放门卫了").only.fault.place.is_home
+
+
 def test_the_groups_building_settles_a_number(chat):
     talk = chat("201的灯坏了", building="小白楼")
     assert (listed(talk), talk.only.fault.place.source) == (("3栋201室", None), Source.DEFAULT_BUILDING)
@@ -120,6 +126,7 @@ def test_the_groups_building_settles_a_number(chat):
 def test_the_lift_is_enough_only_where_there_is_one(chat):
     talk = chat("电梯坏了")
     assert (listed(talk), talk.only.fault.place.source) == (("3栋电梯", None), Source.REGISTER)
+    assert listed(chat("地库电梯坏了")) == ("", None)
     assert chat("电梯坏了", building="5栋").places == ["5栋电梯"]
     assert chat(places=COURT).say("the lift is broken") is Outcome.NEED_MORE_INFO
 
@@ -132,6 +139,11 @@ def test_neighbours_who_use_different_names_share_a_ticket(chat):
 
 def test_a_place_that_is_named_after_its_equipment_is_still_that_thing(chat):
     assert chat("北区充电桩坏了").only.fault.things == Chat("3栋充电桩坏了").only.fault.things != ()
+
+
+def test_a_buildings_corridor_is_not_cut_in_two():
+    assert Chat("9栋楼道的灯坏了").places == ["9栋楼道"]
+    assert Chat("9栋楼道的灯坏了").only.fault.place.has(Role.SPOT)
 
 
 def test_a_nickname_that_is_no_flat_locates_nothing(chat):

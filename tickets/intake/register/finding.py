@@ -78,7 +78,10 @@ class Index:
         return _one_of(found)
 
     def _shared(self, place: Place, found: list[Entry], near: Entry | None) -> Match | None:
-        roles = (*COMMON, Role.INNER) if place.has(Role.FLOOR) else COMMON  # an office's kitchen
+        # With a floor, a kitchen is an office's.
+        roles: tuple[Role, ...] = (*COMMON, Role.INNER) if place.has(Role.FLOOR) else COMMON
+        if place.has(Role.LANDMARK) and not found:
+            roles = (Role.LANDMARK,)  # the lift by an unlisted car park is not the one that is listed
         for part in (part for part in place.parts if part.role in roles):
             shared = self.named(Role.LANDMARK, key_of(part.text), found) or _within(
                 self.meant(part.value), found

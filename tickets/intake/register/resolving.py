@@ -1,5 +1,6 @@
 """A place as the register has it, and the names that the register teaches the reader."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,6 +13,7 @@ from tickets.intake.register.names import is_code, key_of
 from tickets.intake.rules.places import ORDER, is_enough
 
 BUILDING_ENDINGS = ("栋", "号楼", "幢", "座")
+TWO_NUMBERS = re.compile(r"(\d{1,3}) ?[#/. ] ?(\d{3,4})")
 
 
 class Register:
@@ -35,6 +37,7 @@ class Register:
 
     def resolve(self, place: Place, near: Place | None = None) -> Place:
         """`place` under the register's names, with its listing. `near` is the group's default building."""
+        place = _as_building_and_flat(place)
         known = self.entry_of(place)
         if known and known.role is Role.ROOM:  # even if it has been renamed since
             match = Match(known)
@@ -115,3 +118,12 @@ class Register:
                 parts = [Part(each.role, each.key, each.name, implied=True) for each in entry.above]
                 role = Role.SPOT if any(part.role in WIDE for part in parts) else Role.LANDMARK
                 yield spot, Place.of([*parts, Part(role, self._value_of(entry), entry.name)])
+
+
+def _as_building_and_flat(place: Place) -> Place:
+    """In 3#201 or 3/201 on its own, the reader sees no building, and the flat must not be given another."""
+    if place.building or not (numbers := TWO_NUMBERS.fullmatch(place.text)):
+        return place
+    building, flat = numbers.groups()
+    parts = Part(Role.BUILDING, key_of(building), f"{building}-"), Part(Role.ROOM, key_of(flat), flat)
+    return Place.of(parts, place.source)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tickets.intake.place import COMMON, Place, Relation, Role
+from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import disagree, is_enough, is_located, is_same_shared_place
 
@@ -77,7 +77,9 @@ def accepts(fault: Fault, place: Place) -> bool:
         return False
     if not fault.place or not is_located(fault):
         return True
-    if fault.place.is_assumed or fault.place.doubt or fault.place.relation is Relation.OWN:
+    if fault.place.doubt and place.has(*ADDRESS) and place.relation is not Relation.PASSING:
+        return True  # the answer to the desk's query
+    if fault.place.is_assumed or fault.place.relation is Relation.OWN:
         return place.relation is not Relation.PASSING or place.is_home
     if place.bare:
         if place.relation is Relation.PASSING:
