@@ -61,7 +61,8 @@ def test_every_number_links_to_exactly_its_rows(history, bot, admin_client, limi
     shown = figures(client, days=7, **query)
     assert shown.reported.value == total
     charts = [shown.by_day, shown.by_category(), shown.by_building(), shown.repeats(), shown.corrected]
-    for chart in [[shown.reported, shown.overdue()], *charts, shown.backlog(), shown.pipeline()]:
+    pipeline = [each for each in shown.pipeline() if each.url != "/admin/paste/"]  # that page is no list
+    for chart in [[shown.reported, shown.overdue()], *charts, shown.backlog(), pipeline]:
         for figure in chart:
             assert len(listed(client, figure.url)) == figure.value, figure
     for figure in shown.times():
