@@ -11,7 +11,7 @@ from tests.bench.figures import Figure
 from tests.bench.sites import chat_bot, running_site
 from tests.fakes.model import FakeModel, Reply
 
-SELF_ID, TOKEN = 10001, "a benchmark's own token"
+SELF_ID, TOKEN = 10001, "a-benchmarks-own-token"
 GROUPS = 50
 ANSWER = json.dumps(["The office opens at nine."])
 SETTLING_SECONDS = 3
