@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench chaos lint translations constraints
+.PHONY: demo test bench chaos fuzz lint translations constraints
 
 demo: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/groupdesk demo $(ARGS)
@@ -14,6 +14,9 @@ bench: .venv/installed-test
 
 chaos: .venv/installed-test
 	$(BIN)/python -m tests.chaos $(ARGS)
+
+fuzz: .venv/installed-fuzz .venv/installed-test
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m tests.chaos.fuzzing $(ARGS)
 
 lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/ruff check .
@@ -28,7 +31,7 @@ translations: .venv/installed
 # Pins the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	$(BIN)/pip install --quiet --editable '.[test,fuzz,lint]'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt

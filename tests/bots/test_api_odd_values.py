@@ -1,4 +1,4 @@
-"""Odd requests that the API once answered with 500, or with something that its schema did not allow."""
+"""Values that would break the database's driver if they reached it unchecked."""
 
 from base64 import b64encode
 
