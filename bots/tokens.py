@@ -1,7 +1,9 @@
 import hashlib
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -29,7 +31,8 @@ def find_token(secret: str) -> ApiToken | None:
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION):
         token.last_used_at = now
-        token.save(update_fields=["last_used_at"])
+        with suppress(OperationalError):  # a full disk can still be read
+            token.save(update_fields=["last_used_at"])
     return token
 
 

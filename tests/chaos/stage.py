@@ -64,10 +64,13 @@ class Stage:
     def wait_for_workers(self):
         """Until each is at work, which is when it opens a connection."""
         names = {(worker.name,) for worker in self.workers}
+        deadline = time.monotonic() + 300
         with self.postgres.connect() as database:
-            eventually(
-                lambda: names <= set(database.execute("SELECT application_name FROM pg_stat_activity"))
-            )
+            connected = "SELECT application_name FROM pg_stat_activity"
+            while not names <= set(database.execute(connected)):
+                assert all(worker.poll() is None for worker in self.workers), "a worker died by itself"
+                assert time.monotonic() < deadline, "a worker never took up work"
+                time.sleep(0.3)
 
     def _new_site(self, **services):
         self.folder.mkdir()
