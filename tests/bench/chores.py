@@ -6,7 +6,6 @@ Each is given the same work whatever the size of the site, so that only the cost
 import json
 import time
 from datetime import timedelta
-from statistics import median
 
 from django.conf import settings
 from django.db import transaction
@@ -21,7 +20,7 @@ RECOVERING = 100
 
 
 def report():
-    """Prints the median ms of each as JSON."""
+    """Prints each one's least ms as JSON: they are so short that the rest is noise."""
     print(json.dumps({task: _time(import_string(task)) for task in settings.CELERY_BEAT_SCHEDULE}))
 
 
@@ -35,7 +34,7 @@ def _time(task):
             task()
             times.append((time.perf_counter() - began) * 1000)
             transaction.set_rollback(True)
-    return median(times)
+    return min(times)
 
 
 def _give_work():

@@ -97,8 +97,6 @@ class History:
             sent_at=at,
             received_at=at,
             state=when("n % 20011 = 0", "'parked'", "'handled'"),
-            lane=f"'sender:' || {self.sender_of('n')}",
-            queue="'default'",
             outcome=when(is_report, """'{"status": "SAVED", "ticket": ' || (n / 10) || '}'""", "'{}'"),
         )
 

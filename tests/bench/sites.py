@@ -22,7 +22,9 @@ class MeasuredSite(Site):
         return self.database.execute(sql).fetchone()[0]
 
     def wait_until_handled(self):
-        waiting = "SELECT EXISTS (SELECT 1 FROM bots_message WHERE state = 'queued')"
+        """The messages that it has by now."""
+        last = self.query("SELECT max(id) FROM bots_message")
+        waiting = f"SELECT count(*) FROM bots_message WHERE state = 'queued' AND id + 0 <= {last}"
         eventually(lambda: not self.query(waiting), seconds=600)
 
     def cpu_seconds(self):
