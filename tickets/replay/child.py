@@ -19,7 +19,7 @@ MOST_SHOWN = 1000  # of each list on the page
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # which ends the readers' processes too
     if hasattr(os, "nice"):
-        os.nice(10)  # the live desk comes first
+        os.nice(5)  # the live desk comes first
     options = json.loads(sys.stdin.buffer.readline())
     with TemporaryFile() as file:
         shutil.copyfileobj(sys.stdin.buffer, file)
