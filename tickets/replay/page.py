@@ -61,7 +61,7 @@ class ReplayForm(forms.Form):
         super().__init__(*args, **options)
         bots = visible_to(user, Bot.objects.order_by("id"))
         self.fields["bot"].queryset = bots  # type: ignore[attr-defined]
-        self.initial |= {"bot": bots.first(), "time_zone": settings.TIME_ZONE}
+        self.initial.update({"bot": bots.first(), "time_zone": settings.TIME_ZONE})
 
     def clean_bot(self) -> int | None:
         bot: Bot | None = self.cleaned_data["bot"]

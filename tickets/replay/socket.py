@@ -37,7 +37,9 @@ class ReplaySocket(StaffSocket):
     def groups_for(self, user: Any) -> list[str]:
         return ["replay"] if may_replay(user) else []
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+    async def receive(
+        self, text_data: str | None = None, bytes_data: bytes | None = None, **kwargs: Any
+    ) -> None:
         if self.job is None and text_data:
             self.pieces = asyncio.Queue[bytes](maxsize=1)
             self.job = asyncio.create_task(self._serve(text_data))
