@@ -141,7 +141,7 @@ def test_the_register_queries_a_pasted_flat_and_takes_the_answer_an_hour_later(b
     box.wait(hours=1)
     box.paste("3-202")
     (ticket,) = tickets()
-    assert (ticket.fault.place.doubt, ticket.place.name) == (None, "202")
+    assert (ticket.fault.place.doubt, ticket.place.name) == (None, "202室")
 
 
 def test_a_phone_note_keeps_the_callers_number_for_staff_and_strangers_share_no_flat(box):
