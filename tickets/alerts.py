@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from bots import alerts
+from bots.lanes import leases
 from bots.models import Bot
 from bots.models.deliveries import GIVEN_UP
 from bots.text import storable
@@ -56,6 +57,8 @@ def _alert_of_emergency(ticket: Ticket, options: DispatchSettings, now: datetime
 def _drop_undelivered(ticket: Ticket) -> None:
     """A target that was down gets the latest alert of an emergency, and not one for every pause."""
     undelivered = _earlier(ticket, Alert.Type.EMERGENCY).filter(state__in=[Alert.State.PENDING, *GIVEN_UP])
+    for lane in sorted(set(undelivered.values_list("lane", flat=True))):
+        leases.lock(lane)
     undelivered.update(state=Alert.State.REPLACED)
 
 

@@ -48,6 +48,11 @@ def schedule(key: str, due: Due) -> None:
     wake_on_commit(*due)
 
 
+def lock(key: str) -> None:
+    """Before changing a lane's items without adding work. `schedule` takes the same lock."""
+    _execute("UPDATE bots_lane SET queue = queue WHERE key = %s", key)
+
+
 def has_work(key: str) -> bool:
     return first_value("SELECT key FROM bots_lane WHERE key = %s", key) is not None
 

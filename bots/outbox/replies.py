@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.prepared import insert, prepared, update
 from bots import live, trail
 from bots.alerts import raise_alert
-from bots.lanes.leases import Due, lane_key, schedule
+from bots.lanes.leases import Due, lane_key, lock, schedule
 from bots.models import Conversation, Message, Reply, Topic
 from bots.models.conversations import ID_LENGTH
 from bots.outbox.delivery import LONGEST_PAUSE_SECONDS, Outbox, send_again
@@ -67,7 +67,9 @@ def say(
 def withdraw(*, conversation: Conversation, subject: str) -> int:
     """Drop the replies on a subject that no attempt has been made to send. Returns how many."""
     unsent = Reply.State.WITHHELD if conversation.is_pasted else Reply.State.PENDING
-    replies = _on_subject(lane_key("replies", conversation.pk), subject, state=unsent)
+    lane = lane_key("replies", conversation.pk)
+    if replies := _on_subject(lane, subject, state=unsent):
+        lock(lane)
     for reply in replies:
         reply.state = Reply.State.REPLACED
     return sum(update(reply, "state", state=unsent, attempts=0) for reply in replies)

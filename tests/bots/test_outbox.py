@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.db.models import F, QuerySet
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from bots.conversations import open_topic
@@ -189,3 +190,11 @@ def test_an_answer_in_a_thread_finds_its_topic_though_the_opening_reply_was_neve
     drain()
     assert receive(group.bot, "b", topic="their-topic", quoted_id="root").topic == topic
     assert receive(group.bot, "c", topic="their-topic").topic == topic
+
+
+def test_withdrawing_locks_the_lane_before_its_reply_as_a_claim_does_so_the_two_cannot_deadlock(group):
+    say(conversation=group, text="where?", subject="question")
+    with CaptureQueriesContext(connection) as queries:
+        assert withdraw(conversation=group, subject="question") == 1
+    written = [each["sql"].split()[1].strip('"') for each in queries if each["sql"].startswith("UPDATE")]
+    assert written == ["bots_lane", "bots_reply"]
