@@ -21,6 +21,7 @@ from agents.waiting import Deadline
 from bots.lanes.leases import lane_key
 from bots.lanes.waking import wake
 from bots.models import Bot, Lane, Message, Queue, Reply
+from bots.models.deliveries import GIVEN_UP
 from bots.platforms.base import platform_of
 from bots.platforms.connections.health import State, health_of
 from config.backup.versions import data_version, is_behind, unknown_migrations
@@ -208,6 +209,6 @@ def _left_to_people() -> Iterator[Finding]:
     if parked := Message.objects.filter(state=Message.State.PARKED).count():
         what = _("Messages that could not be handled: %d.") % parked
         yield Finding(Verdict.WARNING, part, what, f"{admin}bots/message/?state__exact=parked")
-    if undelivered := Reply.objects.filter(state__in=[Reply.State.FAILED, Reply.State.UNKNOWN]).count():
+    if undelivered := Reply.objects.filter(state__in=GIVEN_UP).count():
         what = _("Replies that were not delivered: %d.") % undelivered
         yield Finding(Verdict.WARNING, part, what, f"{admin}bots/reply/?delivery=undelivered")

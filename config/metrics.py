@@ -17,6 +17,7 @@ from prometheus_client.registry import Collector
 
 from agents.models import DailyUsage, Exit, Run
 from bots.models import Bot, Delivery, Lane, Message, Queue, Reply
+from bots.models.deliveries import GIVEN_UP
 from bots.platforms.connections import health
 from tickets.models import Alert, Order
 
@@ -57,7 +58,7 @@ def _messages(now: datetime) -> Iterator[Metric]:
 def _deliveries() -> Iterator[Metric]:
     state = Delivery.State
     waiting = Q(state__in=[state.PENDING, state.SENDING])
-    given_up = Q(state__in=[state.FAILED, state.UNKNOWN])
+    given_up = Q(state__in=GIVEN_UP)
     counts = {
         kind: model.objects.filter(waiting | given_up).aggregate(
             waiting=Count("pk", filter=waiting),
@@ -93,7 +94,9 @@ def _model_runs(now: datetime) -> Iterator[Metric]:
 
 def _model_usage() -> Iterator[Metric]:
     meanings = {"calls": "Model calls answered.", "tokens": "Their tokens.", "cost": "Their cost."}
-    totals = DailyUsage.objects.values_list("provider__name").annotate(*map(Sum, meanings))
+    totals = DailyUsage.objects.values_list("provider__name").annotate(
+        Sum("calls"), Sum("tokens"), Sum("cost")
+    )
     for column, (name, meaning) in enumerate(meanings.items(), start=1):
         counter = CounterMetricFamily(f"groupdesk_model_{name}", meaning, labels=["provider"])
         for row in totals:

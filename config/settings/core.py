@@ -37,7 +37,6 @@ INSTALLED_APPS = [
     "bots",
     "agents",
     "unfold.apps.BasicAppConfig",
-    "unfold.contrib.filters",
     "config.apps.StaffAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -9,7 +9,6 @@ from django.db import connection
 from django.dispatch import Signal
 
 from bots.inbox.handlers import Handler
-from bots.models import Message
 from config.logs import Discreet
 from tests.fakes.model import FakeModel, fails
 from tests.fakes.orders import SECRET, Receiver, running
@@ -104,7 +103,7 @@ def careless_task():
 
 def test_the_errors_that_libraries_log_quote_nobody_either(db, caplog, client, monkeypatch):
     def careless(*arguments, **options):
-        Message.objects.raw(f'SELECT bots_message."{WORDS}" FROM bots_message')[0]
+        raise ValueError(WORDS)
 
     caplog.handler.setFormatter(Discreet())
     signal = Signal()
