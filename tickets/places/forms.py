@@ -60,9 +60,7 @@ class LocationForm(forms.ModelForm[Location]):
 
 
 class ForBot(forms.Form):
-    bot = forms.ModelChoiceField(
-        Bot.objects.none(), label=_("Bot"), empty_label=None, widget=widgets.UnfoldAdminSelectWidget
-    )
+    bot = forms.ModelChoiceField(Bot.objects.none(), label=_("Bot"), empty_label=None)
     replaces = forms.BooleanField(
         label=_("Remove the places that are not in this list"),
         required=False,
@@ -115,8 +113,7 @@ class FileForm(ListForm):
 
 class NamesField(forms.CharField):
     def __init__(self, label: StrOrPromise, help_text: StrOrPromise) -> None:
-        widget = widgets.UnfoldAdminTextInputWidget
-        super().__init__(label=label, help_text=help_text, required=False, max_length=500, widget=widget)
+        super().__init__(label=label, help_text=help_text, required=False, max_length=500)
 
     def clean(self, value: Any) -> list[str]:
         return patterns.expand(super().clean(value))
