@@ -58,6 +58,7 @@ def test_a_program_for_the_released_api_still_works(client):
         ((*TICKET, "properties", "location"), GONE, "response 200.results[].location is gone"),
         ((*TICKET, "properties", "id", "type"), "string", "response 200.id has another type"),
         ((*TICKET, "properties", "status", "nullable"), True, "response 200.status may now be null"),
+        ((*TICKET, "properties", "opened_at", "format"), "date", "response 200.opened_at has another type"),
         ((*TICKET, "required"), [], "response 200.id may now be absent"),
         (("components", "schemas", "TicketStatusEnum", "type"), "integer", "200.status has another type"),
     ],

@@ -100,7 +100,9 @@ def _output(old, new, where):
         if not all(any(not any(_output(a, b, where)) for a in _choices(old)) for b in _choices(new)):
             yield f"{where} has a new form"
         return
-    if not _fits(new.get("type"), old.get("type")) or old.get("format") not in (None, new.get("format")):
+    # An integer's format depends on the database.
+    promised = old.get("format") if old.get("type") == "string" else None
+    if not _fits(new.get("type"), old.get("type")) or promised not in (None, new.get("format")):
         yield f"{where} has another type"
     if new.get("nullable") and not old.get("nullable"):
         yield f"{where} may now be null"
