@@ -37,7 +37,8 @@ def line_up(message: Message, handler: Handler[Any] | None, *, downloads: bool =
     else:
         message.queue = Queue.NETWORK if downloads else Queue.DEFAULT
     message.state = Message.State.QUEUED
-    schedule(message.lane, Due(message.queue, timezone.now()))
+    crowd = message.conversation_id if in_sender_lane(message) else 0
+    schedule(message.lane, Due(message.queue, timezone.now()), crowd=crowd)
 
 
 def enter(message: Message, *, downloads: bool) -> Handler[Any] | None:

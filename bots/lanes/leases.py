@@ -4,6 +4,7 @@ Locks are taken in one order: the conversation, then the lane, then the lane's i
 """
 
 import secrets
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,6 +18,11 @@ from django.utils import timezone
 from bots.lanes.waking import wake_on_commit
 
 _DUE = "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
+
+LONGEST_ROUND = 32  # turns
+Value = str | int | datetime
+
+_served: defaultdict[str, deque[int]] = defaultdict(lambda: deque(maxlen=LONGEST_ROUND))  # by queue
 
 
 class LeaseLost(Exception):
@@ -36,14 +42,15 @@ def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.LANE_LEASE_SECONDS)
 
 
-def schedule(key: str, due: Due) -> None:
+def schedule(key: str, due: Due, *, crowd: int = 0) -> None:
     """Make a lane due by then at the latest. Call it in the transaction that adds the work, and first."""
     _execute(
-        "INSERT INTO bots_lane (key, queue, due_at, lease) VALUES (%s, %s, %s, '')"
+        "INSERT INTO bots_lane (key, queue, due_at, lease, crowd) VALUES (%s, %s, %s, '', %s)"
         " ON CONFLICT (key) DO UPDATE SET due_at = excluded.due_at WHERE excluded.due_at < bots_lane.due_at",
         key,
         due.queue,
         due.at,
+        crowd,
     )
     wake_on_commit(*due)
 
@@ -63,22 +70,34 @@ def postpone(key: str, *, until: datetime) -> None:
 
 def any_due(queue: str) -> bool:
     """A look that takes no lock, since most drains end in finding nothing."""
-    return first_value(f"{_DUE} LIMIT 1", queue, timezone.now()) is not None
+    if first_value(f"{_DUE} LIMIT 1", queue, timezone.now()) is None:
+        _served[queue].clear()
+        return False
+    return True
 
 
 def claim(queue: str) -> "Lease | None":
-    """Lease the free lane that has been due the longest."""
+    """Lease the free lane that has been due the longest, of a crowd that has had no turn in this round."""
+    served = _served[queue]
+    if (besides := tuple({*served} - {0})) and (lease := _claim(queue, besides)):
+        return lease
+    served.clear()
+    return _claim(queue, ())
+
+
+def _claim(queue: str, besides: tuple[int, ...]) -> "Lease | None":
     token = secrets.token_hex(16)
+    others = f"AND crowd NOT IN ({', '.join(['%s'] * len(besides))})" if besides else ""
     skip_locked = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
-    key = first_value(
+    statement = (
         "UPDATE bots_lane SET lease = %s, leased_until = %s"
-        f" WHERE key = ({_DUE} ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key",
-        token,
-        lease_end(),
-        queue,
-        timezone.now(),
+        f" WHERE key = ({_DUE} {others} ORDER BY due_at LIMIT 1 {skip_locked}) RETURNING key, crowd"
     )
-    return Lease(key=key, queue=queue, token=token) if key else None
+    with _run(statement, (token, lease_end(), queue, timezone.now(), *besides)) as cursor:
+        for key, crowd in cursor.fetchall():
+            _served[queue].append(crowd)
+            return Lease(key=key, queue=queue, token=token)
+    return None
 
 
 @dataclass(frozen=True)
@@ -109,22 +128,22 @@ class Lease:
             )
             wake_on_commit(*next_work)
 
-    def _on_own_row(self, statement: str, *values: str | datetime) -> None:
+    def _on_own_row(self, statement: str, *values: Value) -> None:
         if not _execute(f"{statement} WHERE key = %s AND lease = %s", *values, self.key, self.token):
             raise LeaseLost(self.key)
 
 
-def first_value(statement: str, *values: str | datetime) -> str | None:
+def first_value(statement: str, *values: Value) -> str | None:
     with _run(statement, values) as cursor:
         return next((str(row[0]) for row in cursor.fetchall()), None)
 
 
-def _execute(statement: str, *values: str | datetime) -> int:
+def _execute(statement: str, *values: Value) -> int:
     with _run(statement, values) as cursor:
         return int(cursor.rowcount)
 
 
-def _run(statement: str, values: Sequence[str | datetime]) -> CursorWrapper:
+def _run(statement: str, values: Sequence[Value]) -> CursorWrapper:
     database = connections[DEFAULT_DB_ALIAS]
     adapt, cursor = database.ops.adapt_datetimefield_value, database.cursor()
     cursor.execute(statement, [adapt(each) if isinstance(each, datetime) else str(each) for each in values])

@@ -19,6 +19,8 @@ class Lane(models.Model):
     due_at = models.DateTimeField()
     lease = models.CharField(max_length=32, default="")
     leased_until = models.DateTimeField(null=True)
+    # Of a sender's lane, its conversation. A crowd's lanes share one turn a round, however many they are.
+    crowd = models.BigIntegerField(default=0, db_default=0)
 
     class Meta:
         indexes = [models.Index(fields=["queue", "lease", "due_at"], name="lane_by_due")]

@@ -114,6 +114,17 @@ def test_what_the_senders_handler_leaves_is_answered_together_in_the_conversatio
     assert Reply.objects.get(text="chat: pass3").topic.key == "t1"
 
 
+def test_groups_take_turns_however_many_of_their_senders_wait(bot, use_handlers):
+    use_handlers("Echo")
+    drain()
+    for group, senders in {"a": 4, "b": 3, "c": 1}.items():
+        for number in range(senders):
+            receive(bot, f"{group}{number}", conversation=group, sender=f"u{number}")
+    drain()
+    handled = list(Reply.objects.order_by("id").values_list("text", flat=True))
+    assert handled == ["a0", "b0", "c0", "a1", "b1", "a2", "b2", "a3"]
+
+
 def test_a_message_that_nobody_takes_is_ignored(bot, use_handlers):
     use_handlers()
     assert receive(bot, "hello").status == "IGNORED"
