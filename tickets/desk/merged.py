@@ -7,7 +7,7 @@ from bots.inbox.handlers import NotYet
 from bots.models import Member
 from tickets.desk import loading
 from tickets.intake.reading import Act
-from tickets.intake.rules.state import State
+from tickets.intake.rules.state import OWN_TICKETS, State
 from tickets.models import Ticket
 
 FOLLOW_UPS = (Act.STILL_BROKEN, Act.ASK_STATUS, Act.CANCEL, Act.CANCEL_ALL, Act.FIXED)
@@ -17,7 +17,7 @@ LOCK_PAUSE = 0.2
 def with_tickets_elsewhere(state: State, member: Member) -> State:
     """It takes those groups' locks. Our own is held already, out of order, so it must not wait for them."""
     elsewhere = Ticket.objects.filter(reporters__member=member).exclude(conversation=member.conversation_id)
-    latest = elsewhere.order_by("-reporters__last_report_at")[: loading.OWN_TICKETS]
+    latest = elsewhere.order_by("-reporters__last_report_at")[:OWN_TICKETS]
     if not (groups := dict(latest.values_list("pk", "conversation"))):
         return state
     free = locked_conversations().select_for_update(no_key=True, skip_locked=True)

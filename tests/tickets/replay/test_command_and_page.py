@@ -10,7 +10,9 @@ from playwright.sync_api import expect
 from bots.models import Bot, Role
 from tests.support.site import ROOT, Site
 from tests.support.staff import signed_in
+from tests.tickets.places.helpers import ESTATE, register
 from tickets.models import IntakeSettings, SiteWord, Ticket
+from tickets.replay import reading
 from tickets.replay.page import ReplayForm
 
 CHAT = (
@@ -63,6 +65,16 @@ def test_a_bot_lends_its_settings_and_words_and_gains_no_ticket(db, tmp_path, ca
     (ticket,) = json.loads(capsys.readouterr().out)
     assert (ticket["status"], ticket["category"], ticket["location"]) == ("draft", "sports", "Flat 4B")
     assert not Ticket.objects.exists()
+
+
+def test_a_bot_s_register_makes_one_place_of_its_names(db, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(reading, "WORTH_SHARING", 1)  # its names must reach the readers' processes
+    register(Bot.objects.create(slug="desk"), ESTATE)
+    (chat := tmp_path / "chat.csv").write_text(
+        "时间,发送人,内容\n2026/3/7 下午3:04,甲,小白楼电梯坏了\n2026/3/7 下午4:00,乙,三栋电梯坏了\n"
+    )
+    call_command("replay", chat, "--json", "--bot=desk")
+    assert [ticket["reporters"] for ticket in json.loads(capsys.readouterr().out)] == [["甲", "乙"]]
 
 
 @pytest.mark.parametrize(
