@@ -81,12 +81,12 @@ def sections(user: Any) -> list[Section]:
 
 def next_after(ticket: Ticket, user: Any) -> int | None:
     """The one below it in the queue, or else the top one. What somebody else is seeing to is passed over."""
-    rows = _in_order(waiting_for(user)).values_list("pk", "need", "taken_by_user", Q(taken_at=None))
+    rows = _in_order(waiting_for(user)).values_list("pk", "need", "taken_by_user", "taken_at")
     ranks = {need: rank for rank, need in enumerate(Need)}
     waiting = sorted(rows, key=lambda row: ranks[row[1]])
     below = next((index for index, (pk, *_rest) in enumerate(waiting) if pk == ticket.pk), 0)
-    for pk, need, taker, is_free in waiting[below:] + waiting[:below]:
-        if pk != ticket.pk and (is_free or taker == user.pk or need in (Need.ORDER, Need.FLAGGED)):
+    for pk, need, taker, taken_at in waiting[below:] + waiting[:below]:
+        if pk != ticket.pk and (not taken_at or taker == user.pk or need in (Need.ORDER, Need.FLAGGED)):
             return int(pk)
     return None
 
