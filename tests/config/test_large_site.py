@@ -1,4 +1,6 @@
-"""What a page or a task costs, in steps of SQLite's engine. Its plans are the same at any size."""
+"""That no message, task or page reads a site's history. SQLite's plans are the same at any size."""
+
+import re
 
 import pytest
 from django.conf import settings
@@ -10,17 +12,18 @@ from bots.models import Bot, Message, Reply
 from bots.tokens import issue_token
 from config.models import Retention
 from tests.bench.history import seed
+from tests.support.pipeline import send
 from tests.support.staff import signed_in
 from tickets.models import Ticket
 from tickets.review import queue
-
-pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite counts its steps")
 
 MESSAGES, TICKETS = 20_000, 2000
 
 
 @pytest.fixture
 def desk(db):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite counts its steps")
     bot = Bot.objects.create(pk=1, slug="desk", platform="api")
     seed(MESSAGES)
     return signed_in("read_only", bot)
@@ -71,3 +74,14 @@ def test_a_search_reads_its_table_once_and_pages_as_ever(desk):
         assert list(page.result_list) == list(rows.order_by("-id")[start : start + page.list_per_page]) != []
         assert page.result_count == rows.count()
         assert sum(f"%{page.query}%" in query["sql"] for query in queries) == 1, address
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="it reads PostgreSQL's plans")
+def test_neither_a_report_nor_the_queue_tests_every_row_against_a_subquery(bot, admin_user):
+    with CaptureQueriesContext(connection) as queries:
+        send(bot, "3栋502厨房水管漏水了")
+        assert queue.sections(admin_user)
+    reads = [query["sql"] for query in queries if query["sql"].startswith("SELECT")]
+    with connection.cursor() as cursor:
+        plans = "\n".join(line for sql in reads for (line,) in cursor.execute(f"EXPLAIN {sql}"))
+    assert re.findall(r"Filter:.* OR \(hashed SubPlan.*", plans) == []

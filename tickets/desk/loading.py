@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from agents.prepared import first, prepared
 from bots.models import Attachment, Member, Message
@@ -23,6 +23,8 @@ from tickets.intake.rules.state import (
     State,
 )
 from tickets.models import MessageContext, Reporter, Ticket
+
+M = TypeVar("M", bound=Model)
 
 
 def as_read(messages: Sequence[Message]) -> list[reading.Message]:
@@ -95,12 +97,20 @@ def _tickets_in_play(member_id: int, conversation_id: int, since: datetime) -> Q
     here = Ticket.objects.filter(conversation=conversation_id)
     latest = here.open().order_by("-last_report_at").values("pk")
     reports = Reporter.objects.filter(member=member_id).order_by("-last_report_at").values("ticket")
-    wanted = (
-        Ticket.objects.filter(pk__in=reports[:OWN_TICKETS])
-        | Ticket.objects.filter(pk__in=latest.filter(at_home=False)[:SHARED_TICKETS])
-        | Ticket.objects.filter(pk__in=latest.filter(last_report_at__gte=since)[:LATEST_TICKETS])
+    wanted = _any_of(
+        Ticket,
+        reports.filter(ticket__conversation=conversation_id)[:OWN_TICKETS],
+        latest.filter(at_home=False)[:SHARED_TICKETS],
+        latest.filter(last_report_at__gte=since)[:LATEST_TICKETS],
     )
-    return wanted.filter(conversation=conversation_id).order_by("id")
+    return wanted.order_by("id")
+
+
+def _any_of(model: type[M], *ids: QuerySet[Any, Any]) -> QuerySet[M]:
+    """By a union. Given `id IN (…) OR id IN (…)`, PostgreSQL reads the whole table."""
+    rows = model._default_manager
+    one, *others = (rows.filter(pk__in=each).values("pk") for each in ids)
+    return rows.filter(pk__in=one.union(*others, all=True))
 
 
 def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
@@ -142,9 +152,10 @@ def _ids_by_reporter(ticket_ids: tuple[int, ...], relation: str) -> dict[int, li
 def _recent(member_id: int, conversation_id: int, before_id: int, since: datetime) -> QuerySet[Message]:
     """In a busy group, the sender's own messages are found even behind fifty of other people's."""
     newest = Message.objects.filter(pk__lt=before_id).order_by("-id").values("pk")
-    rows = (
-        Message.objects.filter(pk__in=newest.filter(conversation=conversation_id)[:RECENT_MESSAGES])
-        | Message.objects.filter(pk__in=newest.filter(member=member_id)[:RECENT_MESSAGES])
+    rows = _any_of(
+        Message,
+        newest.filter(conversation=conversation_id)[:RECENT_MESSAGES],
+        newest.filter(member=member_id)[:RECENT_MESSAGES],
     ).filter(kind=Message.Kind.MESSAGE, sent_at__gte=since)
     read = rows.exclude(state=Message.State.PARKED).select_related("member")
     return read.only("text", "sent_at", "member__external_id", "member__name").order_by("id")
