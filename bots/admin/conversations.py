@@ -30,6 +30,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
     list_display = ["__str__", "bot", "mode_label", "muted", "energy_level", "last_message_at"]
     list_filter = ["bot", "mode", "is_direct", "muted"]
     search_fields = ["title", "external_id"]
+    list_per_page = 50
     ordering = ["-last_message_at"]
     readonly_fields = ["link", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
     fields = ["link", "title", "mode", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]

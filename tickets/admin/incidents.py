@@ -45,6 +45,7 @@ class WithTickets(ModelAdmin):
     actions = ["approve_selected", "resolve_selected"]
     list_filter = ["bot"]
     list_select_related = ["bot"]
+    list_per_page = 50
     ordering = ["-starts_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
