@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from tempfile import SpooledTemporaryFile
+from contextlib import suppress
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO
 
 from django.conf import settings
@@ -23,6 +24,8 @@ class BufferBodies:
     def __init__(self, app: App) -> None:
         self.app = app
         self.limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        with suppress(OSError):
+            gettempdir()  # now, because it finds the folder by writing to it, which needs room
 
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
         try:

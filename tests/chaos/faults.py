@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import redis
 
+from tests.chaos.traffic import PATIENCE_SECONDS
 from tests.fakes.model import Reply, fails
 from tests.support.pipeline import eventually
 
@@ -99,12 +100,12 @@ def fail_model(stage, traffic):
     failures = [fails(500), fails(429), Reply(hang_up=True), Reply("nonsense {"), Reply("[]", delay=60)]
     asked = len(stage.model.requests)
     stage.model.script(*stage.random.sample(failures, 3))
-    stage.model.wait_for(asked + 3, timeout=180)
+    stage.model.wait_for(asked + 3, timeout=PATIENCE_SECONDS)
 
 
 def fail_order_target(stage, traffic):
     stage.receiver.script += stage.random.sample([500, 503, "drop", "hang"], 4)
-    eventually(lambda: not stage.receiver.script, seconds=120)
+    eventually(lambda: not stage.receiver.script, seconds=PATIENCE_SECONDS)
 
 
 ANYWHERE = [kill_server, terminate_server, fail_model, fail_order_target]

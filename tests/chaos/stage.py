@@ -7,7 +7,7 @@ import re
 import time
 from contextlib import ExitStack, closing, contextmanager
 
-from tests.chaos.traffic import LINE, TROUBLES
+from tests.chaos.traffic import LINE, PATIENCE_SECONDS, TROUBLES
 from tests.fakes.model import FakeModel, Reply
 from tests.fakes.orders import Receiver, running
 from tests.fakes.platforms.onebot import OneBot
@@ -64,7 +64,7 @@ class Stage:
     def wait_for_workers(self):
         """Until each is at work, which is when it opens a connection."""
         names = {(worker.name,) for worker in self.workers}
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + PATIENCE_SECONDS
         with self.postgres.connect() as database:
             connected = "SELECT application_name FROM pg_stat_activity"
             while not names <= set(database.execute(connected)):

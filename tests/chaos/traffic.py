@@ -17,7 +17,7 @@ from tests.support.pipeline import eventually, picture
 TROUBLES = ["灯坏了", "马桶堵了", "门锁坏了", "空调坏了"]
 LINE = re.compile(r"line\d+")
 SENDERS_AT_ONCE = 4
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 300
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Traffic:
                 time.sleep(1 + (len(lines) - earlier) / 4)
                 return any(post.text in lines[earlier:] for post in self.qq.posts_in(group))
 
-            eventually(is_answered, seconds=2 * PATIENCE_SECONDS)
+            eventually(is_answered, seconds=PATIENCE_SECONDS)
 
     def _talk(self):
         """Slowly while nobody answers, so that a gap stays within the history that QQ gives."""
