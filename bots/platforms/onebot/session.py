@@ -36,6 +36,7 @@ class Session:
         self._link, self._calls, self._self_id = link, calls, self_id
         self._platform = OneBot(link.bot)
         self._behind: dict[str, datetime] = {}  # groups whose gap is not filled yet, and when it began
+        self._left_a_gap = False  # it is closing, and the next session's history must fill the gap
         self._thread = ThreadPoolExecutor(1, "onebot", translation.activate, (link.bot.language,))
 
     def start(self) -> Future[None]:
@@ -55,6 +56,7 @@ class Session:
             try:
                 job(*arguments)
             except LinkClosed:
+                self._left_a_gap = True
                 logger.warning("bot %s dropped a message: its connection is closing", self._link.bot.slug)
             except Exception:
                 logger.exception("bot %s could not handle an event", self._link.bot.slug)
@@ -68,6 +70,7 @@ class Session:
             self._link.claim(by_force=True)
             self._come_online()
         except Exception:
+            self._left_a_gap = True
             self._link.close()
             raise
 
@@ -133,6 +136,8 @@ class Session:
         except PermanentError:  # of this group alone, which it may have left
             return
         except DeliveryError as error:
+            if self._link.closed.is_set():
+                raise LinkClosed from None
             self._behind.clear()
             # Some clients never answer what they do not know, and that is no news at every connect.
             if cache.add(warned, True, None):
@@ -147,6 +152,9 @@ class Session:
                 self._receive(incoming, event)
 
     def _receive(self, incoming: Incoming, event: Payload) -> None:
+        # History is read from a group's latest message on, so storing this one would hide the gap.
+        if self._left_a_gap and incoming.kind == Message.Kind.MESSAGE and not incoming.is_direct:
+            raise LinkClosed
         for index, file in enumerate(incoming.files):
             if file.kind == Attachment.Kind.VOICE and (audio := self._playable_voice(event)):
                 incoming.files[index] = replace(file, source="", data=audio)
