@@ -29,7 +29,7 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
 
     @wraps(build)
     def run(*arguments: P.args, **options: P.kwargs) -> list[Row]:
-        shapes = tuple(each if each in (None, ()) else type(each) for each in arguments)
+        shapes: Any = tuple(each if each in (None, ()) else type(each) for each in arguments)
         try:
             return compiled(shapes, tuple(options.items())).run(arguments)
         except EmptyResultSet:

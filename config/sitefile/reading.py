@@ -55,6 +55,10 @@ def _fraction(loader: _Loader, node: yaml.ScalarNode) -> float | str:
     return number
 
 
+def _as_written(loader: _Loader, node: yaml.ScalarNode) -> str:
+    return loader.construct_scalar(node)
+
+
 def _boolean(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
     text = loader.construct_scalar(node)
     return text.lower() == "true" if text.lower() in ("true", "false") else text
@@ -63,7 +67,7 @@ def _boolean(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
 _Loader.add_constructor("tag:yaml.org,2002:int", _integer)
 _Loader.add_constructor("tag:yaml.org,2002:float", _fraction)
 _Loader.add_constructor("tag:yaml.org,2002:bool", _boolean)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node))
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_written)
 
 
 def read_site_file(content: bytes) -> dict[str, Any]:

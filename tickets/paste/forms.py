@@ -37,8 +37,9 @@ class Photos(forms.Field):
         return [self._checked(file) for file in files]
 
     def _checked(self, file: "UploadedFile[bytes]") -> bytes:
+        data: bytes = file.read()
         try:
-            if len(data := file.read()) > MAX_BYTES:
+            if len(data) > MAX_BYTES:
                 raise Unavailable(TOO_LARGE)
             as_picture(data, pixels=THUMBNAIL_PIXELS)
         except Unavailable as reason:

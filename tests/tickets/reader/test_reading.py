@@ -108,6 +108,15 @@ def test_phone_numbers_and_door_codes_stay_out_of_a_ticket(text, secret):
     assert secret not in fault.description + fault.place.text
 
 
+def test_a_unit_before_a_room_is_a_staircase_and_alone_a_flat():
+    assert [part.role.value for part in READER.place("Building 3 unit 2 room 201").parts] == [
+        "building",
+        "unit",
+        "room",
+    ]
+    assert [part.role.value for part in READER.place("Building 3 unit 2").parts] == ["building", "room"]
+
+
 def test_an_error_code_is_no_secret():
     assert redact("flat 1203 shows error code E104") == "flat 1203 shows error code E104"
 

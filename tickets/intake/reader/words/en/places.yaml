@@ -23,6 +23,7 @@ addresses:
     (?<![\d.])\d{1,3} <name> (?:close|road|rd|street|st|avenue|ave|lane|drive|way|place|gardens|crescent|terrace|mews)
   unit: |
     (?:stair(?:well|case)?|core|entrance|entry) (?:[b-h]|\d{1,2})
+    unit \d{1,2}(?=,? (?:room|rm|flat|apt|apartment) \d{3})
   area: |
     phase \d|<side> campus
   floor: |
