@@ -44,10 +44,10 @@ class WaitForResults:
 
         await self.app(scope, receive, send_unless_held)
         if held:
-            for event in await self._later_answer(scope, first=held):
+            for event in await self._later_answer(scope, receive, first=held):
                 await send(event)
 
-    async def _later_answer(self, scope: Event, *, first: list[Event]) -> list[Event]:
+    async def _later_answer(self, scope: Event, receive: Receive, *, first: list[Event]) -> list[Event]:
         """The message is stored, so if the database fails meanwhile, the first answer stands."""
         headers = dict(first[0]["headers"])
         message_id, conversation_id, seconds = headers.pop(WAIT_HEADER.encode()).split()
@@ -59,7 +59,7 @@ class WaitForResults:
         with suppress(TimeoutError, *DATABASE_FAILURES):
             async with asyncio.timeout(float(seconds)):
                 await _until_handled(int(message_id), int(conversation_id))
-        await self.app(_get(scope, path=headers[b"location"].decode()), _no_body, keep)
+        await self.app(_get(scope, path=headers[b"location"].decode()), receive, keep)
         if later[0]["status"] < 500:
             return later
         return [{**first[0], "headers": list(headers.items())}, *first[1:]]
@@ -104,7 +104,3 @@ def _is_queued(message_id: int) -> bool:
 def _get(scope: Event, *, path: str) -> Event:
     headers = [(name, value) for name, value in scope["headers"] if not name.startswith(b"content-")]
     return {**scope, "method": "GET", "path": path, "query_string": b"", "headers": headers}
-
-
-async def _no_body() -> Event:
-    return {"type": "http.request"}

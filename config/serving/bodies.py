@@ -12,7 +12,8 @@ from bots import disk
 from bots.api.waiting import App, Event, Receive, Send
 from config.serving.outages import DISK_IS_FULL
 
-CHUNK = 1024 * 1024
+BODY = "groupdesk.body"  # in the scope: the whole body, as a file
+KEPT_IN_MEMORY = 1024 * 1024
 PATIENCE_SECONDS = 60  # for each piece of the body
 
 
@@ -42,17 +43,15 @@ class BufferBodies:
 
     async def _pass_on(self, scope: Event, receive: Receive, send: Send) -> None:
         self._check_size(int(dict(scope["headers"]).get(b"content-length", 0)))
-        with SpooledTemporaryFile(CHUNK) as body:
+        with SpooledTemporaryFile(KEPT_IN_MEMORY) as body:
             await self._receive(receive, body)
             size = body.tell()
             body.seek(0)
 
-            async def replay() -> Event:
-                return {"type": "http.request", "body": body.read(CHUNK), "more_body": body.tell() < size}
-
             # WSGI reads no further than the length, which a chunked request does not give.
             headers = [header for header in scope["headers"] if header[0] != b"content-length"]
-            await self.app({**scope, "headers": [*headers, (b"content-length", b"%d" % size)]}, replay, send)
+            headers.append((b"content-length", b"%d" % size))
+            await self.app({**scope, "headers": headers, BODY: body}, receive, send)
 
     async def _receive(self, receive: Receive, body: IO[bytes]) -> None:
         while True:

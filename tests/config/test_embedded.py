@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from config.asgi import REQUEST_THREADS
+from config.serving.threads import THREADS
 from tests.fakes.photos import running_host
 from tests.support.pipeline import eventually, picture
 from tests.support.site import Site
@@ -57,7 +57,7 @@ def test_a_wait_that_runs_out_answers_queued(site):
 
 
 def test_more_callers_can_wait_than_there_are_threads(site):
-    callers = REQUEST_THREADS + 8
+    callers = THREADS + 8
     with running_host() as host, ThreadPoolExecutor(callers) as threads:
         link = host.hang()
         waiting = [threads.submit(site.send, sender=f"s{n}", imageUrl=link) for n in range(callers)]
