@@ -4,8 +4,8 @@ import socket
 import ssl
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache, lru_cache
 
 import httpx
 
@@ -15,8 +15,10 @@ from .errors import ModelError
 
 CONNECT_SECONDS = 5
 MAX_RESPONSE_BYTES = 4 * 1024 * 1024
+HEADERS = {"Accept": "application/json", "Accept-Encoding": "identity", "User-Agent": "groupdesk"}
 
 _idle_clients: list[httpx.Client] = []
+_parsed = lru_cache(httpx.URL)
 
 
 @cache
@@ -45,12 +47,14 @@ def post(
     url: str, *, content: bytes, headers: dict[str, str], deadline: Deadline
 ) -> tuple[httpx.Response, bytes]:
     seconds = max(deadline.remaining, 0.001)
-    timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+    timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)).as_dict()
     try:
-        with (
-            _borrowed_client() as client,
-            client.stream("POST", url, content=content, headers=headers, timeout=timeout) as response,
-        ):
+        # Not by the client's `build_request`, which costs as much as the exchange, and would add cookies.
+        request = httpx.Request(
+            "POST", _parsed(url), content=content, headers=HEADERS | headers, extensions={"timeout": timeout}
+        )
+        with _borrowed_client() as client, closing(client.send(request, stream=True)) as response:
+            timeout["read"] = max(deadline.remaining, 0.001)
             body = _read(response, deadline)
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         if not deadline.passed:
@@ -66,18 +70,19 @@ def post(
 def _read(response: httpx.Response, deadline: Deadline) -> bytes:
     """A busy server may send blank lines for minutes, and each one restarts httpx's own timeout."""
     connection = response.extensions["network_stream"].get_extra_info("socket")
-    watchdog = threading.Timer(deadline.remaining, _hang_up, [connection])
-    watchdog.daemon = True
-    watchdog.start()
-    try:
-        body = bytearray()
-        for chunk in response.iter_bytes():
+    chunks = response.iter_bytes()
+    body = bytearray(next(chunks, b""))
+    with ExitStack() as stack:
+        if response.headers.get("content-length") != str(response.num_bytes_downloaded):
+            watchdog = threading.Timer(deadline.remaining, _hang_up, [connection])
+            watchdog.daemon = True
+            watchdog.start()
+            stack.callback(watchdog.cancel)
+        for chunk in chunks:
             body += chunk
             if len(body) > MAX_RESPONSE_BYTES:
                 raise ModelError(f"The answer is larger than {MAX_RESPONSE_BYTES} bytes")
-        return bytes(body)
-    finally:
-        watchdog.cancel()
+    return bytes(body)
 
 
 def _hang_up(connection: socket.socket) -> None:

@@ -4,14 +4,16 @@ from functools import cache, lru_cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db.models import BigAutoField, BooleanField, CharField, ForeignKey, Model, TextField
+
+_AS_IT_IS = {CharField: str, TextField: str, BooleanField: bool, ForeignKey: int, BigAutoField: int}
 
 
 def insert(*rows: Model) -> None:
     """Store a few new rows of one model, whose ids the database gives."""
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insert(type(rows[0]), len(rows))
-    params = [each.get_db_prep_save(each.pre_save(row, True), connection) for row in rows for each in fields]
+    params = [_stored(each, each.pre_save(row, True), connection) for row in rows for each in fields]
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         for row, (pk,) in zip(rows, sorted(cursor.fetchall()), strict=True):
@@ -23,10 +25,16 @@ def update(row: Model, *names: str, **while_: Any) -> bool:
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _update(type(row), names, tuple(while_))
     values = [*(getattr(row, each.attname) for each in fields[: len(names)]), row.pk, *while_.values()]
-    params = [each.get_db_prep_save(value, connection) for each, value in zip(fields, values, strict=True)]
+    params = [_stored(each, value, connection) for each, value in zip(fields, values, strict=True)]
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return bool(cursor.rowcount)
+
+
+def _stored(field: Any, value: Any, connection: Any) -> Any:
+    if type(value) is _AS_IT_IS.get(type(field)) or (value is None and field.is_relation):
+        return value
+    return field.get_db_prep_save(value, connection)
 
 
 @lru_cache

@@ -36,6 +36,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def create_cursor(self, name: str | None = None) -> Any:
         return self.connection.cursor(factory=_Cursor)
 
+    def cursor(self) -> Any:
+        """The checks that are left out concern async code and connections that go stale."""
+        if self.connection is None or self.queries_logged:
+            return super().cursor()
+        try:
+            return self.make_cursor(self.create_cursor())
+        except base.Database.Error:
+            return super().cursor()  # which raises it as Django's
+
     def _queue_lone_write(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if self._holds_write_lock or not sql.startswith(("INSERT", "UPDATE", "DELETE")):
             return execute(sql, *rest)
