@@ -17,7 +17,7 @@ from agents.protocols import DIALECTS, Dialect, Malformed
 from agents.tools import ToolContext
 from agents.tools.results import Envelope
 from agents.tools.toolbox import Toolbox
-from agents.trace import Result, Trace
+from agents.trace import Result, Trace, Write
 from agents.waiting import Deadline
 
 MAX_CALLS_A_STEP = 16
@@ -36,6 +36,7 @@ def run_agent(
     purpose: str = "chat",
     scope: str = "",
     labels: Iterable[str] = (),
+    take_last_write: Callable[[Write], None] | None = None,
 ) -> Result:
     """Answer the end of `history`. A failing model or tool gives a named exit, never an exception.
 
@@ -43,11 +44,18 @@ def run_agent(
     `instructions` join the system prompt. `parse_answer` makes `Result.value`, or raises a ValueError
     whose text the model gets in its one corrective turn. Tools see `tool_context` as `context.caller`.
     A summary is stored under `history_key`. `labels` name the people whose words the history holds.
+    A caller that is about to commit anyway can `take_last_write` of the trace; until then the run has no id.
     """
     provider, deadline = agent.provider, Deadline(agent.max_seconds)
     question = history[-1].text if history else ""
     trace = Trace(
-        agent=agent, provider=provider, purpose=purpose, question=question, scope=scope, labels=labels
+        agent=agent,
+        provider=provider,
+        purpose=purpose,
+        question=question,
+        scope=scope,
+        labels=labels,
+        take_last_write=take_last_write,
     )
     in_reach = [*pictures, *(picture for turn in reversed(history) for picture in reversed(turn.pictures))]
     with trace.recording_a_crash():

@@ -1,7 +1,7 @@
 """Collects a run's events, and writes them in one transaction whenever a step is over."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +17,8 @@ from agents.waiting import milliseconds_since
 
 JSON_LINES = "application/x-ndjson; charset=utf-8"
 PROGRESS = ("exit", "answer", "steps", "prompt_tokens", "completion_tokens", "cost", "duration_ms", "labels")
+
+Write = Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Trace:
         question: str,
         scope: str,
         labels: Iterable[str],
+        take_last_write: Callable[[Write], None] | None = None,
     ) -> None:
         self.run = Run(
             agent=agent,
@@ -51,6 +54,7 @@ class Trace:
             scope=scope,
             labels=pack_labels(labels),
         )
+        self._take_last_write = take_last_write
         self._started = time.monotonic()
         self._events: list[Event] = []
         self._usage: list[tuple[Provider, Usage]] = []
@@ -68,23 +72,28 @@ class Trace:
         self.run.cost += usage.cost
 
     def save(self) -> None:
-        if not self._events:
-            return
-        run = self.run
+        if self._events:
+            with transaction.atomic():
+                self._unsaved()()
+
+    def _unsaved(self) -> Write:
+        """For a transaction. If that is rolled back, it can be done again."""
+        run, events, spent, is_new = self.run, self._events, self._usage, self.run.pk is None
         run.duration_ms = milliseconds_since(self._started)
-        with transaction.atomic():
-            if run.pk is None:
-                insert(run)
-                exists = True
-            else:  # erasing a person may have deleted it meanwhile, and it must not come back
-                exists = update(run, *PROGRESS)
-            if exists:
-                for event in self._events:
-                    event.run = run
-                insert(*self._events)
-            for provider, usage in self._usage:
-                add_daily_usage(provider=provider, usage=usage)
         self._events, self._usage = [], []
+
+        def write() -> None:
+            if is_new:
+                insert(run)
+            # Erasing a person may have deleted it meanwhile, and it must not come back.
+            if is_new or update(run, *PROGRESS):
+                for event in events:
+                    event.run = run
+                insert(*events)
+            for provider, usage in spent:
+                add_daily_usage(provider=provider, usage=usage)
+
+        return write
 
     def finish(self, exit: Exit, *, answer: str = "", value: Any = None, detail: str = "") -> Result:
         run = self.run
@@ -99,6 +108,8 @@ class Trace:
             usage=total,
             duration_ms=milliseconds_since(self._started),
         )
+        if self._take_last_write:
+            self._take_last_write(self._unsaved())
         self.save()
         return Result(exit, run, run.answer, value, detail)
 

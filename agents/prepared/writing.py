@@ -1,10 +1,19 @@
 """Like `bulk_create` and `QuerySet.update`, these send no signals and take no expressions."""
 
+from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import BigAutoField, BooleanField, CharField, ForeignKey, Model, TextField
+from django.db.models import (
+    BigAutoField,
+    BooleanField,
+    CharField,
+    DateTimeField,
+    ForeignKey,
+    Model,
+    TextField,
+)
 
 _AS_IT_IS = {CharField: str, TextField: str, BooleanField: bool, ForeignKey: int, BigAutoField: int}
 
@@ -34,6 +43,8 @@ def update(row: Model, *names: str, **while_: Any) -> bool:
 def _stored(field: Any, value: Any, connection: Any) -> Any:
     if type(value) is _AS_IT_IS.get(type(field)) or (value is None and field.is_relation):
         return value
+    if type(value) is datetime and type(field) is DateTimeField:
+        return connection.ops.adapt_datetimefield_value(value)
     return field.get_db_prep_save(value, connection)
 
 

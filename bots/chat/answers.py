@@ -78,6 +78,7 @@ def ask_agent(*, batch: Batch, new: Sequence[Message]) -> Result | None:
             history_key=history_key(conversation=conversation, topic=batch.last.topic),
             scope=bot.slug,
             labels=history.labels,
+            take_last_write=batch.records.append,
         )
 
 

@@ -42,12 +42,12 @@ class ChatHandler(Handler[Attempt]):
         if not self._pay(batch):
             return Attempt(skipped="no_energy")
         result = ask_agent(batch=batch, new=new)
-        trail.note_run((each.pk for each in batch.messages), result.run.pk if result else None)
         return Attempt(new, result, skipped="" if result else "withdrawn")
 
     def commit(self, batch: Batch, reading: Attempt) -> Outcome:
         conversation, result = batch.conversation, reading.result
         run, verdict = result.run if result else None, self._verdict(batch, reading)
+        trail.note_run((each.pk for each in batch.messages), run.pk if run else None)
         if result and verdict == "answered":
             for text in result.value[: conversation.bot.max_replies]:
                 batch.say(text, message=asking(reading.new)[-1], run=run)

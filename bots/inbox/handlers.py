@@ -1,6 +1,6 @@
 """The plug-in point for everything that reacts to messages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
@@ -41,6 +41,8 @@ class Batch:
     messages: list[Message]
     lease: Lease | None = None  # none while the message is being accepted
     replies: list[Reply] = field(default_factory=list)
+    # Writes that `read` leaves for the turn's commit. If there is none, they are made all the same.
+    records: list[Callable[[], None]] = field(default_factory=list)
 
     @property
     def last(self) -> Message:

@@ -74,14 +74,22 @@ class InboxWorker(Worker):
         )
 
     def _handle(self, batch: Batch, handler: Handler[Any] | None) -> None:
-        from_sender = routing.in_sender_lane(batch.last)
         if self.lease.queue != Queue.DEFAULT:
-            if from_sender:
+            if routing.in_sender_lane(batch.last):
                 store_pending(batch.messages)
             close_old_connections()
-        reading = handler.read(batch) if handler else None
+        try:
+            self._commit(batch, handler, handler.read(batch) if handler else None)
+        except Exception:
+            if batch.records:
+                with transaction.atomic():
+                    _write_records(batch)
+            raise
 
+    def _commit(self, batch: Batch, handler: Handler[Any] | None, reading: Any) -> None:
+        from_sender = routing.in_sender_lane(batch.last)
         with batch.locked():
+            _write_records(batch)
             outcome = handler.commit(batch, reading) if handler else Outcome(passes_on=True)
             routing.note_outcome(batch, outcome)
             for message in batch.messages:
@@ -110,6 +118,11 @@ class InboxWorker(Worker):
             self.lease.key,
         )
         self.lease.release(Due(queue, timezone.now() + timedelta(seconds=pause)) if queue else None)
+
+
+def _write_records(batch: Batch) -> None:
+    for write in batch.records:
+        write()
 
 
 def _waiting(lane: str) -> QuerySet[Message]:
