@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Message
-from bots.outbox.errors import DeliveryError, PermanentError
+from bots.outbox.errors import DeliveryError, PermanentError, UnknownOutcome
 from bots.platforms.connections.calls import Calls
 from bots.platforms.connections.health import alert_of_outage, note_error
 from bots.platforms.connections.link import Link, LinkClosed
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 HISTORY_MESSAGES = 100
 HISTORY_AGE = timedelta(days=1)
-HISTORY_SECONDS = 3  # live messages wait this long for a client that ignores the question
+HISTORY_SECONDS = 3  # live messages wait twice this long for a client that ignores the question
 
 
 class Session:
@@ -92,7 +92,10 @@ class Session:
             alert_of_outage(bot=self._link.bot, error=error)
 
     def _come_online(self) -> None:
-        if self._link.is_up or self._link.closed.is_set():
+        if self._link.is_up:
+            return
+        if self._link.closed.is_set():
+            self._left_a_gap = True
             return
         self._link.up(self._calls)
         latest = Message.objects.filter(conversation=OuterRef("pk")).order_by("-id").values("sent_at")[:1]
@@ -126,9 +129,7 @@ class Session:
             return
         warned = f"onebot-no-history:{self._link.bot.pk}"
         try:
-            history = self._platform.call(
-                "get_group_msg_history", seconds=HISTORY_SECONDS, group_id=int(group), count=HISTORY_MESSAGES
-            )
+            history = self._history(group)
         except Unsupported:
             self._behind.clear()
             logger.info("the QQ client of bot %s gives no history", self._link.bot.slug)
@@ -150,6 +151,13 @@ class Session:
             if incoming and incoming.sent_at and incoming.sent_at >= since.replace(microsecond=0):
                 incoming.conversation = group
                 self._receive(incoming, event)
+
+    def _history(self, group: str) -> Payload:
+        """Asked twice, since the time also runs out when it is this process that stood still."""
+        question = {"seconds": HISTORY_SECONDS, "group_id": int(group), "count": HISTORY_MESSAGES}
+        with suppress(UnknownOutcome):
+            return self._platform.call("get_group_msg_history", **question)
+        return self._platform.call("get_group_msg_history", **question)
 
     def _receive(self, incoming: Incoming, event: Payload) -> None:
         # History is read from a group's latest message on, so storing this one would hide the gap.

@@ -56,8 +56,8 @@ async def onebot_socket(scope: Event, receive: Receive, send: Send) -> None:
         await _read(receive, session, calls)
     finally:
         closing.cancel()
+        link.close()  # first, so that whoever waits for a result sees why none comes
         calls.end()
-        link.close()
         await asyncio.shield(asyncio.wrap_future(session.finish()))
 
 
