@@ -9,9 +9,10 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from agents.models import DailyUsage, Run
 from bots import energy
 from bots.chat.handler import ChatHandler
-from bots.models import Conversation, EnergyChange
+from bots.models import Conversation, EnergyChange, Lane
 from bots.tasks import recover_energy
 from tests.bots.chat.fixtures import configure, conversation, energy_log, said
 from tests.support.pipeline import drain_without_pauses, receive, send
@@ -89,6 +90,21 @@ def test_a_crash_never_spends_twice_and_a_parked_message_is_refunded(talker, cra
         drain_without_pauses()
     assert (conversation().energy, said()) == (left, replies)
     assert EnergyChange.objects.filter(reason="spent").count() == 1
+    assert [run.events.count() for run in Run.objects.all()] == [3, 3, 3]
+    assert DailyUsage.objects.get().calls == 3
+
+
+def test_a_worker_that_lost_its_lease_writes_its_trace_and_nothing_else(talker):
+    read = ChatHandler.read
+
+    def overtaken(*arguments):
+        reading = read(*arguments)
+        Lane.objects.update(lease="another's")
+        return reading
+
+    with mock.patch.object(ChatHandler, "read", overtaken):
+        assert send(talker, "hello").status == "QUEUED"
+    assert (Run.objects.get().exit, said()) == ("finished", [])
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
