@@ -1,5 +1,6 @@
 """SQLite whose writers queue on a lock. Its own busy-wait sleeps, and lets a thread starve."""
 
+import sqlite3
 import threading
 from collections.abc import Callable
 from functools import lru_cache
@@ -42,7 +43,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return super().cursor()
         try:
             return self.make_cursor(self.create_cursor())
-        except base.Database.Error:
+        except sqlite3.Error:
             return super().cursor()  # which raises it as Django's
 
     def _queue_lone_write(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
