@@ -113,7 +113,8 @@ class MemoryDesk:
         if reading.faults or reading.act not in (Act.NONE, Act.DISMISS) or reading.sender in self.contexts:
             return None
         last_report = next(reversed(self._own[reading.sender].values()), None)
-        if last_report and reading.at - last_report <= max(self.settings.lifetime, self.settings.dedup):
+        lately = max(self.settings.lifetime, self.settings.dedup, self.settings.patience)
+        if last_report and reading.at - last_report <= lately:
             return None
         decision = decide(State(settings=self.settings), reading)
         return decision if decision.outcome is Outcome.IGNORED else None

@@ -140,3 +140,9 @@ def test_a_call_for_a_repair_is_asked_what_is_broken(words):
     chat.say(words, days=3)
 
     assert (len(chat.live), chat.said[-1].reply) == (1, Reply.ASK_FAULT)
+
+
+def test_a_bare_flat_completes_a_report_hours_later_where_the_desk_is_patient():
+    chat = Chat("the light is broken", patience=timedelta(days=3))
+    chat.say("4B", hours=2)
+    assert chat.places == ["4B"]
