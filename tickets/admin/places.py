@@ -46,7 +46,7 @@ class LocationAdmin(ModelAdmin):
     list_before_template = "tickets/places/ways_in.html"
 
     class Media:
-        css = {"all": ["bots/admin.css", "tickets/places.css"]}
+        css = {"all": ["tickets/places.css"]}
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.list_view)
