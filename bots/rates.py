@@ -1,15 +1,18 @@
 """Limits for the ways in that can say "slow down". Each process counts by itself, so Redis is not needed."""
 
-import hashlib
+import threading
 import time
+from collections import Counter
+from functools import lru_cache
 
 from django.conf import settings
-from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from bots.models import Bot
 
 WINDOW_SECONDS = 60
+
+_lock = threading.Lock()
 
 
 class TooFast(Exception):
@@ -25,7 +28,15 @@ def count_message(*, bot: Bot, conversation: str, sender: str) -> None:
         ((conversation, sender), settings.SENDER_RATE_LIMIT, _("A sender may send %d messages a minute.")),
         ((conversation,), settings.CONVERSATION_RATE_LIMIT, _("A conversation takes %d messages a minute.")),
     ]
-    for who, limit, reason in limits:
-        key = "rate:" + hashlib.sha256(repr((window, bot.pk, who)).encode()).hexdigest()
-        if not cache.add(key, 1, timeout=2 * WINDOW_SECONDS) and cache.incr(key) > limit:
-            raise TooFast(reason % limit, retry_after=WINDOW_SECONDS - elapsed)
+    with _lock:
+        counts = counts_in(window)
+        for who, limit, reason in limits:
+            counts[bot.pk, who] += 1
+            if counts[bot.pk, who] > limit:
+                raise TooFast(reason % limit, retry_after=WINDOW_SECONDS - elapsed)
+
+
+@lru_cache(maxsize=1)
+def counts_in(window: float) -> Counter[tuple[int, tuple[str, ...]]]:
+    """Only the present minute's are kept. Django's cache would hold on to the expired ones."""
+    return Counter()

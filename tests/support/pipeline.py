@@ -10,6 +10,7 @@ from django.utils import timezone
 from PIL import Image
 from rest_framework.test import APIClient
 
+from bots import rates
 from bots.inbox.accepting import accept
 from bots.inbox.incoming import Incoming, IncomingFile
 from bots.lanes.draining import take_turn
@@ -64,6 +65,7 @@ def eventually(condition, seconds=60):
 @pytest.fixture
 def bot(transactional_db):
     cache.clear()
+    rates.counts_in.cache_clear()
     return Bot.objects.create(slug="desk", platform="api", settle_seconds=0)
 
 
