@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from tickets import models
 from tickets.categories import category_label
+from tickets.intake.place import Source
 from tickets.intake.rules.state import Ticket, TicketStatus
 from tickets.transcripts.dates import Order
 from tickets.transcripts.lines import Line, Transcript
@@ -50,7 +51,7 @@ class Replayed:
             "intent": fault.intent,
             "category": fault.category,
             "location": self.location,
-            "location_assumed": bool(fault.place and fault.place.is_assumed),
+            "location_assumed": bool(fault.place and fault.place.source not in (Source.SAID, Source.STAFF)),
             "description": fault.description,
             "emergency": fault.emergency,
             "reporters": ticket.reporters,
