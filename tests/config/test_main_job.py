@@ -72,6 +72,6 @@ def test_the_demos_addresses_and_login_lead_to_whole_pages_with_sample_tickets(d
 
         client.headers["Accept-Language"] = "zh-CN"
         tickets = whole_page(client, f"{admin}tickets/ticket/")
-        assert "3-201" in tickets
+        assert "3栋201室" in tickets  # the register's name for 3-201
         assert "工单" in tickets
         assert tickets.count('id="alarms"') == 1  # from a template that extends its namesake

@@ -42,7 +42,7 @@ def test_a_bot_may_be_saved_before_its_secrets_are_known(db, settings):
     for platform in settings.PLATFORMS:
         bot = Bot(slug="new", platform=platform)
         bot.full_clean()
-        assert platform_of(bot).is_ready is (platform in ("api", "web"))
+        assert platform_of(bot).is_ready is (platform in ("api", "web", "paste"))
 
 
 def test_the_page_shows_the_connection_the_last_message_and_the_last_error(telegram, admin_client):
