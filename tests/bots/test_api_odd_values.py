@@ -3,6 +3,9 @@
 from base64 import b64encode
 
 import pytest
+from django.db import connection
+
+BEFORE_THE_YEAR_1 = 200 if connection.vendor == "postgresql" else 404  # only PostgreSQL has such times
 
 
 def cursor(text):
@@ -14,7 +17,7 @@ def cursor(text):
     [
         ("tickets", cursor("p=abc"), 404),
         ("replies", cursor("p=abc"), 404),
-        ("replies", cursor("p=0001-01-01T00:00:00%2B08:00"), 404),
+        ("replies", cursor("p=0001-01-01T00:00:00%2B08:00"), BEFORE_THE_YEAR_1),
         ("runs", cursor("p=%00"), 404),
         ("conversations", cursor("p=" + "9" * 40), 200),
         ("replies", {"sent_after": "0001-01-01T00:00:00+08:00"}, 400),
