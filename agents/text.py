@@ -30,7 +30,8 @@ def _omit_if_base64(match: re.Match[str]) -> str:
 
 def storable(text: str) -> str:
     """Without what a database refuses: NUL, and the half of a surrogate pair."""
-    return _HALF_AN_EMOJI.sub("\ufffd", text.replace("\0", ""))
+    text = text.replace("\0", "")
+    return text if text.isascii() else _HALF_AN_EMOJI.sub("\ufffd", text)
 
 
 def scrub_text(text: str) -> str:

@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 
 from agents.prepared import prepared
-from bots.models import Conversation, Topic
+from bots.models import Conversation, Member, Topic
 
 
 def locked_conversations() -> QuerySet[Conversation]:
@@ -19,6 +19,11 @@ def lock_conversation(conversation: Conversation) -> None:
     (fresh,) = _locked_by_id(conversation.pk)
     for field in Conversation._meta.concrete_fields:
         setattr(conversation, field.attname, getattr(fresh, field.attname))
+
+
+@prepared
+def members_with_id(conversation_id: int, sender: str) -> QuerySet[Member]:
+    return Member.objects.filter(conversation=conversation_id, external_id=sender)
 
 
 def open_topic(*, conversation: Conversation) -> Topic:

@@ -38,7 +38,8 @@ def find_token(secret: str) -> ApiToken | None:
 
 @prepared
 def _valid_tokens(digest: str) -> QuerySet[ApiToken]:
-    return ApiToken.objects.select_related("bot").filter(digest=digest, revoked_at=None)
+    tokens = ApiToken.objects.select_related("bot").filter(digest=digest, revoked_at=None)
+    return tokens.only("name", "last_used_at", "bot__slug")
 
 
 def _digest(secret: str) -> str:

@@ -2,12 +2,20 @@ import os
 import threading
 from typing import Any
 
-from celery import Celery, signals
+from celery import Celery, beat, signals
 
 app = Celery("groupdesk")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
+
+
+class Scheduler(beat.Scheduler):
+    """It keeps nothing on disk, since every periodic task is safe to miss or repeat."""
+
+    def adjust(self, n: float, drift: float = 0) -> float:
+        """Celery's own wakes 10 ms before each task, and spins until then."""
+        return n
 
 
 @signals.setup_logging.connect

@@ -1,10 +1,12 @@
 """What reporters' messages do to a ticket. The caller holds the lock of the ticket's conversation."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db.models import QuerySet
 
-from agents.prepared import first, prepared
+from agents.prepared import first, insert, prepared, save
+from bots.conversations import members_with_id
 from bots.models import Attachment, Conversation, Member, Message
 from tickets.desk.site import Site
 from tickets.intake.rules import state
@@ -30,7 +32,7 @@ def save_reported(*, conversation: Conversation, value: state.Ticket, member: Me
     ticket.last_report_at = max((report.at for report in value.reports), default=value.opened_at)
     ticket.set_fault(Site.of(conversation).settings.placed(value.fault))
     if is_new:
-        ticket.save()
+        save(ticket)
     reporters, photos = _set_reporters(ticket, value.reports, is_new=is_new)
     if kind == Kind.AMENDED and not (change.changes or reporters or photos):
         change.save()
@@ -68,8 +70,9 @@ def _set_reporters(ticket: Ticket, reports: tuple[state.Report, ...], *, is_new:
         if row := known.get(report.sender):
             _add_to_report(row, report)
         else:
-            member = ticket.conversation.members.get(external_id=report.sender)
-            row = ticket.reporters.create(member=member, last_report_at=report.at, language=report.language)
+            (member,) = members_with_id(ticket.conversation_id, report.sender)
+            row = Reporter(ticket=ticket, member=member, last_report_at=report.at, language=report.language)
+            save(row)
             _link(row, report.messages, report.photos)
     photos = {photo for report in reports for photo in report.photos}
     return len(senders) - len(known), len(photos) - len(photos_before)
@@ -85,10 +88,15 @@ def _add_to_report(row: Reporter, report: state.Report) -> None:
 
 def _link(row: Reporter, messages: Collection[str], photos: Collection[str]) -> None:
     """They are looked up, since one may have been deleted while a context held its id."""
-    if messages:
-        row.messages.add(*Message.objects.filter(pk__in=messages).values_list("pk", flat=True))
+    for pk in _existing(tuple(map(int, messages)), model=Message) if messages else ():
+        insert(Reporter.messages.through(reporter_id=row.pk, message_id=pk))
     if photos:
-        row.photos.add(*Attachment.objects.filter(pk__in=photos).values_list("pk", flat=True))
+        row.photos.add(*_existing(tuple(map(int, photos)), model=Attachment))
+
+
+@prepared
+def _existing(ids: tuple[int, ...], *, model: type[Message | Attachment]) -> QuerySet[Any, int]:
+    return model.objects.filter(pk__in=ids).values_list("pk", flat=True)
 
 
 def flag_ticket(*, ticket: Ticket, flag: Ticket.Flag) -> None:

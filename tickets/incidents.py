@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from agents.prepared import prepared
+from agents.prepared import prepared, save, update
 from bots.models import Bot
 from tickets.desk.site import Site
 from tickets.intake.place import Role
@@ -31,7 +31,7 @@ def group_with_its_kind(*, ticket: Ticket) -> None:
     if (incident.pk if incident else None) != ticket.incident_id:
         left = ticket.incident_id
         ticket.incident = incident
-        ticket.save(update_fields=["incident", "updated_at"])
+        save(ticket, "incident", "updated_at")
         _dissolve_if_lonely(left)
 
 
@@ -64,14 +64,26 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
     if ticket.intent != Intent.REPAIR or not ticket.location or not _peers(ticket):
         return None
     # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
-    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=ticket.conversation.bot_id)
+    _lock_bot(ticket.conversation.bot_id)
     if not (peers := _peers(ticket)):
         return None
     incident = next((peer.incident for peer in peers if peer.incident), None) or _open_incident(peers[-1])
-    loose = Ticket.objects.filter(pk__in=[peer.pk for peer in peers], incident=None)
-    free = list(loose.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-    Ticket.objects.filter(pk__in=free).update(incident=incident, updated_at=timezone.now())
+    if loose := tuple(peer.pk for peer in peers if not peer.incident):
+        for peer in _lock_loose(loose):
+            peer.incident, peer.updated_at = incident, timezone.now()
+            update(peer, "incident", "updated_at")
     return incident
+
+
+@prepared
+def _lock_bot(pk: int) -> QuerySet[Bot]:
+    return Bot.objects.select_for_update(no_key=True).only("pk").filter(pk=pk)
+
+
+@prepared
+def _lock_loose(ids: tuple[int, ...]) -> QuerySet[Ticket]:
+    loose = Ticket.objects.filter(pk__in=ids, incident=None).only("pk")
+    return loose.select_for_update(no_key=True, skip_locked=True)
 
 
 def _peers(ticket: Ticket) -> list[Ticket]:

@@ -1,15 +1,16 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import lru_cache, wraps
+from operator import itemgetter
 from typing import Any, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, QuerySet, query
+from django.db.models.base import ModelState
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
-Collect = Callable[[list[Any], list[Any]], None]  # adds what a row's columns stand for to the list
 
 _MANY = "/* many */ %s"
 
@@ -64,7 +65,7 @@ class _Select:
             for position, (converters, column) in compiler.get_converters(columns).items()
             for convert in converters
         ]
-        self._collect = _collector(queryset, compiler)
+        self._make = _maker(queryset, compiler)
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
@@ -85,22 +86,44 @@ class _Select:
         for stored in rows:
             row = list(stored[: self._width])
             for position, convert, column in self._converters:
-                row[position] = convert(row[position], column, connection)
-            self._collect(row, found)
+                if row[position] is not None:
+                    row[position] = convert(row[position], column, connection)
+            found.append(self._make(row))
         return found
 
 
-def _collector(queryset: QuerySet[Any, Any], compiler: Any) -> Collect:
+def _maker(queryset: QuerySet[Any, Any], compiler: Any) -> Callable[[list[Any]], Any]:
     gives = queryset._iterable_class
     if gives is query.ValuesListIterable:
-        return lambda row, found: found.append(tuple(row))
+        return tuple
     if gives is query.FlatValuesListIterable:
-        return lambda row, found: found.append(row[0])
+        return itemgetter(0)
     if gives is not query.ModelIterable or compiler.annotation_col_map:
         raise TypeError("a prepared queryset gives models without annotations, or a values_list")
-    # What `select_related` uses to build an object and attach it to another. Here the other is the list.
-    into_a_list = {"from_parent": False, "local_setter": list.append, "remote_setter": lambda *_: None}
-    populator: Any = query.RelatedPopulator
-    model = compiler.klass_info | into_a_list
-    collect: Collect = populator(model, compiler.select, DEFAULT_DB_ALIAS).populate
-    return collect
+    return _Instances(compiler.klass_info, compiler.select).make
+
+
+class _Instances:
+    """Makes a model's objects as unpickling does, since `Model.__init__` costs more than the query."""
+
+    def __init__(self, info: dict[str, Any], select: list[Any]) -> None:
+        self._model = info["model"]
+        self._positions = {select[at][0].target.attname: at for at in info["select_fields"]}
+        self._pk_position = self._positions[self._model._meta.pk.attname]
+        self._related = [
+            (_Instances(each, select).make, each["local_setter"], each["remote_setter"])
+            for each in info.get("related_klass_infos", ())
+        ]
+
+    def make(self, row: list[Any]) -> Any:
+        if row[self._pk_position] is None:  # an outer join found none
+            return None
+        instance = object.__new__(self._model)
+        instance.__dict__ = {name: row[at] for name, at in self._positions.items()}
+        instance._state = state = ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        for make, attach, attach_back in self._related:
+            attach(instance, related := make(row))
+            if related is not None:
+                attach_back(related, instance)
+        return instance

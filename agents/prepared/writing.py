@@ -1,10 +1,10 @@
-"""Like `bulk_create` and `QuerySet.update`, these send no signals and take no expressions."""
+"""These take no expressions, and only `save` sends signals."""
 
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
 from django.db.models import (
     BigAutoField,
     BooleanField,
@@ -13,9 +13,12 @@ from django.db.models import (
     ForeignKey,
     Model,
     TextField,
+    signals,
 )
+from django.utils import timezone
 
 _AS_IT_IS = {CharField: str, TextField: str, BooleanField: bool, ForeignKey: int, BigAutoField: int}
+_NULL_AS_IT_IS = {*_AS_IT_IS, DateTimeField}
 
 
 def insert(*rows: Model) -> None:
@@ -40,8 +43,28 @@ def update(row: Model, *names: str, **while_: Any) -> bool:
         return bool(cursor.rowcount)
 
 
+def save(row: Model, *names: str) -> None:
+    """`Model.save` for a model that does not override it: all of a new row, or these fields of an old one."""
+    is_new = row._state.adding
+    details = {"raw": False, "using": DEFAULT_DB_ALIAS, "update_fields": None if is_new else frozenset(names)}
+    signals.pre_save.send(type(row), instance=row, **details)
+    if is_new:
+        insert(row)
+    else:
+        for name in _stamped(type(row)).intersection(names):
+            setattr(row, name, timezone.now())
+        if not update(row, *names):
+            raise DatabaseError(f"{row._meta.label} {row.pk} is gone")
+    signals.post_save.send(type(row), instance=row, created=is_new, **details)
+
+
+@cache
+def _stamped(model: Any) -> frozenset[str]:
+    return frozenset(each.name for each in model._meta.concrete_fields if getattr(each, "auto_now", False))
+
+
 def _stored(field: Any, value: Any, connection: Any) -> Any:
-    if type(value) is _AS_IT_IS.get(type(field)) or (value is None and field.is_relation):
+    if type(value) is _AS_IT_IS.get(type(field)) or (value is None and type(field) in _NULL_AS_IT_IS):
         return value
     if type(value) is datetime and type(field) is DateTimeField:
         return connection.ops.adapt_datetimefield_value(value)

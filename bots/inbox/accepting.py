@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from agents.prepared import first, insert, prepared, update
 from bots import live, trail
-from bots.conversations import locked_conversations
+from bots.conversations import locked_conversations, members_with_id
 from bots.inbox import routing
 from bots.inbox.handlers import Batch, Handler
 from bots.inbox.incoming import Incoming
@@ -73,11 +73,6 @@ def _delivered(conversation_id: int, key: str) -> QuerySet[Message]:
     return Message.objects.filter(conversation=conversation_id, delivery_key=key)
 
 
-@prepared
-def _members(conversation_id: int, sender: str) -> QuerySet[Member]:
-    return Member.objects.filter(conversation=conversation_id, external_id=sender)
-
-
 def _locked_conversation(bot: Bot, incoming: Incoming) -> Conversation:
     conversation = first(_locked_groups(bot.pk, incoming.conversation))
     if conversation is None:
@@ -124,7 +119,7 @@ def _build_message(conversation: Conversation, incoming: Incoming, *, now: datet
 
 def _member(conversation: Conversation, incoming: Incoming) -> Member:
     name = incoming.sender_name[:NAME_LENGTH]
-    member = first(_members(conversation.pk, incoming.sender))
+    member = first(members_with_id(conversation.pk, incoming.sender))
     if member is None:
         member = Member(conversation=conversation, external_id=incoming.sender, is_bot=incoming.sender_is_bot)
         member.name, member.language = name, language_of(incoming.text)

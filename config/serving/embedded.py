@@ -5,14 +5,14 @@ import threading
 from datetime import timedelta
 
 from celery.app.trace import setup_worker_optimizations
-from celery.beat import Scheduler, Service
+from celery.beat import Service
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
 from bots.lanes.local import LocalQueue
 from bots.lanes.sweeping import recover_leases, sweep
-from config.celery import app
+from config.celery import Scheduler, app
 
 
 def start_tasks(loop: asyncio.AbstractEventLoop) -> None:

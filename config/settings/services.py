@@ -62,7 +62,7 @@ CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("default", "netwo
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # every periodic task is safe to miss or repeat
+CELERY_BEAT_SCHEDULER = "config.celery:Scheduler"
 
 # Threads of one worker process that may drain each queue's lanes at once.
 LANE_THREADS = {

@@ -6,9 +6,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import translation
 
+from agents.prepared import prepared
 from bots.conversations import open_topic
 from bots.inbox.handlers import Batch
 from bots.models import ReplyMode, Topic
@@ -20,7 +21,7 @@ from tickets.incidents import planned_outage_for
 from tickets.intake.rules import state
 from tickets.intake.rules.actions import Reply, Say
 from tickets.intake.rules.places import lacks_place
-from tickets.models import MessageContext, Reporter, Ticket
+from tickets.models import Incident, MessageContext, Reporter, Ticket
 
 CROWD = 3  # with this many reporters of one trouble in a group, the bot says so once and then keeps quiet
 
@@ -127,15 +128,23 @@ class Voice:
         if self.private or row.is_planned:
             return False
         if row.incident:
-            if row.incident.told.filter(pk=conversation.pk).exists():
+            if _told(row.incident.pk, conversation.pk):
                 return True
-            reporters = Reporter.objects.filter(
-                ticket__incident=row.incident, member__conversation=conversation
-            )
-            if reporters.values("member").distinct().count() < CROWD:
+            if len(_a_crowd_of_reporters(row.incident.pk, conversation.pk)) < CROWD:
                 return False
             row.incident.told.add(conversation)
         elif (turn := ticket.reporters.index(self.member.external_id) + 1) != CROWD:
             return turn > CROWD
         self.send(wording.desk_knows(ticket, private=self.private), settles=True)
         return True
+
+
+@prepared
+def _told(incident_id: int, conversation_id: int) -> QuerySet[Incident]:
+    return Incident.objects.filter(pk=incident_id, told=conversation_id).only("pk")
+
+
+@prepared
+def _a_crowd_of_reporters(incident_id: int, conversation_id: int) -> QuerySet[Reporter, int]:
+    reporters = Reporter.objects.filter(ticket__incident=incident_id, member__conversation=conversation_id)
+    return reporters.order_by().values_list("member", flat=True).distinct()[:CROWD]

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 
+from agents.prepared import save
 from bots.conversations import lock_conversation
 from bots.models.conversations import NAME_LENGTH
 from bots.text import storable
@@ -16,6 +17,7 @@ from tickets.orders.placing import keep_crew_informed
 TRACKED = ("status", "description", "location", "intent", "category", "emergency", "priority")
 # Grouping writes the last two without the conversation's lock, so a change must not write them back.
 NOT_SAVED = ("id", "incident", "stands_alone")
+SAVED = [field.name for field in Ticket._meta.concrete_fields if field.name not in NOT_SAVED]
 
 
 def lock(*tickets: Ticket, version: int | None = None) -> None:
@@ -64,13 +66,12 @@ class Change:
         )
         plan(ticket, event)
         self.save()
-        event.save()
+        save(event)
         keep_crew_informed(ticket=ticket, event=event)
         return event
 
     def save(self) -> None:
-        fields = Ticket._meta.concrete_fields
-        self.ticket.save(update_fields=[field.name for field in fields if field.name not in NOT_SAVED])
+        save(self.ticket, *SAVED)
 
     def _values(self) -> dict[str, Any]:
         values = {name: getattr(self.ticket, name) for name in TRACKED}

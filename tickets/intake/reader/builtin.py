@@ -89,7 +89,8 @@ class BuiltinReader:
         reading = Reading((message,), language_of(message.text))
         if message.text.strip():
             reading = interpret(self._parse(message.text), reading)
-        return replace(reading, nickname_place=self.nickname_place(message.name))
+        flat = self.nickname_place(message.name)
+        return replace(reading, nickname_place=flat) if flat else reading
 
     def _parse(self, text: str) -> Parse:
         return parse(text, self._words(text))

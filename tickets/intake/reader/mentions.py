@@ -56,12 +56,14 @@ def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], di
     folded = blanked(folded, (piece[:2] for piece in pieces))
     numbers: dict[Piece, str] = {}
     for form, pattern in words.addresses:
+        if not pattern.search(folded):
+            continue
         found = [match.span() for match in pattern.finditer(folded) if _fits(form, match, text, words)]
         if form != "never":
             new = [Found(*span, tuple(_parts(form, text, *span, words))) for span in found]
             pieces += new
             numbers |= dict.fromkeys(new if form in NUMBERS else (), form)
-        folded = blanked(folded, found) if found else folded
+        folded = blanked(folded, found)
     for start, end, (role, name) in words.places.find(folded):
         pieces.append(Found(start, end, (Part(role, name, text.as_written(start, end)),)))
     return sorted(pieces, key=lambda piece: piece.start), numbers

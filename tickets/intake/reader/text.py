@@ -34,12 +34,15 @@ class Text:
 
 def fold(written: str) -> Text:
     respelt = _respellings()
-    pieces, offsets = [], []
+    pieces: list[str] = []
+    offsets: list[int] = []
     for match in PIECE.finditer("".join(map(_plain, written))):
         piece = match[0].replace("'", "")
         piece = " " if piece.isspace() and "\n" not in piece else respelt.get(piece, piece)
         pieces.append(piece)
-        offsets += [min(match.start() + index, match.end() - 1) for index in range(len(piece))]
+        start, end = match.span()
+        offsets += range(start, min(start + len(piece), end))
+        offsets += [end - 1] * (start + len(piece) - end)
     return Text(written, "".join(pieces), (*offsets, len(written)))
 
 

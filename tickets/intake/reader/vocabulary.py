@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
@@ -71,18 +71,21 @@ class Phrases(Generic[Meaning]):
                 self._meanings[key] = meaning
                 self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
 
-    def find(self, text: str) -> Iterator[Found[Meaning]]:
-        tokens = list(TOKEN.finditer(text)) if self._meanings else []
-        keys = tuple(_singular(token[0]) for token in tokens)
-        free = 0
+    def find(self, text: str) -> list[Found[Meaning]]:
+        if not self._meanings:
+            return []
+        tokens = list(TOKEN.finditer(text))
+        keys = tuple([_singular(token[0]) for token in tokens])
+        found, free = [], 0
         for first, key in enumerate(keys):
-            if first < free:
+            if key not in self._longest or first < free:
                 continue
-            for end in range(min(first + self._longest.get(key, 0), len(keys)), first, -1):
-                if keys[first:end] in self._meanings:
-                    yield Found(tokens[first].start(), tokens[end - 1].end(), self._meanings[keys[first:end]])
+            for end in range(min(first + self._longest[key], len(keys)), first, -1):
+                if (phrase := keys[first:end]) in self._meanings:
+                    found.append(Found(tokens[first].start(), tokens[end - 1].end(), self._meanings[phrase]))
                     free = end
                     break
+        return found
 
 
 def _singular(word: str) -> str:
