@@ -5,6 +5,7 @@ visits the event loop four times a request; with the body at hand, once is enoug
 """
 
 import asyncio
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,18 +14,22 @@ from functools import partial
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from bots.api.waiting import Event, Receive, Send
 from config.serving.bodies import BODY
 
 THREADS = 16
+NEW_MESSAGE = re.compile(r"/api/v1/bots/[^/]+/messages/")
+WITHOUT_PHOTOS = 32 * 1024  # bytes
 
 
 class OnThreads:
     def __init__(self, django: WSGIHandler) -> None:
         self._django: Any = django
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
+        self._accepting = ThreadPoolExecutor(1, thread_name_prefix="accept")
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         loop = asyncio.get_running_loop()
@@ -38,7 +43,14 @@ class OnThreads:
 
         environ = build_environ(scope, scope[BODY])
         answer = partial(copy_context().run, self._answer, environ, send_now)
-        await send_all(await loop.run_in_executor(self._threads, answer))
+        await send_all(await loop.run_in_executor(self._threads_for(environ), answer))
+
+    def _threads_for(self, environ: Any) -> ThreadPoolExecutor:
+        """SQLite takes one writer at a time, and more threads would only empty each other's page caches."""
+        is_a_text = (
+            NEW_MESSAGE.fullmatch(environ["PATH_INFO"]) and int(environ["CONTENT_LENGTH"]) < WITHOUT_PHOTOS
+        )
+        return self._accepting if is_a_text and not settings.DATABASE_URL else self._threads
 
     def _answer(self, environ: Any, send_now: Callable[[list[Event]], None]) -> list[Event]:
         """Returns what is left to send: all of it, unless the answer is streamed."""

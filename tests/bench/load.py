@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from select import select
 
 
 class Sender:
@@ -19,6 +20,8 @@ class Sender:
         """Returns the HTTP status and the body."""
         body = dict(message)
         path = f"/api/v1/bots/{body.pop('bot', 'desk')}/messages/" + (f"?wait={wait}" if wait else "")
+        if connection.sock and select([connection.sock], [], [], 0)[0]:  # the server closed it as idle
+            connection.close()
         connection.request("POST", path, json.dumps(body).encode(), self.headers)
         response = connection.getresponse()
         return response.status, response.read()

@@ -1,10 +1,8 @@
 """Private rooms: one for each visitor at each poster, which nobody else can enter even with its link."""
 
-import time
 from datetime import datetime
 
 from django.conf import settings
-from django.core.cache import cache
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -12,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from bots.models import Conversation, Poster
 from bots.platforms.web.rooms import PLATFORM, new_key
-from bots.rates import WINDOW_SECONDS, TooFast
+from bots.rates import TooFast, count
 
 PREFIX = "private-"
 NEW_ROOMS_A_MINUTE = 60  # for one poster
@@ -32,11 +30,8 @@ def private_room(*, poster: Poster, visitor: str) -> Conversation:
     name = {"bot": poster.bot, "external_id": f"{PREFIX}{poster.pk}-{_mark_of(visitor)}"}
     if room := Conversation.objects.filter(**name).first():
         return room
-    key = f"poster:{poster.pk}:{time.time() // WINDOW_SECONDS}"
-    if not cache.add(key, 1, 2 * WINDOW_SECONDS) and cache.incr(key) > NEW_ROOMS_A_MINUTE:
-        raise TooFast(
-            _("Too many people are scanning this. Try again in a minute."), retry_after=WINDOW_SECONDS
-        )
+    if wait := count("poster", poster.pk, limit=NEW_ROOMS_A_MINUTE):
+        raise TooFast(_("Too many people are scanning this. Try again in a minute."), retry_after=wait)
     new = {
         "title": poster.place,
         "is_direct": True,
