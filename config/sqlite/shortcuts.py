@@ -12,7 +12,7 @@ LONGEST_KEPT_STATEMENT = 10_000  # characters
 
 
 class Cursor(utils.CursorWrapper):
-    def execute(self, sql: str, params: Any = None) -> Any:
+    def execute(self, sql: Any, params: Any = None) -> Any:
         database = self.db
         is_usual = (
             type(params) in (list, tuple)
@@ -49,4 +49,4 @@ class Operations(operations.DatabaseOperations):
     def convert_datetimefield_value(self, value: Any, expression: Any, connection: Any) -> Any:
         if type(value) is datetime and value.tzinfo is None:
             return value.replace(tzinfo=self.connection.timezone)
-        return super().convert_datetimefield_value(value, expression, connection)  # type: ignore[misc]
+        return super().convert_datetimefield_value(value, expression, connection)

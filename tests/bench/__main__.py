@@ -11,7 +11,7 @@ import django
 from tests.bench.figures import HEADING
 
 SCENARIOS = ["intake", "chat", "models", "floods", "size"]
-LONG_SCENARIOS = ["memory"]
+LONG_SCENARIOS = ["memory", "replay"]
 MODES = ["embedded", "scaled"]
 
 

@@ -2,13 +2,15 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connections
+from django.db import DatabaseError, connections
 from django.db.models import Count
+from django.db.models.signals import post_save
 from django.forms import model_to_dict
 
-from agents.prepared import insert, prepared, update
+from agents.prepared import insert, prepared, save, update
 from bots.models import Message
 from tests.support.pipeline import receive
+from tickets.models import Ticket
 
 
 def said(text, since):
@@ -35,6 +37,17 @@ def test_it_gives_what_the_queryset_gives_with_its_relations(bot, django_assert_
         (found,) = prepared_said("a", newer.received_at)
         assert (found.conversation.bot.credentials, found.topic) == ({"key": "value"}, None)
         assert found.received_at == newer.received_at
+
+
+def test_its_objects_hold_what_the_orms_hold_and_load_what_was_left_out(bot):
+    message = receive(bot, "a")
+    (found,), (expected,) = prepared_said("a", message.received_at), said("a", message.received_at)
+    for ours, theirs in [(found, expected), (found.conversation.bot, expected.conversation.bot)]:
+        assert vars(ours) | {"_state": vars(ours._state)} == vars(theirs) | {"_state": vars(theirs._state)}
+
+    (bare,) = prepared(lambda pk: Message.objects.filter(pk=pk).only("kind"))(message.pk)
+    assert "text" in bare.get_deferred_fields()
+    assert bare.text == "a"
 
 
 def test_threads_share_it_without_mixing_their_arguments(bot):
@@ -99,3 +112,24 @@ def test_an_update_writes_only_its_fields_and_only_while_its_conditions_hold(bot
         ("new", "", {"n": 1}),
         ("b", "", other.outcome),
     ]
+
+
+def test_save_stamps_the_row_and_tells_its_receivers(bot):
+    heard = []
+
+    def hear(created, update_fields, **_):
+        heard.append((created, update_fields))
+
+    post_save.connect(hear, Ticket)
+    save(ticket := Ticket(conversation=receive(bot, "a").conversation, key="k"))
+    made_at, ticket.description, ticket.answer = ticket.updated_at, "new", "not named"
+    save(ticket, "description", "updated_at")
+    post_save.disconnect(hear, Ticket)
+
+    stored = Ticket.objects.get()
+    assert (stored.description, stored.answer, stored.updated_at) == ("new", "", ticket.updated_at)
+    assert stored.updated_at > made_at
+    assert heard == [(True, None), (False, {"description", "updated_at"})]
+    stored.delete()
+    with pytest.raises(DatabaseError, match="is gone"):
+        save(ticket, "description")

@@ -108,6 +108,18 @@ def test_phone_numbers_and_door_codes_stay_out_of_a_ticket(text, secret):
     assert secret not in fault.description + fault.place.text
 
 
+@pytest.mark.parametrize(
+    ("text", "description"),
+    [
+        ("Strong smell of gas in the Tower A lobby", "Strong smell of gas in the lobby"),
+        ("Tap leaks in flat 5 in the kitchen", "Tap leaks in the kitchen"),
+        ("in 302 kitchen tap leaks", "kitchen tap leaks"),
+    ],
+)
+def test_a_description_without_its_address_still_reads(text, description):
+    assert Chat(text).only.fault.description == description
+
+
 def test_a_unit_before_a_room_is_a_staircase_and_alone_a_flat():
     assert [part.role.value for part in READER.place("Building 3 unit 2 room 201").parts] == [
         "building",

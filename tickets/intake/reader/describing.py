@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from tickets.intake.place import Relation
 from tickets.intake.reader.clauses import Clause, Parse, without
-from tickets.intake.reader.mentions import NEARBY, blanked
+from tickets.intake.reader.mentions import NEARBY, Mention, blanked
 from tickets.intake.reader.privacy import redact
 
 LOOSE_ENDS = " \n,，、;；:：-"
@@ -24,7 +24,9 @@ def describe(parse: Parse, clauses: Sequence[Clause], *, keep_cause: bool = True
 
 def _pieces(clause: Clause, parse: Parse, keep_cause: bool) -> Iterator[str]:
     cuts = [
-        _with_its_joints(start, end, clause, parse)
+        (start, end)
+        if _leaves_a_place(mention, start, clause, parse)
+        else _with_its_joints(start, end, clause, parse)
         for mention in clause.mentions
         if not mention.faint and not (keep_cause and mention.place.relation is Relation.CAUSE)
         for start, end in mention.addresses
@@ -38,6 +40,15 @@ def _pieces(clause: Clause, parse: Parse, keep_cause: bool) -> Iterator[str]:
         yield parse.text.as_written(position, max(position, start))
         position = max(position, end)
     yield parse.text.as_written(position, clause.end)
+
+
+def _leaves_a_place(mention: Mention, start: int, clause: Clause, parse: Parse) -> bool:
+    """The "in the" of "gas in the Tower A lobby" is still needed for the lobby."""
+    if parse.words.language != "en" or start != mention.start:
+        return False
+    rest = parse.plain[mention.addresses[-1][1] : mention.end].lstrip()
+    follows_at_once = any(found.start == 0 for found in parse.words.places.find(rest))
+    return follows_at_once and not any(map(str.isalnum, parse.plain[mention.end : clause.end]))
 
 
 def _with_its_joints(start: int, end: int, clause: Clause, parse: Parse) -> tuple[int, int]:
