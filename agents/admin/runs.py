@@ -44,6 +44,7 @@ class RunAdmin(RecordAdmin):
         "started_at",
     ]
     list_filter = ["exit", "agent", "provider", "started_at"]
+    list_per_page = 50
     list_select_related = ["agent"]
     search_fields = ["question", "answer"]
     ordering = ["-id"]

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
@@ -11,12 +12,11 @@ from typing import Any
 from django.db.models import (
     Case,
     Count,
-    Exists,
     FloatField,
     Func,
     OuterRef,
     Q,
-    QuerySet,
+    Subquery,
     Sum,
     TextField,
     Value,
@@ -134,12 +134,17 @@ class Figures:
         link, detail = self.link(**{f"{column}__isnull": False}), _("Median of %(count)d")
         return Figure(label, median(waits) if waits else None, link, detail % {"count": len(waits)})
 
+    @cached_property
+    def _kinds(self) -> list[tuple[int, str, str, int]]:
+        columns = ("conversation__bot", "building", "category")
+        return list(self.recent.values_list(*columns).annotate(count=Count("*")).order_by())
+
     def by_category(self) -> list[Figure]:
-        rows = _most(self.recent, "category")
+        rows = _largest((category, count) for *_where, category, count in self._kinds)
         return scaled([Figure(category_label(name), count, self.link(category=name)) for name, count in rows])
 
     def by_building(self) -> list[Figure]:
-        rows = _most(self.recent.exclude(building=""), "conversation__bot", "building")
+        rows = _largest(((bot, building), count) for bot, building, _kind, count in self._kinds if building)
         return scaled(
             [
                 Figure(
@@ -148,7 +153,7 @@ class Figures:
                     self.link(bot=bot, building=name),
                     self._site(bot),
                 )
-                for bot, name, count in rows
+                for (bot, name), count in rows
             ]
         )
 
@@ -159,7 +164,8 @@ class Figures:
             where=Case(When(listed, then="place__path"), default="location", output_field=TextField()),
             listed=Case(When(listed, then="place")),
         )
-        rows = _most(real, "conversation__bot", "where", "listed", "category")
+        columns = ("conversation__bot", "where", "listed", "category")
+        counted = real.values_list(*columns).annotate(count=Count("*")).filter(count__gt=1)
         same = {"status__in": ",".join(REAL), "intent__exact": Ticket.Kind.REPAIR.value}
         return scaled(
             [
@@ -171,8 +177,7 @@ class Figures:
                     ),
                     category_label(category),
                 )
-                for bot, place, pk, category, count in rows
-                if count > 1
+                for bot, place, pk, category, count in counted.order_by("-count", *columns)[:MOST_BARS]
             ]
         )
 
@@ -181,7 +186,9 @@ class Figures:
         """The first is for any field."""
         tests = {"any": Q(), **{name: Q(changes__has_key=name) for name in READ_FIELDS}}
         edits = corrections().filter(at__gte=self.since)
-        edits = edits.filter(Exists(self.recent.filter(pk=OuterRef("ticket"))))
+        # Given EXISTS, PostgreSQL would start at the period's tickets, which are many times more.
+        its_ticket = Subquery(self.recent.filter(pk=OuterRef("ticket")).values("pk"))
+        edits = edits.alias(its_ticket=its_ticket).filter(its_ticket__isnull=False)
         counts = edits.aggregate(
             **{name: Count("ticket", distinct=True, filter=test) for name, test in tests.items()}
         )
@@ -235,10 +242,11 @@ class Figures:
         return self.names.get(bot, "") if len(self.names) > 1 and not self.only else ""
 
 
-def _most(tickets: QuerySet[Ticket], *columns: str) -> list[Any]:
-    return list(
-        tickets.values_list(*columns).annotate(count=Count("*")).order_by("-count", *columns)[:MOST_BARS]
-    )
+def _largest(counts: Iterable[tuple[Any, int]]) -> list[tuple[Any, int]]:
+    sums: Counter[Any] = Counter()
+    for key, count in counts:
+        sums[key] += count
+    return sorted(sums.items(), key=lambda each: (-each[1], each[0]))[:MOST_BARS]
 
 
 def _building(name: str) -> str:

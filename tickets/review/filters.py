@@ -53,7 +53,8 @@ class CategoryFilter(admin.SimpleListFilter):
     parameter_name = "category"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        recent = model_admin.get_queryset(request).filter(pk__in=Ticket.objects.order_by("-id")[:RECENT])
+        latest = Ticket.objects.values_list("pk", flat=True).last() or 0
+        recent = model_admin.get_queryset(request).filter(pk__gt=latest - RECENT)
         return category_choices(
             [*recent.values_list("category", flat=True).distinct(), self.value() or "other"]
         )

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db import connection
+from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.functions import Collate
+from django.db.models.lookups import Contains, IContains
 
 from bots.models import Member
 from tickets.models import Reporter, Ticket
@@ -29,13 +32,19 @@ def search(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
 def _containing(word: str) -> Q:
     found = Q()
     for spelling in {word, _narrow(word)}:
-        # To ignore case, PostgreSQL converts every row. Chinese and numbers have none.
-        has = "contains" if spelling.upper() == spelling.lower() else "icontains"
-        members = Member.objects.filter(**{f"name__{has}": spelling})
+        members = Member.objects.filter(_has("name", spelling))
         named = Reporter.objects.filter(member__in=members).values("ticket")
-        found |= Q(**{f"description__{has}": spelling}) | Q(**{f"location__{has}": spelling})
+        found |= _has("description", spelling) | _has("location", spelling)
         found |= Q(reference=spelling) | Q(pk__in=named)
     return found
+
+
+def _has(column: str, word: str) -> Q:
+    """To ignore case, PostgreSQL converts every row. Chinese and numbers have none, and ASCII's is quick."""
+    if word.upper() == word.lower():
+        return Q(Contains(F(column), word))
+    is_plain = word.isascii() and connection.vendor == "postgresql"
+    return Q(IContains(Collate(column, "C") if is_plain else F(column), word))
 
 
 def _narrow(text: str) -> str:

@@ -34,6 +34,13 @@ def test_search_finds_chinese_words_places_names_and_numbers(bot, desk):
         assert listed(desk, q=query) == []
 
 
+def test_search_ignores_case_and_takes_wildcards_as_letters(bot, desk):
+    tap = report(bot, "The TAP_2 is leaking in flat 5 at 100%", sender_name="McCoy")
+    report(bot, "The tap 2 is leaking in flat 6 at 1000", sender="bob")
+    for query in ("Tap_2", "100%", "mccoy LEAKING"):
+        assert listed(desk, q=query) == [tap], query
+
+
 def test_nobodys_words_become_a_formula_or_a_date(bot, desk):
     for number, text in enumerate(FORMULAS, 1):
         ticket = report(bot, f"{number}-201的灯坏了", sender_name="=A1")
