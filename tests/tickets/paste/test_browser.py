@@ -53,6 +53,7 @@ def test_a_dispatcher_pastes_on_a_phone_and_copies_the_replies_back(way, request
 
     page.get_by_label("Copied messages").fill(CHAT)
     page.get_by_label("Photos").set_input_files(photo(1))
+    assert not page.locator("input[type=text][value]").count()  # which would hold the photo's name
     page.get_by_role("button", name="Make the drafts").click()
     expect(page.locator("#refusal")).to_contain_text("you added 1, and the new messages show 2")
     expect(page.get_by_label("Copied messages")).to_have_value(CHAT)

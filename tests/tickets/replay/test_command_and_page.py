@@ -107,6 +107,7 @@ def test_the_page_replays_a_file_and_keeps_nothing(site, page, chat, tmp_path):
     page.click("text=Replay a chat")
     (letter := tmp_path / "letter.txt").write_text("Dear residents,\n" * 70_000)  # three pieces
     replay(letter)
+    expect(page.locator("[name=staff]")).to_have_value("")
     expect(page.locator("#replay [role=alert]")).to_contain_text("This is not a WhatsApp")
 
     replay(chat)

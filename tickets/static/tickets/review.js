@@ -1,4 +1,4 @@
-// Keys and ticks, on the queue and on a ticket's page.
+// Keys, ticks and forms on the staff's pages.
 
 addEventListener("keydown", (event) => {
   const { target, key } = event;
@@ -42,4 +42,9 @@ addEventListener("submit", (event) => {
   if (form.ariaBusy || (unsent && !confirm(form.dataset.unsent))) return event.preventDefault();
   form.ariaBusy = "true"; // a second press must not send a message twice
   setTimeout(() => (form.ariaBusy = null), 5000);
+});
+
+// Unfold writes a chosen file's name into the nearest text box, taking it for part of its own widget.
+addEventListener("DOMContentLoaded", () => {
+  for (const input of document.querySelectorAll(".dk-field [type=file]")) input.hasChangeListener = true;
 });
