@@ -52,7 +52,13 @@ else:
         }
     }
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 2,
+        # With it, a worker that loses Redis dies trying to hand back the calls that it holds.
+        "ack_emulation": False,
+    }
 
 # A task is only a wake-up call, so none is retried, stored or held back.
 CELERY_TASK_IGNORE_RESULT = True

@@ -41,6 +41,18 @@ def test_with_the_broker_down_a_message_is_acknowledged_and_handled_once_it_is_b
     assert len(eventually(lambda: scaled_site.rows("replies", conversation="no broker"))) == 1
 
 
+def test_a_worker_that_holds_a_later_wake_up_call_outlives_the_broker(scaled_site):
+    assert scaled_site.send("3-201的灯坏了", conversation="held")["status"] == "SAVED"
+    scaled_site.python(
+        "from bots.lanes.waking import wake\nfor _ in range(20): wake('default', in_seconds=10)"
+    )
+    scaled_site.redis.stop()
+    scaled_site.redis.start()
+
+    assert scaled_site.send("4-201的门坏了", conversation="held", sender="bob")["status"] == "SAVED"
+    assert [worker.poll() for worker in scaled_site.workers] == [None, None]
+
+
 def test_when_workers_die_in_the_middle_of_a_message_a_plain_celery_worker_finishes_it(scaled_site):
     with running_host() as host:
         link = host.route(lambda answer: answer.send(picture()) if host.requests[1:] else host.closing.wait())

@@ -14,4 +14,4 @@ class Command(BaseCommand):
         parser.add_argument("--queues", default=",".join(Queue), help="default: %(default)s")
 
     def handle(self, *, queues: str, **options: Any) -> None:
-        run_celery("--quiet", "worker", f"--queues={queues}", "--without-heartbeat")
+        run_celery("--quiet", "worker", f"--queues={queues}", "--without-heartbeat", "--without-gossip")
