@@ -22,10 +22,11 @@ def measure(mode, options):
         yield Figure("Intake, messages handled", MESSAGES / seconds, "a second", at_least=target)
         yield Figure("Intake, CPU a message", cpu / MESSAGES * 1000, "ms")
 
-        rate = TARGET // 2
-        waits = sender.at_rate(traffic.mixed(rate * PACED_SECONDS), a_second=rate)
-        name, middle = f"Time to acknowledge at {rate} a second, p99", f"median {median(waits):.1f}"
-        yield Figure(name, percentile(waits, 99), "ms", at_most=50, note=middle)
+        rates = [TARGET // 2] if target else [round(MESSAGES / seconds / 2), TARGET // 2]
+        for rate in rates:
+            waits = sender.at_rate(traffic.mixed(rate * PACED_SECONDS), a_second=rate)
+            name, middle = f"Time to acknowledge at {rate} a second, p99", f"median {median(waits):.1f}"
+            yield Figure(name, percentile(waits, 99), "ms", at_most=50, note=middle)
         check_tickets(site, traffic)
 
 
