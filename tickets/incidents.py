@@ -64,10 +64,12 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
     if ticket.intent != Intent.REPAIR or not ticket.location or not _peers(ticket):
         return None
     # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
-    _lock_bot(ticket.conversation.bot_id)
+    _lock_bot(bot_id := ticket.conversation.bot_id)
     if not (peers := _peers(ticket)):
         return None
-    incident = next((peer.incident for peer in peers if peer.incident), None) or _open_incident(peers[-1])
+    incident = next((peer.incident for peer in peers if peer.incident), None) or _open_incident(
+        bot_id, peers[-1]
+    )
     if loose := tuple(peer.pk for peer in peers if not peer.incident):
         for peer in _lock_loose(loose):
             peer.incident, peer.updated_at = incident, timezone.now()
@@ -132,11 +134,11 @@ def _open_nearby(
     return others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
 
 
-def _open_incident(first: Ticket) -> Incident:
+def _open_incident(bot_id: int, first: Ticket) -> Incident:
     place = first.fault.place
     building = place.only(Role.AREA, Role.BUILDING) if place else None
     return Incident.objects.create(
-        bot_id=first.conversation.bot_id,
+        bot_id=bot_id,
         title=Truncator(first.description).chars(60),
         location=building.text[:255] if building else "",
         starts_at=first.opened_at,

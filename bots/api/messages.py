@@ -137,7 +137,7 @@ def _caused(reply_ids: list[int]) -> list[Reply]:
 
 
 def seconds_to_wait(request: Request) -> float:
-    return float(_WAIT.run_validation(request.query_params)["wait"])
+    return float(_WAIT.run_validation(request.query_params)["wait"]) if request.query_params else 0
 
 
 RESULTS = {

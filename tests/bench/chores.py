@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 from bots.models import Conversation
 from config.models import Retention
 
-ROUNDS = 25
+ROUNDS = 10
 RECOVERING = 100
 
 

@@ -16,7 +16,7 @@ from tests.support.site import PASSWORD
 
 MESSAGES = 1_000_000
 ROUNDS, HANDLED_A_ROUND = 10, 30
-OPENINGS = 5
+OPENINGS, CHORE_TURNS = 5, 3
 TICKETS = "/admin/tickets/ticket/"
 PAGES = {
     "The queue": ["/admin/", f"{TICKETS}live/?queue"],
@@ -46,16 +46,20 @@ def measure(mode, options):
         large_site(mode, MESSAGES, keep=options.keep) as large,
     ):
         sites = (large, small)
-        chores = [
-            json.loads(site.python("from tests.bench.chores import report; report()")) for site in sites
-        ]
+        chores = [[_chores(site) for site in sites] for _ in range(CHORE_TURNS)]
         for task in settings.CELERY_BEAT_SCHEDULE:
             name = f"Task `{task.rpartition('.')[2]}`, against a tenth"
-            yield ratio(name, *(times[task] for times in chores), "ms")
+            yield ratio(
+                name, *(min(times[task] for times in turns) for turns in zip(*chores, strict=True)), "ms"
+            )
         for site in sites:
             site.start_all()
         yield from _handling(sites)
         yield from _pages(large)
+
+
+def _chores(site):
+    return json.loads(site.python("from tests.bench.chores import report; report()"))
 
 
 def _handling(sites):

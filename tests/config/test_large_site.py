@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.module_loading import import_string
 
-from bots.models import Bot, Message, Reply
+from bots.models import Bot, Conversation, Member, Message, Reply
 from bots.tokens import issue_token
 from config.models import Retention
 from tests.bench.history import seed
@@ -47,6 +47,20 @@ def test_what_runs_by_itself_or_on_every_page_reads_no_history(desk, admin_user)
     work["queue"] = lambda: queue.sections(admin_user)
     costs = {name: steps(each) for name, each in work.items()}
     assert {name: cost for name, cost in costs.items() if cost > TICKETS / 2} == {}
+
+
+def test_a_report_reads_none_of_its_groups_finished_tickets_or_silent_members(desk):
+    group = Conversation.objects.get(bot=1, external_id="g1")
+
+    def cost(flat):
+        return steps(lambda: send(group.bot, f"77-{flat}的灯坏了", conversation="g1", sender=f"new{flat}"))
+
+    cost(101)
+    before = cost(102)
+    Ticket.objects.filter(status="resolved").update(conversation=group)
+    Member.objects.bulk_create(Member(conversation=group, external_id=f"x{n}") for n in range(TICKETS))
+    assert cost(103) < before + TICKETS / 2
+    assert Ticket.objects.latest("id").incident
 
 
 def test_polling_for_replies_reads_only_the_new_ones(desk):

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
 from agents.prepared import first, prepared
 from bots.models import Attachment, Member, Message
@@ -32,14 +32,7 @@ def as_read(messages: Sequence[Message]) -> list[reading.Message]:
     photos = defaultdict(list)
     for photo in _photos(tuple(each.pk for each in messages)) if messages else ():
         photos[photo.message_id].append(photo)
-    return [
-        replace(
-            without_photos(message),
-            photos=tuple(str(photo.pk) for photo in photos[message.pk]),
-            photo_digests=tuple(photo.digest or str(photo.pk) for photo in photos[message.pk]),
-        )
-        for message in messages
-    ]
+    return [_with_photos(message, photos.get(message.pk, ())) for message in messages]
 
 
 @prepared
@@ -49,8 +42,16 @@ def _photos(message_ids: tuple[int, ...]) -> QuerySet[Attachment]:
 
 
 def without_photos(message: Message) -> reading.Message:
+    return _with_photos(message, ())
+
+
+def _with_photos(message: Message, photos: Sequence[Attachment]) -> reading.Message:
     member = message.member
-    return reading.Message(str(message.pk), member.external_id, message.sent_at, message.text, member.name)
+    return reading.Message(
+        *(str(message.pk), member.external_id, message.sent_at, message.text, member.name),
+        photos=tuple([str(photo.pk) for photo in photos]),
+        photo_digests=tuple([photo.digest or str(photo.pk) for photo in photos]),
+    )
 
 
 def is_reporting(member: Member, site: Site, at: datetime) -> bool:
@@ -96,11 +97,13 @@ def _neighbours(member_id: int, conversation_id: int, since: datetime) -> QueryS
 def _tickets_in_play(member_id: int, conversation_id: int, since: datetime) -> QuerySet[Ticket]:
     here = Ticket.objects.filter(conversation=conversation_id)
     latest = here.open().order_by("-last_report_at").values("pk")
+    # Spelt so that SQLite takes the index of open tickets, and not the one that has them all in order.
+    shared = latest.filter(at_home__in=[False]).order_by(Coalesce("last_report_at", "opened_at").desc())
     reports = Reporter.objects.filter(member=member_id).order_by("-last_report_at").values("ticket")
     wanted = _any_of(
         Ticket,
         reports.filter(ticket__conversation=conversation_id)[:OWN_TICKETS],
-        latest.filter(at_home=False)[:SHARED_TICKETS],
+        shared[:SHARED_TICKETS],
         latest.filter(last_report_at__gte=since)[:LATEST_TICKETS],
     )
     return wanted.order_by("id")

@@ -130,7 +130,10 @@ class Voice:
         if row.incident:
             if _told(row.incident.pk, conversation.pk):
                 return True
-            if len(_a_crowd_of_reporters(row.incident.pk, conversation.pk)) < CROWD:
+            if (
+                len({member for member, group in _reporters(row.incident.pk) if group == conversation.pk})
+                < CROWD
+            ):
                 return False
             row.incident.told.add(conversation)
         elif (turn := ticket.reporters.index(self.member.external_id) + 1) != CROWD:
@@ -145,6 +148,7 @@ def _told(incident_id: int, conversation_id: int) -> QuerySet[Incident]:
 
 
 @prepared
-def _a_crowd_of_reporters(incident_id: int, conversation_id: int) -> QuerySet[Reporter, int]:
-    reporters = Reporter.objects.filter(ticket__incident=incident_id, member__conversation=conversation_id)
-    return reporters.order_by().values_list("member", flat=True).distinct()[:CROWD]
+def _reporters(incident_id: int) -> QuerySet[Reporter, tuple[int, int]]:
+    """Of all groups. Asked for one group's, SQLite starts at all its members."""
+    reporters = Reporter.objects.filter(ticket__incident=incident_id).order_by()
+    return reporters.values_list("member", "member__conversation")
