@@ -63,17 +63,17 @@ def things_out(site: Site, title: str) -> tuple[str, ...]:
 def _incident_of_peers(ticket: Ticket) -> Incident | None:
     if ticket.intent != Intent.REPAIR or not ticket.location or not _peers(ticket):
         return None
+    bot_id = ticket.conversation.bot_id
     # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
-    _lock_bot(bot_id := ticket.conversation.bot_id)
+    _lock_bot(bot_id)
     if not (peers := _peers(ticket)):
         return None
-    incident = next((peer.incident for peer in peers if peer.incident), None) or _open_incident(
-        bot_id, peers[-1]
-    )
-    if loose := tuple(peer.pk for peer in peers if not peer.incident):
-        for peer in _lock_loose(loose):
-            peer.incident, peer.updated_at = incident, timezone.now()
-            update(peer, "incident", "updated_at")
+    theirs = next((peer.incident for peer in peers if peer.incident), None)
+    incident = theirs or _open_incident(bot_id, peers[-1])
+    loose = tuple(peer.pk for peer in peers if not peer.incident)
+    for peer in _lock_loose(loose) if loose else ():
+        peer.incident, peer.updated_at = incident, timezone.now()
+        update(peer, "incident", "updated_at")
     return incident
 
 

@@ -22,7 +22,7 @@ from config.serving.bodies import BODY
 
 THREADS = 16
 NEW_MESSAGE = re.compile(r"/api/v1/bots/[^/]+/messages/")
-WITHOUT_PHOTOS = 32 * 1024  # bytes
+LONGEST_TEXT_BODY = 32 * 1024  # bytes; more is a photo, whose decoding would hold up the others
 
 
 class OnThreads:
@@ -47,10 +47,9 @@ class OnThreads:
 
     def _threads_for(self, environ: Any) -> ThreadPoolExecutor:
         """SQLite takes one writer at a time, and more threads would only empty each other's page caches."""
-        is_a_text = (
-            NEW_MESSAGE.fullmatch(environ["PATH_INFO"]) and int(environ["CONTENT_LENGTH"]) < WITHOUT_PHOTOS
-        )
-        return self._accepting if is_a_text and not settings.DATABASE_URL else self._threads
+        if settings.DATABASE_URL or not NEW_MESSAGE.fullmatch(environ["PATH_INFO"]):
+            return self._threads
+        return self._accepting if int(environ["CONTENT_LENGTH"]) < LONGEST_TEXT_BODY else self._threads
 
     def _answer(self, environ: Any, send_now: Callable[[list[Event]], None]) -> list[Event]:
         """Returns what is left to send: all of it, unless the answer is streamed."""

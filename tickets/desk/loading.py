@@ -46,9 +46,12 @@ def without_photos(message: Message) -> reading.Message:
 
 
 def _with_photos(message: Message, photos: Sequence[Attachment]) -> reading.Message:
-    member = message.member
     return reading.Message(
-        *(str(message.pk), member.external_id, message.sent_at, message.text, member.name),
+        id=str(message.pk),
+        sender=message.member.external_id,
+        at=message.sent_at,
+        text=message.text,
+        name=message.member.name,
         photos=tuple([str(photo.pk) for photo in photos]),
         photo_digests=tuple([photo.digest or str(photo.pk) for photo in photos]),
     )

@@ -130,10 +130,8 @@ class Voice:
         if row.incident:
             if _told(row.incident.pk, conversation.pk):
                 return True
-            if (
-                len({member for member, group in _reporters(row.incident.pk) if group == conversation.pk})
-                < CROWD
-            ):
+            here = {member for member, group in _reporters(row.incident.pk) if group == conversation.pk}
+            if len(here) < CROWD:
                 return False
             row.incident.told.add(conversation)
         elif (turn := ticket.reporters.index(self.member.external_id) + 1) != CROWD:
