@@ -88,7 +88,7 @@ def _add_to_report(row: Reporter, report: state.Report) -> None:
 
 def _link(row: Reporter, messages: Collection[str], photos: Collection[str]) -> None:
     """They are looked up, since one may have been deleted while a context held its id."""
-    for pk in _existing(tuple(map(int, messages)), model=Message) if messages else ():
+    for pk in _existing(tuple(map(int, messages)), model=Message):
         insert(Reporter.messages.through(reporter_id=row.pk, message_id=pk))
     if photos:
         row.photos.add(*_existing(tuple(map(int, photos)), model=Attachment))

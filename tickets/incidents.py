@@ -70,8 +70,7 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
         return None
     theirs = next((peer.incident for peer in peers if peer.incident), None)
     incident = theirs or _open_incident(bot_id, peers[-1])
-    loose = tuple(peer.pk for peer in peers if not peer.incident)
-    for peer in _lock_loose(loose) if loose else ():
+    for peer in _lock_loose(tuple(peer.pk for peer in peers if not peer.incident)):
         peer.incident, peer.updated_at = incident, timezone.now()
         update(peer, "incident", "updated_at")
     return incident

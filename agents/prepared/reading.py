@@ -24,17 +24,18 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     untyped: Callable[..., QuerySet[Any, Row]] = build
 
     @lru_cache
-    def compiled(shapes: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> _Select:
+    def compiled(shapes: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> _Select | None:
         stand_ins = (shape and _Argument(at, many=shape is tuple) for at, shape in enumerate(shapes))
-        return _Select(untyped(*stand_ins, **dict(options)))
+        try:
+            return _Select(untyped(*stand_ins, **dict(options)))
+        except EmptyResultSet:  # as for `__in` with no ids
+            return None
 
     @wraps(build)
     def run(*arguments: P.args, **options: P.kwargs) -> list[Row]:
         shapes: Any = tuple(each if each in (None, ()) else type(each) for each in arguments)
-        try:
-            return compiled(shapes, tuple(options.items())).run(arguments)
-        except EmptyResultSet:
-            return []
+        select = compiled(shapes, tuple(options.items()))
+        return select.run(arguments) if select else []
 
     return run
 

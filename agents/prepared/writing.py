@@ -15,7 +15,6 @@ from django.db.models import (
     TextField,
     signals,
 )
-from django.utils import timezone
 
 _AS_IT_IS = {CharField: str, TextField: str, BooleanField: bool, ForeignKey: int, BigAutoField: int}
 _NULL_AS_IT_IS = {*_AS_IT_IS, DateTimeField}
@@ -51,16 +50,11 @@ def save(row: Model, *names: str) -> None:
     if is_new:
         insert(row)
     else:
-        for name in _stamped(type(row)).intersection(names):
-            setattr(row, name, timezone.now())
+        for field in _update(type(row), names, ())[1]:
+            field.pre_save(row, False)  # which stamps an `auto_now`
         if not update(row, *names):
             raise DatabaseError(f"{row._meta.label} {row.pk} is gone")
     signals.post_save.send(type(row), instance=row, created=is_new, **details)
-
-
-@cache
-def _stamped(model: Any) -> frozenset[str]:
-    return frozenset(each.name for each in model._meta.concrete_fields if getattr(each, "auto_now", False))
 
 
 def _stored(field: Any, value: Any, connection: Any) -> Any:

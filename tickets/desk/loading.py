@@ -30,7 +30,7 @@ M = TypeVar("M", bound=Model)
 def as_read(messages: Sequence[Message]) -> list[reading.Message]:
     """With their photos, also those that could not be fetched."""
     photos = defaultdict(list)
-    for photo in _photos(tuple(each.pk for each in messages)) if messages else ():
+    for photo in _photos(tuple(each.pk for each in messages)):
         photos[photo.message_id].append(photo)
     return [_with_photos(message, photos.get(message.pk, ())) for message in messages]
 
