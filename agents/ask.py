@@ -8,7 +8,7 @@ from agents.messages import Message
 from agents.models import Event, Exit, Provider
 from agents.text import strip_code_fence
 from agents.trace import Result, Trace
-from agents.waiting import Deadline
+from common.deadlines import Deadline
 
 
 def ask_model(

@@ -9,7 +9,7 @@ from agents.models.runs import pack_labels
 from agents.prompt import Prompt
 from agents.tokens import cut_to_tokens
 from agents.trace import Trace
-from agents.waiting import Deadline
+from common.deadlines import Deadline
 
 NEARLY_FULL = 0.8
 MAX_SUMMARY_TOKENS = 800

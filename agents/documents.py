@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.models import Agent, Document
-from agents.prepared import prepared
+from common.prepared import prepared
 
 PASSAGE_CHARACTERS = 400
 MAX_QUERY_TERMS = 64

@@ -18,7 +18,7 @@ from agents.tools import ToolContext
 from agents.tools.results import Envelope
 from agents.tools.toolbox import Toolbox
 from agents.trace import Result, Trace, Write
-from agents.waiting import Deadline
+from common.deadlines import Deadline
 
 MAX_CALLS_A_STEP = 16
 

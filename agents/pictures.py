@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
-from agents.waiting import Deadline, release_connection
+from common.deadlines import Deadline, release_connection
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from common.text import storable
+
 MAX_JSON_DEPTH = 32
 OMITTED = "[base64 omitted]"
 
-_HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
 _DIGIT = r"(?:[A-Za-z0-9+/]|\\/)"
 _WRAP = r"(?:\r?\n|(?:\\r)?\\n)"
 _MORE_LINES = rf"(?:(?:{_WRAP}{_DIGIT}{{60,}}+)++(?:{_WRAP}{_DIGIT}++)?|{_WRAP}{_DIGIT}++(?==))?={{0,2}}"
@@ -26,12 +27,6 @@ def _omit_if_base64(match: re.Match[str]) -> str:
     run = match[0]
     mixed = run != run.lower() and run != run.upper() and len(set(run)) > 24  # not hex, not "hahaha"
     return OMITTED if len(run) >= 256 and mixed else run
-
-
-def storable(text: str) -> str:
-    """Without what a database refuses: NUL, and the half of a surrogate pair."""
-    text = text.replace("\0", "")
-    return text if text.isascii() else _HALF_AN_EMOJI.sub("\ufffd", text)
 
 
 def scrub_text(text: str) -> str:

@@ -10,10 +10,10 @@ from django.db import transaction
 
 from agents.models import Agent, Event, Exit, Provider, Run
 from agents.models.runs import pack_labels
-from agents.prepared import insert, update
 from agents.text import scrub, scrub_text, to_json
 from agents.usage import Usage, add_daily_usage
-from agents.waiting import milliseconds_since
+from common.deadlines import milliseconds_since
+from common.prepared import insert, update
 
 JSON_LINES = "application/x-ndjson; charset=utf-8"
 PROGRESS = ("exit", "answer", "steps", "prompt_tokens", "completion_tokens", "cost", "duration_ms", "labels")

@@ -8,5 +8,5 @@ class BotsConfig(AppConfig):
 
     def ready(self) -> None:
         # For their signal receivers.
-        from bots.attachments import storing  # noqa: F401
+        from bots.attachments import storage  # noqa: F401
         from bots.chat import trouble  # noqa: F401

@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 
-from agents.prepared import prepared
 from bots.models import Conversation, Member, Topic
+from common.prepared import prepared
 
 
 def locked_conversations() -> QuerySet[Conversation]:

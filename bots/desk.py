@@ -9,12 +9,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from bots import live, plugins
+from bots import live
 from bots.conversations import lock_conversation
 from bots.inbox.incoming import MAX_TEXT_LENGTH
 from bots.models import Conversation, Message, Reply
 from bots.outbox.replies import say
 from bots.platforms.base import platform_of
+from common import plugins
 
 
 class CannotAct(Exception):

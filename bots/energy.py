@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from agents.prepared import first, prepared
 from bots.conversations import lock_conversation, locked_conversations
 from bots.models import Bot, Conversation, EnergyChange, Message
+from common.prepared import first, prepared
 
 Reason = EnergyChange.Reason
 

@@ -1,18 +1,19 @@
 from celery import shared_task
 
 from bots import energy
-from bots.lanes import draining, sweeping
+from bots.lanes.drain import drain as drain_queue
+from bots.lanes.sweep import sweep as sweep_lanes
 from bots.platforms.connections import health
 
 
 @shared_task
 def drain(queue: str) -> None:
-    draining.drain(queue)
+    drain_queue(queue)
 
 
 @shared_task
 def sweep() -> None:
-    sweeping.sweep()
+    sweep_lanes()
 
 
 @shared_task

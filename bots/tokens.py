@@ -7,8 +7,8 @@ from django.db import OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.prepared import first, prepared
 from bots.models import ApiToken, Bot
+from common.prepared import first, prepared
 
 LAST_USE_PRECISION = timedelta(minutes=5)
 

@@ -8,7 +8,7 @@ def build() -> Any:
     django = get_wsgi_application()
 
     # These load models, so they come after Django's setup.
-    from bots.api.waiting import WaitForResults
+    from bots.api.long_polling import WaitForResults
     from config.serving.bodies import BufferBodies
     from config.serving.lifespan import lifespan
     from config.serving.threads import OnThreads

@@ -26,7 +26,7 @@ def keep_djangos_logging(**_: Any) -> None:
 @signals.worker_shutting_down.connect
 def stop_without_waiting_for_models(**_: Any) -> None:
     """Celery would wait for every thread. This is a signal handler, so the waiting is done beside it."""
-    from bots.lanes.stopping import stop_turns
+    from bots.lanes.shutdown import stop_turns
 
     def stop() -> None:
         stop_turns()

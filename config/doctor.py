@@ -17,15 +17,15 @@ from django.utils.translation import gettext as _
 
 from agents.client import ModelError, check_provider
 from agents.models import McpServer, Provider
-from agents.waiting import Deadline
 from bots.lanes.leases import lane_key
-from bots.lanes.waking import wake
+from bots.lanes.wakeups import wake
 from bots.models import Bot, Lane, Message, Queue, Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.platforms.base import platform_of
 from bots.platforms.connections.health import State, health_of
+from common.deadlines import Deadline
 from config.backup.versions import data_version, is_behind, unknown_migrations
-from tickets.setup import setup_warnings
+from tickets.admin.setup_warnings import setup_warnings
 
 SECONDS = 5
 

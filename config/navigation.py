@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bots.roles.limits import visible_to
+from tickets.admin.paste.views import may_paste
+from tickets.admin.replay.page import may_replay
+from tickets.admin.review.queue import waiting_for
+from tickets.imports.paste.replies import to_copy
 from tickets.models import Order
-from tickets.paste.replies import to_copy
-from tickets.paste.views import may_paste
-from tickets.replay.page import may_replay
-from tickets.review.queue import waiting_for
 
 Item = dict[str, Any]
 

@@ -10,11 +10,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from agents.models import Run, Summary
-from agents.waiting import Deadline
 from bots.models import EnergyChange
 from bots.platforms.web.posters import unused_rooms
-from bots.privacy import expiring
+from bots.privacy import expiry
 from bots.privacy.marks import erase_log_entries
+from common.deadlines import Deadline
 from config.models import Retention
 from tickets.models import ContextItem, Reporter, Ticket
 from tickets.models.tickets import PENDING
@@ -44,13 +44,13 @@ def apply_retention() -> None:
 def _expired(kept: Retention, now: datetime) -> Iterator[Expired]:
     if kept.message_days:
         before = now - timedelta(days=kept.message_days)
-        messages = expiring.handled_messages(before=before).filter(_is_settled("pk"))
+        messages = expiry.handled_messages(before=before).filter(_is_settled("pk"))
         yield Expired(messages, "received_at", _delete_with_its_name)
-        yield Expired(expiring.finished_replies(before=before), "created_at", _delete_with_its_name)
+        yield Expired(expiry.finished_replies(before=before), "created_at", _delete_with_its_name)
         yield Expired(EnergyChange.objects.filter(at__lt=before), "at")
     if kept.photo_days:
-        files = expiring.stored_files(before=now - timedelta(days=kept.photo_days))
-        yield Expired(files.filter(_is_settled("message")), "message_id", expiring.discard_files)
+        files = expiry.stored_files(before=now - timedelta(days=kept.photo_days))
+        yield Expired(files.filter(_is_settled("message")), "message_id", expiry.discard_files)
     if days := min(filter(None, [kept.trace_days, kept.message_days]), default=None):
         yield Expired(Run.objects.filter(started_at__lt=now - timedelta(days=days)), "started_at")
         yield Expired(Summary.objects.filter(updated_at__lt=now - timedelta(days=days)), "id")

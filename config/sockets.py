@@ -4,7 +4,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.urls import path, re_path
 
 from bots import urls as bots_urls
-from bots.admin.watching import ConversationSocket
+from bots.admin.live_conversation import ConversationSocket
 from tickets import urls as tickets_urls
 
 

@@ -4,9 +4,9 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from config import views
-from config.dashboard.views import dashboard
-from config.first_run.views import guide
-from tickets.replay.page import replay_page
+from tickets.admin.dashboard.views import dashboard
+from tickets.admin.first_run.views import guide
+from tickets.admin.replay.page import replay_page
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
@@ -20,7 +20,7 @@ urlpatterns = [
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/first-run/", admin.site.admin_view(guide), name="first-run"),
     path("admin/dashboard/", admin.site.admin_view(dashboard), name="dashboard"),
-    path("admin/paste/", include("tickets.paste.urls")),
+    path("admin/paste/", include("tickets.admin.paste.urls")),
     path("admin/replay/", admin.site.admin_view(replay_page), name="replay"),
     path("admin/", admin.site.urls),
 ]

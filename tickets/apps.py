@@ -11,11 +11,11 @@ class TicketsConfig(AppConfig):
         from bots.alerts import alert_raised
         from bots.chat.signals import chat_finished
         from bots.inbox.failures import message_parked
-        from tickets.alerts import alert_of_trouble
-        from tickets.desk.answers import take_answer
-        from tickets.desk.unread import hand_to_staff
-        from tickets.posters import learn_its_place
-        from tickets.review import live  # noqa: F401 (its signal receiver)
+        from tickets.admin.review import live  # noqa: F401 (its signal receiver)
+        from tickets.orders.alerts import alert_of_trouble
+        from tickets.pipeline.inquiries import take_answer
+        from tickets.pipeline.unread import hand_to_staff
+        from tickets.site.posters import learn_its_place
 
         message_parked.connect(hand_to_staff)
         alert_raised.connect(alert_of_trouble)

@@ -11,14 +11,14 @@ from django.utils import translation
 from bots.models import Message, Reply
 from bots.privacy.marks import MARK, erase_log_entries
 from bots.privacy.person import Eraser, Person
-from tickets.categories import category_label
-from tickets.desk.site import Site
+from tickets.actions import subjects
 from tickets.intake.place import Role
-from tickets.life import subjects
 from tickets.models import Alert, Incident, MessageContext, Order, Ticket, TicketEvent
+from tickets.models.categories import category_label
 from tickets.models.tickets import PLACE_COLUMNS
 from tickets.orders import wording
-from tickets.orders.placing import ticket_data
+from tickets.orders.parcels import ticket_data
+from tickets.site.settings import Site
 
 REPORTING = (TicketEvent.Kind.REPORTED, TicketEvent.Kind.AMENDED)
 TOKEN = re.compile(r"[a-z0-9]+|\w")  # a word, or a Chinese character

@@ -1,22 +1,21 @@
 from celery import shared_task
 
 from bots.models import Bot
-from tickets.desk import expiring
-from tickets.life import watching
-from tickets.places import linking
+from tickets.actions import locations, timers
+from tickets.pipeline import expiry
 
 
 @shared_task
 def expire_contexts() -> None:
-    expiring.expire_contexts()
+    expiry.expire_contexts()
 
 
 @shared_task
 def watch_tickets() -> None:
-    watching.watch()
+    timers.watch()
 
 
 @shared_task
 def link_tickets(bot_id: int) -> None:
     for bot in Bot.objects.filter(pk=bot_id):
-        linking.link_tickets(bot=bot)
+        locations.link_tickets(bot=bot)

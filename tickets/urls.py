@@ -1,9 +1,9 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from tickets.api import ReferenceViewSet, TicketViewSet
-from tickets.replay.socket import ReplaySocket
-from tickets.review.live import QueueSocket
+from tickets.admin.replay.socket import ReplaySocket
+from tickets.admin.review.live import QueueSocket
+from tickets.api.tickets import ReferenceViewSet, TicketViewSet
 
 router = SimpleRouter(use_regex_path=False)
 router.register("tickets", TicketViewSet, basename="ticket")

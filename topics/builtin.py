@@ -3,7 +3,7 @@
 from django.utils import formats, timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from bots.chat.manners import set_muted
+from bots.chat.policy import set_muted
 from bots.models import Bot, ReplyMode
 from topics.base import Answer, App, Request, Runs, ToAgent
 from topics.registry import usable_apps

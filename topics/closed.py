@@ -3,7 +3,7 @@
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from bots.chat.manners import WANTS_ANSWER
+from bots.chat.policy import WANTS_ANSWER
 from bots.inbox.handlers import Batch, Handler, Outcome
 from bots.models import Message, Status, Topic
 from bots.platforms.api import ApiPlatform

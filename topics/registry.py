@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.core import checks
 
-from bots import plugins
 from bots.models import Bot
+from common import plugins
 from topics.base import App
 from topics.models import AppSetting
 

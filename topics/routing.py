@@ -7,11 +7,11 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from bots import plugins
-from bots.chat.manners import ASKED
+from bots.chat.policy import ASKED
 from bots.inbox import routing
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Message, ReplyMode, Status
+from common import plugins
 from topics import mappings
 from topics.base import Answer, App, Request, Runs, ToAgent
 from topics.commands import command_in

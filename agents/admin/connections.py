@@ -16,8 +16,8 @@ from unfold.decorators import action
 
 from agents.client import ModelError, check_provider
 from agents.models import DailyUsage, McpServer, Provider
-from agents.secret_forms import HidesSecrets, SecretField, SecretJSONField, SecretsForm
-from agents.waiting import release_connection
+from common.deadlines import release_connection
+from common.secret_forms import HidesSecrets, SecretField, SecretJSONField, SecretsForm
 
 from .display import JsonField, money
 

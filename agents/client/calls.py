@@ -13,7 +13,7 @@ from agents.pictures import PictureError, data_uri
 from agents.signals import Trouble, provider_trouble
 from agents.trace import Trace
 from agents.usage import add_daily_usage, cap_is_spent
-from agents.waiting import Deadline, milliseconds_since, release_connection
+from common.deadlines import Deadline, milliseconds_since, release_connection
 
 from .errors import ContextOverflow, ModelError, refusal
 from .health import health_of

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 import httpx
 
-from agents.waiting import Deadline
+from common.deadlines import Deadline
 
 from .errors import ModelError
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from agents.messages import Message, Reasoning, ToolCall
 from agents.models import Provider
-from agents.text import MAX_JSON_DEPTH, nests_too_deeply, scrub_text, split_reasoning, storable, to_json
+from agents.text import MAX_JSON_DEPTH, nests_too_deeply, scrub_text, split_reasoning, to_json
 from agents.tokens import estimate_tokens
 from agents.usage import Usage
+from common.text import storable
 
 from .errors import ModelError
 

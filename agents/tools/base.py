@@ -4,7 +4,7 @@ from typing import Any
 
 from agents.models import Agent
 from agents.pictures import Picture
-from agents.waiting import Deadline
+from common.deadlines import Deadline
 
 
 class ToolError(Exception):

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from agents.documents import EditConflict, find_passages, write_document
-from agents.text import scrub_text, storable
+from agents.text import scrub_text
+from common.text import storable
 
 from .base import Tool, ToolContext, ToolError, object_schema
 

@@ -10,7 +10,7 @@ from agents import mcp_connections
 from agents.models import McpServer
 from agents.pictures import MemoryPicture
 from agents.text import redact, scrub_text, to_json
-from agents.waiting import Deadline
+from common.deadlines import Deadline
 
 from .base import Tool, ToolContext, ToolError
 from .pictures import placeholder_for

@@ -13,10 +13,10 @@ from django.utils.module_loading import import_string
 
 from agents.messages import ToolCall
 from agents.models import Event, McpServer
-from agents.prepared import prepared
 from agents.text import scrub_text
 from agents.trace import Trace
-from agents.waiting import milliseconds_since, release_connection
+from common.deadlines import milliseconds_since, release_connection
+from common.prepared import prepared
 
 from .base import Tool, ToolContext, ToolError
 from .results import Envelope, failure, success

@@ -9,10 +9,10 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
-from agents.secret_forms import SecretField
-from bots import plugins
 from bots.platforms.base import platform_of
 from bots.platforms.credentials import Credential
+from common import plugins
+from common.secret_forms import SecretField
 
 
 class LinesField(forms.CharField):

@@ -12,7 +12,7 @@ from unfold.decorators import display
 
 from bots.admin.buttons import Refused, button, copyable, link_to
 from bots.admin.energy import ENERGY_FIELDS, ShowsEnergy
-from bots.admin.watching import Watches
+from bots.admin.live_conversation import Watches
 from bots.models import Bot, Conversation
 from bots.platforms.web import rooms
 

@@ -10,7 +10,7 @@ from unfold.decorators import action, display
 
 from bots.admin.buttons import RecordAdmin, button
 from bots.models import Member
-from bots.privacy.erasing import StillBusy, erase_person
+from bots.privacy.erasure import StillBusy, erase_person
 from bots.privacy.marks import MARK
 from bots.privacy.person import Person
 from bots.staff import set_staff

@@ -10,7 +10,7 @@ from django_filters.fields import IsoDateTimeField
 from rest_framework import serializers
 
 from bots.inbox.incoming import IncomingFile
-from bots.text import storable
+from common.text import storable
 
 MAX_LINK_LENGTH = 8000
 

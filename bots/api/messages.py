@@ -13,16 +13,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from agents.prepared import first, prepared
 from bots.api.auth import scope_of, visible_to
 from bots.api.fields import PhotoLink, Text
+from bots.api.long_polling import WAIT_HEADER
 from bots.api.parsers import ShallowJSONParser
-from bots.api.waiting import WAIT_HEADER
-from bots.inbox.accepting import accept
+from bots.inbox.arrival import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH, Incoming, IncomingFile
 from bots.models import Bot, Message, Reply, Status
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.rates import TooFast, count_message
+from common.prepared import first, prepared
 
 MAX_WAIT_SECONDS = 300
 STATUSES = Status.values

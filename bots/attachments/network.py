@@ -13,8 +13,8 @@ import httpcore
 from django.conf import settings
 from django.utils.translation import gettext_noop
 
-from agents.waiting import Deadline
 from bots.attachments.errors import Unavailable
+from common.deadlines import Deadline
 
 CONNECT_SECONDS = 5
 NAT64 = ipaddress.ip_network("64:ff9b::/96")

@@ -1,12 +1,12 @@
 from dataclasses import dataclass
 
 from agents.pictures import PictureError
-from agents.waiting import release_connection
 from bots.attachments import links
 from bots.attachments.errors import Unavailable
 from bots.attachments.formats import as_picture
-from bots.attachments.storing import original_bytes
+from bots.attachments.storage import original_bytes
 from bots.models import Attachment
+from common.deadlines import release_connection
 
 
 @dataclass

@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from agents.waiting import release_connection
 from bots.attachments import links
 from bots.attachments.formats import THUMBNAIL_PIXELS, UNPLAYABLE, Content, as_picture
 from bots.models import Attachment
 from bots.roles.limits import visible_to
+from common.deadlines import release_connection
 
 RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})")
 

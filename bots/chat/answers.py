@@ -9,16 +9,17 @@ from django.db.models import QuerySet
 
 from agents.loop import run_agent
 from agents.models import Agent
-from agents.prepared import first, prepared
-from agents.text import storable, strip_code_fence
+from agents.text import strip_code_fence
 from agents.trace import Result
 from bots import live
 from bots.chat.history import load_history
 from bots.chat.labels import history_key
-from bots.chat.manners import is_addressed
+from bots.chat.policy import is_addressed
 from bots.inbox.handlers import Batch
 from bots.inbox.incoming import MAX_TEXT_LENGTH
 from bots.models import Message
+from common.prepared import first, prepared
+from common.text import storable
 
 FORM = 'Answer with a JSON array of strings, one a chat message, such as ["Hello"], or [] to stay silent.'
 INSTRUCTIONS = """# The chat

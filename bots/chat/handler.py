@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from agents.models import Exit
 from agents.trace import Result
-from bots import energy, trail
+from bots import energy, message_log
 from bots.chat.answers import ask_agent, asking
-from bots.chat.manners import is_addressed, is_asked, is_stale, reason_to_keep_quiet
+from bots.chat.policy import is_addressed, is_asked, is_stale, reason_to_keep_quiet
 from bots.chat.signals import chat_finished
 from bots.chat.trouble import report_failed_run
 from bots.energy import Reason
@@ -47,7 +47,7 @@ class ChatHandler(Handler[Attempt]):
     def commit(self, batch: Batch, reading: Attempt) -> Outcome:
         conversation, result = batch.conversation, reading.result
         run, verdict = result.run if result else None, self._verdict(batch, reading)
-        trail.note_run((each.pk for each in batch.messages), run.pk if run else None)
+        message_log.note_run((each.pk for each in batch.messages), run.pk if run else None)
         if result and verdict == "answered":
             for text in result.value[: conversation.bot.max_replies]:
                 batch.say(text, message=asking(reading.new)[-1], run=run)

@@ -12,12 +12,12 @@ from django.db.models import Q, QuerySet
 
 from agents.messages import Turn
 from agents.pictures import Picture
-from agents.prepared import prepared
 from agents.text import to_json
 from bots.attachments.pictures import AttachmentPicture
 from bots.chat.labels import person_label
-from bots.chat.manners import is_addressed
+from bots.chat.policy import is_addressed
 from bots.models import Attachment, Bot, Conversation, Message, Reply, Strategy
+from common.prepared import prepared
 
 MESSAGES_SEARCHED_FOR_PICTURES = 100
 MOST_PICTURES = 20

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from bots import live, trail
+from bots import live, message_log
 from bots.alerts import raise_alert
 from bots.lanes.leases import Due, schedule
 from bots.models import Message
@@ -30,7 +30,7 @@ def count_failure(*, message_id: int, error: str) -> None:
         transaction.on_commit(lambda: message_parked.send_robust(Message, message=message))
         live.conversation_changed(message.conversation_id, messages=[message.pk])
     message.save(update_fields=["failures", "error", "state"])
-    trail.note([message.pk], "failure", count=message.failures, state=message.state)
+    message_log.note([message.pk], "failure", count=message.failures, state=message.state)
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from django.db import transaction
 
-from bots import trail
+from bots import message_log
 from bots.conversations import lock_conversation
 from bots.lanes.leases import Lease
 from bots.models import Conversation, Message, Reply, Status
@@ -59,7 +59,7 @@ class Batch:
         return reply
 
     def note(self, event: str, handler: "Handler[Any] | None", outcome: Outcome) -> None:
-        trail.note(
+        message_log.note(
             (each.pk for each in self.messages),
             event,
             handler=handler and type(handler).__name__,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bots.models import Attachment, Message
-from bots.text import storable
+from common.text import storable
 
 # Where the sender can be told (REST, web chat), more is refused. From a platform it is kept.
 MAX_TEXT_LENGTH = 8000

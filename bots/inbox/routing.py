@@ -6,10 +6,10 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
 
-from bots import plugins
 from bots.inbox.handlers import Batch, Handler, Outcome
 from bots.lanes.leases import Due, has_work, lane_key, schedule
 from bots.models import Message, Queue, Status
+from common import plugins
 
 
 def sender_lane(message: Message) -> str:

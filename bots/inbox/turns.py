@@ -9,9 +9,8 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.prepared import prepared, update
 from bots import live
-from bots.attachments.storing import store_pending
+from bots.attachments.storage import store_pending
 from bots.inbox import routing
 from bots.inbox.failures import count_failure
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
@@ -19,6 +18,7 @@ from bots.lanes.leases import Due, LeaseLost, first_value
 from bots.lanes.outages import DATABASE_FAILURES, outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
+from common.prepared import prepared, update
 
 logger = logging.getLogger(__name__)
 

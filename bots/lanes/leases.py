@@ -15,7 +15,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
-from bots.lanes.waking import wake_on_commit
+from bots.lanes.wakeups import wake_on_commit
 
 _DUE = "SELECT key FROM bots_lane WHERE queue = %s AND lease = '' AND due_at <= %s"
 

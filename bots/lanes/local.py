@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from django.db import close_old_connections
 
-from bots.lanes import draining, waking
+from bots.lanes import drain, wakeups
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ class LocalQueue:
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=queue)
         self._calls = threading.Semaphore(threads)  # that wait for a thread; more would find nothing
         self._stopped = False
-        waking.held_queues[queue] = self.wake
+        wakeups.held_queues[queue] = self.wake
 
     def wake(self, in_seconds: float = 0) -> None:
         with suppress(RuntimeError):  # it has stopped
@@ -30,14 +30,14 @@ class LocalQueue:
 
     def stop(self) -> None:
         self._stopped = True
-        if waking.held_queues.get(self._queue) == self.wake:
-            del waking.held_queues[self._queue]
+        if wakeups.held_queues.get(self._queue) == self.wake:
+            del wakeups.held_queues[self._queue]
         self._threads.shutdown(wait=False)
 
     def _drain(self) -> None:
         self._calls.release()
         try:
-            while not self._stopped and draining.take_turn(self._queue):
+            while not self._stopped and drain.take_turn(self._queue):
                 pass
         except Exception:
             logger.exception("queue %s could not be drained", self._queue)

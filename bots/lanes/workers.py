@@ -3,8 +3,8 @@ from typing import ClassVar
 
 from django.conf import settings
 
-from bots import plugins
 from bots.lanes.leases import Lease
+from common import plugins
 
 
 class Worker(ABC):

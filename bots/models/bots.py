@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from encrypted_fields.fields import EncryptedJSONField
 
-from bots import plugins
+from common import plugins
 
 MOST_ENERGY = 1_000_000
 DAY_SECONDS = 86_400

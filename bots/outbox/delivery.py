@@ -10,15 +10,15 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.prepared import first, prepared, update
-from bots import trail
+from bots import message_log
 from bots.lanes.leases import Due, schedule
 from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Delivery
 from bots.models.deliveries import GIVEN_UP
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
-from bots.text import storable
+from common.prepared import first, prepared, update
+from common.text import storable
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ class Outbox(Worker, Generic[D]):
             row.state = State.UNKNOWN if isinstance(failure, UnknownOutcome) else State.FAILED
         else:
             row.state, row.next_attempt_at = State.PENDING, now + _pause(row.attempts, failure)
-        trail.note_delivery(row, failure=failure)
+        message_log.note_delivery(row, failure=failure)
         # Only these fields: its words, or the whole row, may have been erased during the call.
         stored = update(row, "state", "error", "sent_at", "next_attempt_at", *self.set_by_send)
         if stored and row.state != State.PENDING:

@@ -8,8 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from agents.prepared import insert, prepared, update
-from bots import live, trail
+from bots import live, message_log
 from bots.alerts import raise_alert
 from bots.lanes.leases import Due, lane_key, lock, schedule
 from bots.models import Conversation, Message, Reply, Topic
@@ -18,7 +17,8 @@ from bots.outbox.delivery import LONGEST_PAUSE_SECONDS, Outbox, send_again
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError
 from bots.outbox.splitting import split_text
 from bots.platforms.base import platform_of
-from bots.text import storable
+from common.prepared import insert, prepared, update
+from common.text import storable
 
 STILL_READING_PAUSE = timedelta(seconds=0.5)
 
@@ -60,7 +60,7 @@ def say(
     replies = [Reply(text=part, **fields) for part in parts]
     insert(*replies)
     for reply in replies:
-        trail.note_delivery(reply)
+        message_log.note_delivery(reply)
     return replies[0]
 
 

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django_stubs_ext import StrOrPromise
 
-from bots import plugins
 from bots.models import Attachment, Bot, Conversation, Member, Queue, Reply
 from bots.platforms import http
 from bots.platforms.credentials import Credential, check_credentials
+from common import plugins
 
 if TYPE_CHECKING:
     from bots.platforms.connections.link import Link

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from django.utils import timezone
 
-from bots.lanes.draining import take_turn
+from bots.lanes.drain import take_turn
 from bots.models import Queue
 
 

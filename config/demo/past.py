@@ -10,14 +10,14 @@ from typing import Any
 
 from django.utils import timezone
 
-from bots.inbox.accepting import accept
+from bots.inbox.arrival import accept
 from bots.inbox.incoming import Incoming, IncomingFile
 from bots.models import Conversation
 from config.demo.clock import Timeline, do_what_is_due
 from config.demo.pictures import draw
-from tickets.life import moves
-from tickets.life.actors import Actor
-from tickets.life.editing import edit_ticket
+from tickets.actions import transitions
+from tickets.actions.actors import Actor
+from tickets.actions.edits import edit_ticket
 from tickets.models import DispatchSettings, Ticket, TicketEvent
 
 DAYS = 29
@@ -89,9 +89,9 @@ class Past:
         elif luck < 0.3 and ticket.category == "electrical":
             edit_ticket(ticket=ticket, actor=self.dispatcher, category="safety")
         if luck > 0.96 and not waits_for_parts:
-            moves.reject(ticket=ticket, actor=self.dispatcher, reason=self.script["rejection"])
+            transitions.reject(ticket=ticket, actor=self.dispatcher, reason=self.script["rejection"])
             return
-        moves.approve(ticket=ticket, actor=self.dispatcher)
+        transitions.approve(ticket=ticket, actor=self.dispatcher)
         finish: Callable[[], object] = partial(self._close_by_hand, ticket)
         if self.room.mode == Conversation.Mode.LIVE:
             do_what_is_due()
@@ -101,7 +101,7 @@ class Past:
             self._later(self.chance.uniform(1, 30), finish)
 
     def _close_by_hand(self, ticket: Ticket) -> None:
-        moves.resolve(ticket=ticket, actor=self.dispatcher, tell=False)
+        transitions.resolve(ticket=ticket, actor=self.dispatcher, tell=False)
 
     def _later(self, hours: float, step: Callable[[], object]) -> None:
         self.timeline.at(self.timeline.now + timedelta(hours=hours), step)

@@ -12,13 +12,13 @@ from bots.models import Bot, Conversation
 from bots.platforms.web.rooms import open_room, renew_link
 from config.demo.clock import Timeline, do_what_is_due
 from config.demo.past import Past, play
-from config.sitefile.applying import apply_site
-from config.sitefile.reading import read_site_file
-from tickets.desk.expiring import expire_contexts
-from tickets.places.addresses import style_of
-from tickets.places.changing import add_places
-from tickets.places.files import read_list
-from tickets.places.patterns import expand, generate
+from config.sitefile.parser import read_site_file
+from config.sitefile.site import apply_site
+from tickets.imports.places.addresses import style_of
+from tickets.imports.places.changes import add_places
+from tickets.imports.places.files import read_list
+from tickets.imports.places.patterns import expand, generate
+from tickets.pipeline.expiry import expire_contexts
 
 FOLDER = Path(__file__).parent
 USERNAME = "demo"

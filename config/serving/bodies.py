@@ -8,8 +8,8 @@ from typing import IO
 
 from django.conf import settings
 
-from bots import disk
-from bots.api.waiting import App, Event, Receive, Send
+from bots.api.long_polling import App, Event, Receive, Send
+from common import disk
 from config.serving.outages import DISK_IS_FULL
 
 BODY = "groupdesk.body"  # in the scope: the whole body, as a file

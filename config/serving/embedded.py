@@ -11,7 +11,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from bots.lanes.local import LocalQueue
-from bots.lanes.sweeping import recover_leases, sweep
+from bots.lanes.sweep import recover_leases, sweep
 from config.celery import Scheduler, app
 
 

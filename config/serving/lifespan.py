@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import DatabaseError, connections
 
 from bots import live
-from bots.api.waiting import Event, Receive, Send
-from bots.platforms.connections.supervising import end_all_leases, supervise
+from bots.api.long_polling import Event, Receive, Send
+from bots.platforms.connections.supervisor import end_all_leases, supervise
 from config.serving.embedded import start_tasks
-from tickets.desk.site import load_vocabularies
+from tickets.site.settings import load_vocabularies
 
 
 async def lifespan(scope: Event, receive: Receive, send: Send) -> None:

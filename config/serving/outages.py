@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext_lazy as _
 
-from bots import disk
 from bots.lanes.outages import DATABASE_FAILURES
+from common import disk
 
 logger = logging.getLogger(__name__)
 

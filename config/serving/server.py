@@ -9,7 +9,7 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
-from bots.lanes.stopping import stop_turns
+from bots.lanes.shutdown import stop_turns
 
 SHUTDOWN_SECONDS = 3  # for requests that are still being answered
 MAX_FRAME_BYTES = 16 * 1024 * 1024

@@ -17,7 +17,7 @@ from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
-from bots.api.waiting import Event, Receive, Send
+from bots.api.long_polling import Event, Receive, Send
 from config.serving.bodies import BODY
 
 THREADS = 16

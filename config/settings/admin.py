@@ -21,6 +21,6 @@ UNFOLD = {
     "STYLES": [_file("bots/admin.css"), _file("config/admin.css"), _file("tickets/review.css")],
     "SCRIPTS": [_file("tickets/live.js"), _file("tickets/review.js")],
     "SIDEBAR": {"navigation": "config.navigation.sidebar"},
-    "DASHBOARD_CALLBACK": "tickets.review.views.index",
-    "GLOBAL_CALLBACK": "tickets.review.views.on_every_page",
+    "DASHBOARD_CALLBACK": "tickets.admin.review.views.index",
+    "GLOBAL_CALLBACK": "tickets.admin.review.views.on_every_page",
 }

@@ -95,7 +95,7 @@ LOGIN_REDIRECT_URL = "admin:index"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 # The first takes the strings of templates/. The second is kept by hand, as unfold ships no Chinese.
-LOCALE_PATHS = [CONFIG_DIR / "locale", CONFIG_DIR / "unfold_locale"]
+LOCALE_PATHS = [CONFIG_DIR / "locale", CONFIG_DIR / "unfold_locale", CONFIG_DIR.parent / "common" / "locale"]
 TIME_ZONE = env.str("GROUPDESK_TIME_ZONE", "") or get_localzone_name() or "UTC"
 USE_TZ = True
 

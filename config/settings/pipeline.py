@@ -1,12 +1,14 @@
 """What works on messages, and in which order."""
 
+from config.moved import Moved
+
 from .environment import env
 
 SENDER_HANDLERS = [
     "topics.routing.AppHandler",
-    "tickets.staff.plain.PlainWordsHandler",
-    "tickets.desk.handler.IntakeHandler",
-    "tickets.desk.revisions.RevisionHandler",
+    Moved("tickets.chat.plain_words.PlainWordsHandler"),
+    Moved("tickets.pipeline.handler.IntakeHandler"),
+    Moved("tickets.pipeline.revisions.RevisionHandler"),
 ]
 CONVERSATION_HANDLERS = [
     "topics.routing.SlowAppHandler",
@@ -19,8 +21,8 @@ LANE_WORKERS = {
     "conversation": "bots.inbox.turns.InboxWorker",
     "topic": "bots.inbox.turns.InboxWorker",
     "replies": "bots.outbox.replies.ReplyOutbox",
-    "orders": "tickets.orders.outbox.OrderOutbox",
-    "alerts": "tickets.orders.outbox.AlertOutbox",
+    "orders": "tickets.actions.deliveries.OrderOutbox",
+    "alerts": "tickets.actions.deliveries.AlertOutbox",
 }
 LANE_LEASE_SECONDS = env.float("GROUPDESK_LEASE_SECONDS", 15)
 

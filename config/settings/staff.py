@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from config.moved import Moved
+
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "bots.roles.backend.RoleBackend"]
 
 # By name and address together, so that a stranger's guesses do not lock the desk out of its own accounts.
@@ -14,7 +16,7 @@ AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 AXES_LOCKOUT_TEMPLATE = "config/locked_out.html"
 
 # Subclasses of bots.desk.MessageAction: the buttons for ticked messages on a conversation's page.
-MESSAGE_ACTIONS = ["tickets.passed_over.MakeTicket"]
+MESSAGE_ACTIONS = [Moved("tickets.actions.manual_tickets.MakeTicket")]
 
 # Subclasses of bots.privacy.person.Eraser, in order. First whatever repeats a person's words...
 COPY_ERASERS = [

@@ -1,5 +1,7 @@
 """Settings and plug-ins of the bot's chat and the `topics` app."""
 
+from config.moved import Moved
+
 # Subclasses of topics.base.App, in the order in which /help lists them.
 CHAT_APPS = [
     "tickets.chat.app.Tickets",
@@ -8,11 +10,11 @@ CHAT_APPS = [
     "topics.builtin.Help",
     "topics.builtin.Mute",
     "topics.builtin.Unmute",
-    "tickets.staff.commands.Approve",
-    "tickets.staff.commands.Take",
-    "tickets.staff.commands.Done",
-    "tickets.staff.commands.Reject",
-    "tickets.staff.commands.FalseAlarm",
+    Moved("tickets.chat.commands.Approve"),
+    Moved("tickets.chat.commands.Take"),
+    Moved("tickets.chat.commands.Done"),
+    Moved("tickets.chat.commands.Reject"),
+    Moved("tickets.chat.commands.FalseAlarm"),
 ]
 
 # How many earlier messages and replies the agent reads.

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots.models import Bot, Conversation, Member, Message, Reply
-from bots.text import language_of, storable
+from common.text import language_of, storable
 from tests.support.pipeline import drain, receive, send
 
 

@@ -8,11 +8,13 @@ from django.db import OperationalError, connection, connections
 from django.utils import timezone
 
 from bots.inbox.failures import retry_parked
-from bots.lanes import draining, leases, outages, sweeping
-from bots.lanes.draining import take_turn
+from bots.lanes import drain as draining
+from bots.lanes import leases, outages
+from bots.lanes import sweep as sweeping
+from bots.lanes.drain import take_turn
 from bots.lanes.leases import Due
 from bots.lanes.renewal import renew_held
-from bots.lanes.sweeping import sweep
+from bots.lanes.sweep import sweep
 from bots.models import Lane, Message, Reply
 from tests.bots.handlers import Echo
 from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send

@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from bots.conversations import open_topic
-from bots.lanes.draining import take_turn
-from bots.lanes.sweeping import sweep
+from bots.lanes.drain import take_turn
+from bots.lanes.sweep import sweep
 from bots.models import Lane, Message, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
 from bots.outbox.replies import ReplyOutbox, say, send_reply_again, withdraw

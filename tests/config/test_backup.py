@@ -14,7 +14,7 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 
 from bots.models import Bot
-from config.backup import writing
+from config.backup import dump
 from config.backup.archive import is_safe
 from tests.config.releases.make import photo
 from tests.support.pipeline import eventually
@@ -97,13 +97,13 @@ def test_a_write_during_the_backup_neither_waits_nor_gets_in(bot, tmp_path, monk
         with closing(connection), transaction.atomic():
             Bot.objects.create(slug="later", platform="api")
 
-    def write_media(*arguments, original=writing.write_media):
+    def write_media(*arguments, original=dump.write_media):
         with ThreadPoolExecutor() as pool:
             pool.submit(write).result()
         return original(*arguments)
 
-    monkeypatch.setattr(writing, "write_media", write_media)
-    writing.back_up(path=tmp_path / "site.backup")
+    monkeypatch.setattr(dump, "write_media", write_media)
+    dump.back_up(path=tmp_path / "site.backup")
 
     assert Bot.objects.count() == 2
     assert [json.loads(line)[1] for line in table_in(tmp_path / "site.backup", "bots_bot").splitlines()] == [
@@ -117,7 +117,7 @@ def test_a_failed_backup_leaves_the_earlier_file(transactional_db, tmp_path, mon
 
     def refuses(path, reason):
         with pytest.raises(CommandError, match=reason):
-            writing.back_up(path=path)
+            dump.back_up(path=path)
 
     refuses(earlier, "This site is empty")
     Bot.objects.create(slug="qq", platform="onebot", credentials={"access_token": "secret"})

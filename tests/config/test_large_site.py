@@ -14,8 +14,8 @@ from config.models import Retention
 from tests.bench.history import seed
 from tests.support.pipeline import send
 from tests.support.staff import signed_in
+from tickets.admin.review import queue
 from tickets.models import Ticket
-from tickets.review import queue
 
 MESSAGES, TICKETS = 20_000, 2000
 

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from bots.models import Bot
-from tests.roles.worlds import World
+from tests.bots.roles.worlds import World
 from tests.support.staff import signed_in
 
 

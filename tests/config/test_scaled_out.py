@@ -44,7 +44,7 @@ def test_with_the_broker_down_a_message_is_acknowledged_and_handled_once_it_is_b
 def test_a_worker_that_holds_a_later_wake_up_call_outlives_the_broker(scaled_site):
     assert scaled_site.send("3-201的灯坏了", conversation="held")["status"] == "SAVED"
     scaled_site.python(
-        "from bots.lanes.waking import wake\nfor _ in range(20): wake('default', in_seconds=10)"
+        "from bots.lanes.wakeups import wake\nfor _ in range(20): wake('default', in_seconds=10)"
     )
     scaled_site.redis.stop()
     scaled_site.redis.start()

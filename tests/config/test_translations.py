@@ -9,7 +9,7 @@ import pytest
 from tests.support.needs import missing
 from tests.support.site import ROOT
 
-PACKAGES = ["agents", "bots", "config", "tickets", "topics"]
+PACKAGES = ["agents", "bots", "common", "config", "tickets", "topics"]
 CATALOG = "locale/zh_Hans/LC_MESSAGES/django"
 
 

@@ -11,9 +11,9 @@ from PIL import Image
 from rest_framework.test import APIClient
 
 from bots import rates
-from bots.inbox.accepting import accept
+from bots.inbox.arrival import accept
 from bots.inbox.incoming import Incoming, IncomingFile
-from bots.lanes.draining import take_turn
+from bots.lanes.drain import take_turn
 from bots.models import Bot, Lane, Queue
 from bots.tokens import issue_token
 

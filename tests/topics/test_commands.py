@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from bots.lanes.draining import take_turn
+from bots.lanes.drain import take_turn
 from bots.models import Lane, Queue
 from tests.bots.chat.fixtures import configure, conversation, energy_log, said
 from tests.support.pipeline import drain, receive, send

@@ -1,3 +1,6 @@
-from . import contexts, dispatch, incidents, orders, places, settings, targets, tickets
+"""Every page that staff use. Importing this package registers its model admins."""
 
-__all__ = ["contexts", "dispatch", "incidents", "orders", "places", "settings", "targets", "tickets"]
+from . import contexts, dispatch, incidents, orders, settings, targets, tickets
+from .places import locations
+
+__all__ = ["contexts", "dispatch", "incidents", "locations", "orders", "settings", "targets", "tickets"]

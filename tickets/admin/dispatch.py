@@ -16,11 +16,11 @@ from unfold.widgets import (
 
 from bots.models import Bot
 from bots.roles.limits import visible_to
-from tickets.alerts import send_test_alert
-from tickets.categories import category_choices
-from tickets.desk.site import Site, builtin_reader
+from tickets.admin.setup_warnings import setup_warnings
 from tickets.models import DispatchSettings, IntakeSettings, Route
-from tickets.setup import setup_warnings
+from tickets.models.categories import category_choices
+from tickets.orders.alerts import send_test_alert
+from tickets.site.settings import Site, builtin_reader
 
 PRIORITIES = ("urgent", "high", "normal", "low")
 TIMES = ("work_from", "work_until", "quiet_from", "quiet_until")

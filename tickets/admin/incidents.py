@@ -12,14 +12,14 @@ from unfold.admin import ModelAdmin, TabularInline
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from tickets.actions.actors import Actor
+from tickets.actions.errors import Refused
+from tickets.actions.incident_members import things_out, ungroup
+from tickets.actions.incidents import approve_incident, resolve_incident, update_incident
+from tickets.actions.staff_messages import LONGEST_LETTER
 from tickets.admin.tickets import ungrouped
-from tickets.desk.site import Site
-from tickets.incidents import things_out, ungroup
-from tickets.life.actors import Actor
-from tickets.life.errors import Refused
-from tickets.life.incidents import approve_incident, resolve_incident, update_incident
-from tickets.life.letters import LONGEST_LETTER
 from tickets.models import Incident, PlannedOutage, Ticket
+from tickets.site.settings import Site
 
 
 class TicketInline(TabularInline):

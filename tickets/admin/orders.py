@@ -11,8 +11,8 @@ from unfold.decorators import display
 from bots.admin.buttons import RecordAdmin, Refused, badge, button
 from bots.admin.replies import COLOURS, UndeliveredFilter
 from bots.models.deliveries import GIVEN_UP
+from tickets.actions import deliveries
 from tickets.models import Alert, Order
-from tickets.orders import outbox
 
 PERMISSION = "tickets.change_order"
 DETAILS = [
@@ -72,7 +72,7 @@ class ParcelAdmin(RecordAdmin):
 
     @button(_("Send again"), permission=PERMISSION)
     def send_again(self, parcel: Order | Alert) -> str:
-        if not outbox.send_again(parcel=parcel):
+        if not deliveries.send_again(parcel=parcel):
             raise Refused(gettext("It no longer waits for a decision."))
         return gettext("It is back in the queue.")
 
@@ -86,7 +86,7 @@ class ParcelAdmin(RecordAdmin):
         confirm=_("Has it arrived, or have you passed it on yourself?"),
     )
     def mark_arrived(self, parcel: Order | Alert) -> str:
-        if not outbox.mark_arrived(parcel=parcel):
+        if not deliveries.mark_arrived(parcel=parcel):
             raise Refused(gettext("It no longer waits for a decision."))
         return gettext("It is marked as sent.")
 
@@ -94,7 +94,8 @@ class ParcelAdmin(RecordAdmin):
     def send_failed_again(self, request: HttpRequest, parcels: QuerySet[Any]) -> None:
         """Those that may have arrived are decided one by one."""
         count = sum(
-            outbox.send_again(parcel=each) for each in parcels.filter(state=Order.State.FAILED).order_by("id")
+            deliveries.send_again(parcel=each)
+            for each in parcels.filter(state=Order.State.FAILED).order_by("id")
         )
         self.message_user(request, gettext("Back in the queue: %(count)d.") % {"count": count})
 

@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin, TabularInline
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminTextareaWidget
 
-from tickets.categories import category_choices
-from tickets.desk.site import builtin_reader
 from tickets.models import ConversationSettings, IntakeSettings, SiteWord
+from tickets.models.categories import category_choices
+from tickets.site.settings import builtin_reader
 
 
 class IntakeSettingsForm(forms.ModelForm[IntakeSettings]):

@@ -8,8 +8,8 @@ from unfold.admin import ModelAdmin
 
 from agents.admin.connections import ConnectionForm
 from agents.admin.display import JsonField
-from agents.secret_forms import HidesSecrets, SecretField, SecretJSONField
-from bots import plugins
+from common import plugins
+from common.secret_forms import HidesSecrets, SecretField, SecretJSONField
 from tickets.models import OrderTarget
 
 

@@ -14,21 +14,21 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.admin.paging import LargeTableAdmin
-from tickets.categories import category_label
-from tickets.incidents import ungroup
-from tickets.learning import views as learning
-from tickets.life import moves
-from tickets.life.errors import Refused, Stale
-from tickets.life.merging import merge
-from tickets.life.taking import take
+from tickets.actions import transitions
+from tickets.actions.claims import take
+from tickets.actions.errors import Refused, Stale
+from tickets.actions.incident_members import ungroup
+from tickets.actions.merges import merge
+from tickets.admin.labels import views as learning
+from tickets.admin.review import page
+from tickets.admin.review.bulk import apply_to_each, back
+from tickets.admin.review.export import FORMATS, export
+from tickets.admin.review.filters import BotFilter, CategoryFilter, CorrectedFilter, ShowFilter
+from tickets.admin.review.forms import TicketForm
+from tickets.admin.review.search import search
+from tickets.admin.review.views import live_parts
 from tickets.models import Ticket
-from tickets.review import page
-from tickets.review.bulk import apply_to_each, back
-from tickets.review.export import FORMATS, export
-from tickets.review.filters import BotFilter, CategoryFilter, CorrectedFilter, ShowFilter
-from tickets.review.forms import TicketForm
-from tickets.review.search import search
-from tickets.review.views import live_parts
+from tickets.models.categories import category_label
 
 Tickets = QuerySet[Ticket]
 
@@ -122,7 +122,7 @@ class TicketAdmin(LargeTableAdmin):
 
     @admin.action(description=_("Approve"), permissions=["change"])
     def approve_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
-        return apply_to_each(request, tickets, moves.approve)
+        return apply_to_each(request, tickets, transitions.approve)
 
     @admin.action(description=_("Claim"), permissions=["change"])
     def take_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
@@ -130,11 +130,11 @@ class TicketAdmin(LargeTableAdmin):
 
     @admin.action(description=_("Resolve"), permissions=["change"])
     def resolve_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
-        return apply_to_each(request, tickets, moves.resolve)
+        return apply_to_each(request, tickets, transitions.resolve)
 
     @admin.action(description=_("Reject"), permissions=["change"])
     def reject_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
-        return apply_to_each(request, tickets, moves.reject)
+        return apply_to_each(request, tickets, transitions.reject)
 
     @admin.action(description=_("Merge"), permissions=["change"])
     def merge_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:

@@ -1,0 +1,1 @@
+"""Tickets from inside a chat: commands for staff, and apps and tools for residents."""

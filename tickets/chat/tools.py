@@ -6,12 +6,12 @@ from agents.tools import Tool, ToolContext
 from agents.tools.base import ToolError, object_schema
 from bots.chat.answers import ChatCaller
 from bots.models import Message
-from bots.text import storable
-from tickets import own
+from common.text import storable
+from tickets.chat import own_tickets
 from tickets.chat.app import latest_tickets
-from tickets.desk.site import Site
 from tickets.intake.reading import Intent
-from tickets.model_reader.tracing import traced_place
+from tickets.pipeline.model_reader.places import traced_place
+from tickets.site.settings import Site
 
 MESSAGES_SEARCHED_FOR_A_PLACE = 50
 
@@ -65,9 +65,9 @@ class FileTicket(SenderTool):
         arguments = {key: storable(text) for key, text in arguments.items()}
         location = _as_said(arguments.pop("location", ""), message)
         with context.caller.batch.locked():
-            ticket = own.file_for(message=message, location=location, **arguments)
+            ticket = own_tickets.file_for(message=message, location=location, **arguments)
         # As intake would say it here, so that the model cannot repeat what the group should not hear.
-        summary = own.describe(member=message.member, tickets=[ticket])
+        summary = own_tickets.describe(member=message.member, tickets=[ticket])
         return {"sender": str(message.member), "id": ticket.pk, "status": ticket.status, "summary": summary}
 
 

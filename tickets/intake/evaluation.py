@@ -12,11 +12,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from tickets.intake.memory import MemoryDesk
 from tickets.intake.place import Place
 from tickets.intake.reader.numerals import with_digits
 from tickets.intake.reading import Intent, Message
 from tickets.intake.rules.state import Ticket
+from tickets.intake.simulation import MemoryDesk
 
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
 LONGEST_LOCATION = {"zh": 30, "en": 70}  # a location is a place, not the whole message

@@ -9,8 +9,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from agents.prepared import first, prepared
 from bots.models import Bot, Conversation
+from common.prepared import first, prepared
 
 from .targets import OrderTarget, stop_intake
 

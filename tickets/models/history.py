@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.models import Member, Message
-from tickets.categories import category_label
+from tickets.models.categories import category_label
 
 from .tickets import Ticket
 

@@ -29,7 +29,7 @@ class LocationQuerySet(models.QuerySet["Location"]):
 
 
 class Location(models.Model):
-    """One place in a bot's register. Every write goes through `tickets.places.changing`."""
+    """One place in a bot's register. Every write goes through `tickets.imports.places.changes`."""
 
     class Kind(models.TextChoices):
         """From the widest to the narrowest."""

@@ -7,8 +7,8 @@ from django_stubs_ext import StrOrPromise
 from encrypted_fields.fields import EncryptedJSONField, EncryptedTextField
 
 from agents.validators import validate_headers, validate_http_url
-from bots import plugins
 from bots.models import Conversation
+from common import plugins
 
 from .settings import ConversationSettings
 

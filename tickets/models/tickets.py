@@ -45,7 +45,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
 
 
 class Ticket(models.Model):
-    """One matter for the desk. Every write goes through `tickets.life` or `tickets.changes`."""
+    """One matter for the desk. Every write goes through `tickets.actions` or `tickets.actions.reports`."""
 
     class Status(models.TextChoices):
         INCOMPLETE = "incomplete", _("Incomplete")
@@ -145,7 +145,7 @@ class Ticket(models.Model):
     resolved_at = models.DateTimeField(_("resolved"), null=True, editable=False)
     respond_by = models.DateTimeField(_("respond by"), null=True, editable=False)
     resolve_by = models.DateTimeField(_("resolve by"), null=True, editable=False)
-    # What `tickets.life.watching` is to do next, and when.
+    # What `tickets.actions.timers` is to do next, and when.
     approve_at = models.DateTimeField(_("approves itself"), null=True, editable=False, db_index=True)
     announce_at = models.DateTimeField(null=True, editable=False, db_index=True)
     alert_at = models.DateTimeField(null=True, editable=False, db_index=True)

@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from bots import plugins
 from bots.outbox.errors import PermanentError
+from common import plugins
 from tickets.models import OrderTarget
 from tickets.models.orders import Parcel
 

@@ -8,7 +8,7 @@ from bots.conversations import lock_conversation
 from bots.models import Conversation, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
 from bots.outbox.replies import say, send_reply_again
-from tickets.life import subjects
+from tickets.actions import subjects
 from tickets.models import Alert, Order
 from tickets.models.orders import Parcel
 from tickets.orders import wording

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from tickets.serializers import TicketSerializer
+from tickets.orders.serializers import TicketSerializer
 
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}", re.ASCII)
 FIELDS = {"type", "timestamp", "key", "title", "text", "data"}

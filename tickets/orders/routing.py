@@ -1,5 +1,5 @@
-from tickets.desk.site import Site
 from tickets.models import DispatchSettings, OrderTarget, Route, Ticket
+from tickets.site.settings import Site
 
 
 def target_for(ticket: Ticket) -> OrderTarget | None:

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from tickets.categories import category_label
 from tickets.models import Ticket
+from tickets.models.categories import category_label
 
 LONGEST_TITLE = 120
 LONGEST_DESCRIPTION = 2000

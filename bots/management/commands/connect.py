@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from bots import live
-from bots.lanes.stopping import stop_turns
-from bots.platforms.connections.supervising import supervise
+from bots.lanes.shutdown import stop_turns
+from bots.platforms.connections.supervisor import supervise
 
 
 class Command(BaseCommand):

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from bots.alerts import raise_alert
 from bots.models import Bot, Connection
 from bots.platforms.base import Platform, platform_of
-from bots.text import storable
+from common.text import storable
 
 logger = logging.getLogger(__name__)
 

@@ -11,16 +11,16 @@ from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from agents.prepared import first, prepared
 from bots.inbox.incoming import Incoming
 from bots.lanes.leases import lease_end
 from bots.lanes.outages import DATABASE_FAILURES
 from bots.models import Bot, Connection
-from bots.platforms import receiving
+from bots.platforms import events
 from bots.platforms.base import platform_of
 from bots.platforms.connections.calls import Calls, NotConnected
 from bots.platforms.connections.health import note_error
-from bots.platforms.connections.sending import Sender
+from bots.platforms.connections.reply_queue import Sender
+from common.prepared import first, prepared
 
 logger = logging.getLogger(__name__)
 
@@ -128,7 +128,7 @@ class Link:
                 if bot is None:
                     self.close()
                     raise LinkClosed
-                receiving.receive(platform=platform_of(bot), incoming=incoming)
+                events.receive(platform=platform_of(bot), incoming=incoming)
                 return
             except DATABASE_FAILURES:
                 logger.warning("bot %s waits for the database", self.bot.slug)

@@ -11,18 +11,18 @@ from django.utils.translation import gettext_lazy as _
 
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Conversation, Member, Reply
-from bots.platforms import answering, http
+from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
 from bots.platforms.connections.health import note_error
 from bots.platforms.connections.link import Link
 from bots.platforms.credentials import Credential, api_base
+from bots.platforms.events import receive
 from bots.platforms.feishu import stream
 from bots.platforms.feishu.api import Api, Refused
 from bots.platforms.feishu.callbacks import verified_payload
 from bots.platforms.feishu.events import read_event
 from bots.platforms.feishu.identity import own_id
 from bots.platforms.payloads import Payload
-from bots.platforms.receiving import receive
 
 NO_THREADS_HERE = {230071, 230072}
 NOTHING_TO_ANSWER = {230011, 230019}  # the message was recalled, or its topic is gone
@@ -88,7 +88,7 @@ class Feishu(Platform):
     def send(self, reply: Reply) -> Sent:
         content = json.dumps({"text": defuse(reply.text)}, ensure_ascii=False)
         body = {"msg_type": "text", "content": content, "uuid": str(reply.key)}
-        if answered := answering.quoted_id(reply):
+        if answered := reply_context.quoted_id(reply):
             try:
                 return self._answer(answered, body, in_thread=reply.topic is not None)
             except Refused as refusal:

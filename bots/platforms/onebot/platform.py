@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bots.models import Conversation, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
-from bots.platforms import answering
+from bots.platforms import reply_context
 from bots.platforms.base import Platform, Sent
 from bots.platforms.connections.calls import RESULT_SECONDS
 from bots.platforms.connections.link import calls_of
@@ -78,9 +78,9 @@ class OneBot(Platform):
 
 def _opening(reply: Reply) -> list[dict[str, Any]]:
     """Quote the question. The client forgets old messages and drops the quote, so a late reply also @s."""
-    quoted = answering.quoted_id(reply)
+    quoted = reply_context.quoted_id(reply)
     segments = [_segment("reply", id=quoted)] if quoted else []
-    if reply.message and answering.is_late(reply) and reply.message.member.external_id.isdecimal():
+    if reply.message and reply_context.is_late(reply) and reply.message.member.external_id.isdecimal():
         segments += [_segment("at", qq=reply.message.member.external_id), _segment("text", text=" ")]
     return segments
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from bots.attachments.download import Unavailable
 from bots.models import Attachment, Conversation, Member, Reply
 from bots.outbox.errors import TemporaryError, UnknownOutcome
-from bots.platforms import answering, http
+from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
 from bots.platforms.connections.link import Link
 from bots.platforms.connections.sockets import dial
@@ -70,9 +70,9 @@ class Slack(Platform):
                     socket.send(json.dumps({"envelope_id": frame["envelope_id"].text}))
 
     def send(self, reply: Reply) -> Sent:
-        thread = (answering.thread_id(reply) or answering.quoted_id(reply)) if reply.topic else ""
+        thread = (reply_context.thread_id(reply) or reply_context.quoted_id(reply)) if reply.topic else ""
         text = reply.text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        if reply.message and answering.is_late(reply) and not reply.conversation.is_direct:
+        if reply.message and reply_context.is_late(reply) and not reply.conversation.is_direct:
             text = f"<@{reply.message.member.external_id}> {text}"
         body = {
             "channel": reply.conversation.external_id,

@@ -6,12 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 from bots.models import Attachment, Reply
 from bots.outbox.errors import PermanentError, TemporaryError
-from bots.platforms import answering, http
+from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
 from bots.platforms.connections.link import Link
 from bots.platforms.credentials import Credential, api_base
+from bots.platforms.events import move_conversation
 from bots.platforms.payloads import Payload
-from bots.platforms.receiving import move_conversation
 from bots.platforms.telegram.updates import album_of, by_album, read_move, read_updates
 
 POLL_SECONDS = 25
@@ -102,11 +102,11 @@ class Telegram(Platform):
         ).items
 
     def _send_to(self, chat: str, reply: Reply) -> Sent:
-        quoted_chat, _colon, quoted = answering.quoted_id(reply).rpartition(":")
+        quoted_chat, _colon, quoted = reply_context.quoted_id(reply).rpartition(":")
         quote = {"message_id": Payload(quoted).number, "allow_sending_without_reply": True}
         # A topic that the bot opens is a chain of replies, inside the forum topic where it was asked for.
         asked_in = reply.message.topic if reply.message else None
-        thread = answering.thread_id(reply) or (asked_in.external_id if asked_in else "")
+        thread = reply_context.thread_id(reply) or (asked_in.external_id if asked_in else "")
         message = self._call(
             "sendMessage",
             chat_id=Payload(chat).number or chat,

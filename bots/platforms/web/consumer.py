@@ -18,7 +18,7 @@ from bots.platforms.web.feed import Json, describe, history
 from bots.platforms.web.posters import admits
 from bots.platforms.web.rooms import find_room
 from bots.platforms.web.visitors import visitor_of
-from bots.platforms.web.watching import End, News, Typing, in_thread, watch
+from bots.platforms.web.watchers import End, News, Typing, in_thread, watch
 
 logger = logging.getLogger(__name__)
 

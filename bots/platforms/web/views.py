@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from bots.attachments.views import file_response
-from bots.inbox.accepting import accept
+from bots.inbox.arrival import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH
 from bots.models import Attachment, Conversation
 from bots.platforms.web import feed, posters, visitors

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from config.sitefile.applying import apply_site
-from config.sitefile.reading import MAX_BYTES, read_site_file
+from config.sitefile.parser import MAX_BYTES, read_site_file
 from config.sitefile.section import SiteFileError
-from config.sitefile.slips import likely_slip
+from config.sitefile.site import apply_site
+from config.sitefile.typos import likely_slip
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from config.backup.writing import back_up
+from config.backup.dump import back_up
 
 
 class Command(BaseCommand):

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.utils import timezone
 
 from bots.models import Delivery, Message, Reply
-from config.backup.restoring import restore
+from config.backup.restore import restore
 from tickets.models import Alert, Order
 
 

@@ -12,7 +12,7 @@ from bots.attachments import formats
 from bots.attachments.download import Unavailable
 from bots.attachments.links import signed_url
 from bots.attachments.pictures import AttachmentPicture
-from bots.attachments.storing import store_pending
+from bots.attachments.storage import store_pending
 from bots.inbox.incoming import IncomingFile
 from bots.platforms.api import ApiPlatform
 from tests.support.pipeline import picture, receive, send

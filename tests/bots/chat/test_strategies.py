@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from agents.models import Run
 from bots.chat.labels import person_label
-from bots.chat.manners import set_muted
+from bots.chat.policy import set_muted
 from bots.chat.signals import chat_finished
 from bots.inbox.handlers import Handler, Outcome
-from bots.lanes.draining import take_turn
+from bots.lanes.drain import take_turn
 from bots.models import Bot, Message, Queue, Reply
 from tests.bots.chat.fixtures import configure, conversation, energy_log, said, turns
 from tests.fakes.model import fails

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from bots.inbox.incoming import Incoming
 from bots.models import Bot, Connection, Message
-from bots.platforms import receiving
+from bots.platforms import events
 from bots.platforms.connections import link as links
 from bots.platforms.connections.health import State, alert_of_outages, health_of
 from bots.platforms.connections.link import Link, LinkClosed
@@ -83,14 +83,14 @@ def test_time_spent_switched_off_is_no_outage(new_link, alerts):
 
 
 def test_a_message_waits_for_the_database(new_link, monkeypatch):
-    failures, accept = [OperationalError()] * 2, receiving.accept
+    failures, accept = [OperationalError()] * 2, events.accept
 
     def flaky(**arguments):
         if failures:
             raise failures.pop()
         return accept(**arguments)
 
-    monkeypatch.setattr(receiving, "accept", flaky)
+    monkeypatch.setattr(events, "accept", flaky)
     new_link().receive(Incoming(**HELLO))
     assert Message.objects.get().text == "hello"
 

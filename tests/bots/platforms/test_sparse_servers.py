@@ -10,7 +10,7 @@ from bots.inbox.incoming import Incoming
 from bots.models import Connection, Message, Reply
 from bots.outbox.errors import UnknownOutcome
 from bots.outbox.replies import say
-from bots.platforms import receiving
+from bots.platforms import events
 from bots.platforms.base import platform_of
 from bots.platforms.feishu import identity, stream
 from tests.fakes.platforms import dingtalk, feishu
@@ -71,8 +71,8 @@ def test_an_answer_that_overtakes_the_record_of_its_question_stays_in_the_topic(
         Reply.objects.filter(pk=question.pk).update(state=Reply.State.SENT, external_id="post-1")
         conversation.topics.update(external_id="thread-1")
 
-    monkeypatch.setattr(receiving, "sleep", record)
-    monkeypatch.setattr(receiving, "RECORDING_SECONDS", 60)
+    monkeypatch.setattr(events, "sleep", record)
+    monkeypatch.setattr(events, "RECORDING_SECONDS", 60)
     answer = Incoming(conversation=conversation.external_id, sender="amy", text="3-201", **place)
-    receiving.receive(platform=platform_of(bot), incoming=answer)
+    events.receive(platform=platform_of(bot), incoming=answer)
     assert Message.objects.get(text="3-201").topic == topic

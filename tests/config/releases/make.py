@@ -33,9 +33,9 @@ from django.contrib.auth.models import Group, Permission
 from django.utils import timezone
 from bots.platforms.web.rooms import open_room
 from bots.roles.accounts import set_role
-from tickets.life.actors import Actor
-from tickets.life.merging import merge
-from tickets.life.moves import cancel
+from tickets.actions.actors import Actor
+from tickets.actions.merges import merge
+from tickets.actions.transitions import cancel
 
 desk, lobby = Bot.objects.get(slug="desk"), Bot.objects.get(slug="lobby")
 for name, role in [("dispatcher", "dispatcher"), ("auditor", "read_only")]:

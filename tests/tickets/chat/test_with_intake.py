@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from bots.chat.manners import set_muted
-from bots.lanes.draining import take_turn
+from bots.chat.policy import set_muted
+from bots.lanes.drain import take_turn
 from bots.models import Queue
 from bots.platforms.api import ApiPlatform
 from tests.bots.chat.fixtures import configure, conversation, said, turns

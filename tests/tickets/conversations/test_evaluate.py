@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.fakes.model import fails
-from tests.tickets.desk.helpers import configure
+from tests.tickets.pipeline.helpers import configure
 from tickets.models import Ticket
 
 

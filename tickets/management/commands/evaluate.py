@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from bots.models import Bot
-from tickets.desk.readers import reader_for
-from tickets.desk.site import Site
 from tickets.intake import evaluation
-from tickets.intake.memory import MemoryDesk
+from tickets.intake.simulation import MemoryDesk
+from tickets.pipeline.readers import reader_for
+from tickets.site.settings import Site
 
 
 class Command(BaseCommand):

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from bots.models import Bot
-from tickets.learning.cases import lessons_from
+from tickets.admin.labels.cases import lessons_from
 from tickets.models import Ticket
 
 

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from bots.models import Bot
-from tickets.places.changing import add_places, preview
-from tickets.places.files import MOST_BYTES, read_list
-from tickets.places.linking import link_tickets
-from tickets.tables import Unreadable
+from common.tables import Unreadable
+from tickets.actions.locations import link_tickets
+from tickets.imports.places.changes import add_places, preview
+from tickets.imports.places.files import MOST_BYTES, read_list
 
 
 class Command(BaseCommand):

@@ -10,12 +10,12 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from bots.models import Bot
-from tickets.replay import text
-from tickets.replay.playing import Setup, every, play
-from tickets.tables import Unreadable
-from tickets.transcripts import files
-from tickets.transcripts.dates import Clock, Order
-from tickets.transcripts.lines import Transcript
+from common.tables import Unreadable
+from tickets.imports.replay import text
+from tickets.imports.replay.player import Setup, every, play
+from tickets.imports.transcripts import files
+from tickets.imports.transcripts.dates import Clock, Order
+from tickets.imports.transcripts.lines import Transcript
 
 
 def zone(name: str) -> ZoneInfo:

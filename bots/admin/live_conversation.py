@@ -1,0 +1,132 @@
+"""A conversation's page is live: its socket says that something changed, and it fetches the transcript."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+
+from bots import desk, live, timeline
+from bots.admin.buttons import ButtonAdmin, button
+from bots.chat.policy import set_muted
+from bots.models import Conversation, Message
+from bots.roles.limits import visible_to
+from bots.roles.sockets import StaffSocket
+from bots.templatetags.transcripts import lines_of, transcript_messages, transcript_replies
+
+MOST_TICKED = 100
+
+
+class ConversationSocket(StaffSocket):
+    """One call stands for all the changes until the page says that it has caught up."""
+
+    has_news = page_is_busy = False
+
+    def groups_for(self, user: Any) -> list[str]:
+        asked = Conversation.objects.filter(pk=self.scope["url_route"]["kwargs"]["pk"])
+        return [live.conversation_group(pk) for pk in visible_to(user, asked).values_list("pk", flat=True)]
+
+    async def conversation_changed(self, event: dict[str, Any]) -> None:
+        self.has_news = True
+        await self._call()
+
+    async def receive(self, *args: Any, **options: Any) -> None:
+        self.page_is_busy = False
+        await self._call()
+
+    async def _call(self) -> None:
+        if self.has_news and not self.page_is_busy:
+            self.has_news, self.page_is_busy = False, True
+            await self.send_json({"type": "changed"})
+
+
+class Watches(ButtonAdmin):
+    change_form_outer_before_template = "bots/admin/conversation.html"
+
+    class Media:
+        js = ["bots/watch.js"]
+
+    def get_urls(self) -> list[URLPattern]:
+        views = {"transcript/": self.transcript, "answer/": self.answer, "act/<slug:action>/": self.act}
+        own = [
+            path(f"<int:pk>/{route}", self.admin_site.admin_view(view), name=self._route(view.__name__))
+            for route, view in views.items()
+        ]
+        return [*own, *super().get_urls()]
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> Any:
+        if conversation := options.get("obj"):
+            context.update(self._watched(request, conversation))
+        return super().render_change_form(request, context, **options)
+
+    @method_decorator(require_safe)
+    def transcript(self, request: HttpRequest, pk: int) -> HttpResponse:
+        context = self._watched(request, self._conversation(request, pk))
+        return TemplateResponse(request, "bots/admin/conversation_live.html", context)
+
+    @method_decorator(require_POST)
+    def answer(self, request: HttpRequest, pk: int) -> HttpResponse:
+        conversation = self._conversation(request, pk)
+        if not self.has_change_permission(request, conversation):
+            raise PermissionDenied
+        text, message = request.POST.get("text", ""), next(reversed(_ticked(request, conversation)), None)
+        try:
+            reply = desk.answer(conversation=conversation, text=text, by=request.user, message=message)
+        except desk.CannotAct as reason:
+            return JsonResponse({"error": str(reason)}, status=400)
+        return JsonResponse({"reply": reply.pk})
+
+    @method_decorator(require_POST)
+    def act(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
+        conversation = self._conversation(request, pk)
+        if (chosen := desk.message_actions(request.user).get(action)) is None:
+            raise PermissionDenied
+        try:
+            if not (messages := _ticked(request, conversation)):
+                raise desk.CannotAct(gettext("Tick at least one message."))
+            return JsonResponse({"next": chosen.run(messages=messages, by=request.user)})
+        except desk.CannotAct as reason:
+            return JsonResponse({"error": str(reason)}, status=400)
+
+    @button(_("Mute the bot"), permission="bots.change_conversation")
+    def mute(self, conversation: Conversation) -> str:
+        set_muted(conversation=conversation, muted=True)
+        return gettext("The bot does not chat. Reports and commands still work.")
+
+    @button(_("Unmute"), permission="bots.change_conversation")
+    def unmute(self, conversation: Conversation) -> str:
+        set_muted(conversation=conversation, muted=False)
+        return gettext("The bot chats again.")
+
+    def _conversation(self, request: HttpRequest, pk: int) -> Conversation:
+        conversation: Conversation | None = self.get_object(request, str(pk))
+        if conversation is None:
+            raise Http404
+        return conversation
+
+    def _watched(self, request: HttpRequest, conversation: Conversation) -> dict[str, Any]:
+        page = timeline.page_of(
+            transcript_messages().filter(conversation=conversation),
+            transcript_replies().filter(conversation=conversation),
+            before=request.GET.get("before", ""),
+        )
+        return {
+            "conversation": conversation,
+            "lines": lines_of(page.entries),
+            "earlier": page.earlier,
+            "may_answer": self.has_change_permission(request, conversation),
+            "why_no_answers": desk.why_no_answers(conversation),
+            "message_actions": desk.message_actions(request.user).values(),
+            "mute_button": self.show_button("unmute" if conversation.muted else "mute", conversation),
+        }
+
+
+def _ticked(request: HttpRequest, conversation: Conversation) -> list[Message]:
+    ids = [each for each in request.POST.getlist("message") if each.isdecimal() and len(each) < 19]
+    rows = conversation.messages.filter(pk__in=ids[:MOST_TICKED])
+    return list(rows.select_related("member", "topic").order_by("id"))

@@ -1,0 +1,46 @@
+"""Who has a ticket in hand."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bots.models.conversations import NAME_LENGTH
+from tickets.actions.actors import Actor
+from tickets.actions.errors import Refused
+from tickets.actions.history import Change, lock
+from tickets.actions.transitions import too_late
+from tickets.models import Ticket, TicketEvent
+
+
+@transaction.atomic
+def take(*, ticket: Ticket, actor: Actor, note: str = "", over: bool = False) -> Ticket:
+    """It ends an emergency's alerts. Only with `over` is it taken from somebody else."""
+    lock(ticket)
+    if not ticket.is_pending:
+        raise too_late(ticket)
+    if _is_held(ticket) and not over:
+        text = _("%(name)s has already taken #%(number)s.")
+        raise Refused(text % {"name": ticket.taken_by, "number": ticket.pk})
+    change = Change(ticket)
+    ticket.taken_by, ticket.taken_by_user_id = actor.name[:NAME_LENGTH], actor.user_id
+    ticket.taken_at = timezone.now()
+    change.record(TicketEvent.Kind.TAKEN, actor, note=note)
+    return ticket
+
+
+def _is_held(ticket: Ticket) -> bool:
+    """Who took it only to review it does not keep it from the crew."""
+    return ticket.taken_at is not None and (not ticket.approved_at or ticket.approved_at < ticket.taken_at)
+
+
+@transaction.atomic
+def release(*, ticket: Ticket, actor: Actor) -> Ticket:
+    lock(ticket)
+    if not ticket.is_pending:
+        raise too_late(ticket)
+    if not ticket.taken_at:
+        raise Refused(_("Nobody has taken #%(number)s.") % {"number": ticket.pk})
+    change = Change(ticket)
+    ticket.taken_by, ticket.taken_by_user, ticket.taken_at = "", None, None
+    change.record(TicketEvent.Kind.RELEASED, actor)
+    return ticket

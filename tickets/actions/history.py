@@ -1,0 +1,85 @@
+"""What every change of a ticket has in common: the lock, the history, and what follows from it."""
+
+from typing import Any
+
+from django.db import models
+
+from bots.conversations import lock_conversation
+from bots.models.conversations import NAME_LENGTH
+from common.prepared import save
+from common.text import storable
+from tickets.actions.actors import Actor
+from tickets.actions.deadlines import plan
+from tickets.actions.errors import Stale
+from tickets.models import Ticket, TicketEvent
+from tickets.orders.parcels import keep_crew_informed
+
+TRACKED = ("status", "description", "location", "intent", "category", "emergency", "priority")
+# Grouping writes the last two without the conversation's lock, so a change must not write them back.
+NOT_SAVED = ("id", "incident", "stands_alone")
+SAVED = [field.name for field in Ticket._meta.concrete_fields if field.name not in NOT_SAVED]
+
+
+def lock(*tickets: Ticket, version: int | None = None) -> None:
+    """Take their conversations' locks and read them again. `version` is what the caller saw of the first."""
+    conversations = {ticket.conversation_id: ticket.conversation for ticket in tickets}
+    for number in sorted(conversations):
+        lock_conversation(conversations[number])
+    for ticket in tickets:
+        ticket.refresh_from_db()
+        ticket.conversation = conversations[ticket.conversation_id]
+    if version is not None and version != tickets[0].version:
+        raise Stale(tickets[0], version)
+
+
+class Change:
+    """Made under the lock, before the ticket's fields are set; `record` then saves them."""
+
+    def __init__(self, ticket: Ticket) -> None:
+        self.ticket = ticket
+        self.before = self._values() if ticket.pk else {}
+
+    @property
+    def changes(self) -> dict[str, list[Any]]:
+        now = self._values()
+        return {name: [old, now[name]] for name, old in self.before.items() if old != now[name]}
+
+    def record(self, kind: TicketEvent.Kind, actor: Actor, *, note: str = "", **details: Any) -> TicketEvent:
+        """`details` are kept with the entry. `photos` among them is how many came or went."""
+        ticket = self.ticket
+        self._follow_emergency()
+        changes = self.changes
+        if changes and kind != TicketEvent.Kind.DISPATCHED:
+            ticket.version += 1
+        event = TicketEvent(
+            ticket=ticket,
+            kind=kind,
+            via=actor.via,
+            name=actor.name[:NAME_LENGTH],
+            user_id=actor.user_id,
+            member=actor.member,
+            message=actor.message,
+            note=storable(note),
+            changes=changes,
+            details=details,
+            version=ticket.version,
+        )
+        plan(ticket, event)
+        self.save()
+        save(event)
+        keep_crew_informed(ticket=ticket, event=event)
+        return event
+
+    def save(self) -> None:
+        save(self.ticket, *SAVED)
+
+    def _values(self) -> dict[str, Any]:
+        values = {name: getattr(self.ticket, name) for name in TRACKED}
+        return {
+            name: each.value if isinstance(each, models.Choices) else each for name, each in values.items()
+        }
+
+    def _follow_emergency(self) -> None:
+        ticket = self.ticket
+        if ticket.emergency != self.before.get("emergency", False) and "priority" not in self.changes:
+            ticket.priority = Ticket.Priority.URGENT if ticket.emergency else Ticket.Priority.NORMAL

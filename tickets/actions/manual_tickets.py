@@ -1,0 +1,85 @@
+"""Staff make a ticket from messages that intake passed over."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from bots import live
+from bots.conversations import lock_conversation
+from bots.desk import CannotAct, MessageAction
+from bots.models import Message, Status
+from tickets.actions.actors import Actor
+from tickets.actions.claims import take
+from tickets.intake.reading import Intent
+from tickets.intake.rules import state
+from tickets.intake.rules.actions import Keep, Save
+from tickets.intake.rules.places import is_complete
+from tickets.models import MessageContext, Ticket
+from tickets.pipeline.decisions import apply
+from tickets.pipeline.state import as_read
+from tickets.site.settings import Site
+
+BY_HAND = ".staff"  # in the key of such a ticket
+
+
+class MakeTicket(MessageAction):
+    name = "ticket"
+    label = _("Make a ticket")
+    permission = "tickets.add_ticket"
+
+    def run(self, *, messages: list[Message], by: Any) -> str:
+        ticket = file_messages(messages=messages, actor=Actor.of_user(by))
+        return reverse("admin:tickets_ticket_change", args=[ticket.pk])
+
+
+@transaction.atomic
+def file_messages(*, messages: list[Message], actor: Actor) -> Ticket:
+    """One ticket, taken by its maker, with all the senders and photos. Nothing is said in the group."""
+    conversation = messages[0].conversation
+    lock_conversation(conversation)
+    rows = conversation.messages.filter(pk__in=[each.pk for each in messages])
+    messages = list(rows.select_related("member__conversation__bot").order_by("id"))
+    if not messages or any(each.state == Message.State.QUEUED for each in messages):
+        raise CannotAct(gettext("The bot is still reading these messages. Try again in a moment."))
+    if earlier := Ticket.objects.filter(reporters__messages__in=messages).first():
+        raise CannotAct(gettext("One of these messages already belongs to ticket #%d.") % earlier.pk)
+
+    value = _ticket_of(messages)
+    ticket = apply(messages[0].member, [Save(value)])[value.key]
+    take(ticket=ticket, actor=actor)
+    # Or it would expire into a second ticket.
+    for context in MessageContext.objects.filter(messages__in=messages).distinct():
+        if not context.messages.exclude(pk__in=rows).exists():
+            apply(context.member, [Keep(None)])
+    for message in messages:
+        message.outcome |= {"status": Status.SAVED, "intent": ticket.intent, "ticket": ticket.pk}
+        message.save(update_fields=["outcome"])
+    live.conversation_changed(conversation.pk)
+    return ticket
+
+
+def _ticket_of(messages: list[Message]) -> state.Ticket:
+    read = as_read(messages)
+    text = "\n".join(each.text for each in read if each.text)
+    fault = replace(
+        Site.of(messages[0].conversation).builtin.fault(text, intent=Intent.REPAIR), description=text
+    )
+    languages = {each.member.external_id: each.member.reply_language[:2] for each in messages}
+    reports = []
+    for sender in languages:
+        own = [each for each in read if each.sender == sender]
+        photos = tuple(photo for each in own for photo in each.photos)
+        reports.append(
+            state.Report(sender, own[-1].at, languages[sender], tuple(each.id for each in own), photos)
+        )
+    return state.Ticket(
+        key=f"{messages[0].pk}{BY_HAND}{messages[-1].pk}",
+        fault=fault,
+        reports=tuple(reports),
+        opened_at=read[0].at,
+        status=state.TicketStatus.DRAFT if text and is_complete(fault) else state.TicketStatus.INCOMPLETE,
+    )

@@ -1,0 +1,95 @@
+"""Staff write to a ticket's reporters, and the answer comes back to the ticket."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bots.models import Attachment, Message, Reply
+from common.prepared import first, prepared
+from tickets.actions import notices, subjects
+from tickets.actions.actors import Actor
+from tickets.actions.errors import Refused
+from tickets.actions.history import Change, lock
+from tickets.models import Reporter, Ticket, TicketEvent
+
+LONGEST_LETTER = 2000
+WAITS_FOR = timedelta(days=1)
+REST_OF_ANSWER = timedelta(minutes=2)  # people answer in pieces too
+
+
+def write_to_reporters(*, ticket: Ticket, actor: Actor, text: str) -> list[Reply]:
+    """One reply for each group. It goes at once, also in quiet hours."""
+    return write_to_all(tickets=[ticket], actor=actor, text=text, awaits_answer=True)
+
+
+@transaction.atomic
+def write_to_all(
+    *, tickets: Sequence[Ticket], actor: Actor, text: str, awaits_answer: bool = False
+) -> list[Reply]:
+    if not 0 < len(text := text.strip()) <= LONGEST_LETTER:
+        raise Refused(_("Write a message of at most %(count)d characters.") % {"count": LONGEST_LETTER})
+    lock(*tickets)
+
+    def words(theirs: list[Ticket], private: bool) -> str:
+        numbers = ", ".join(f"#{ticket.pk}" for ticket in theirs)
+        return _("From the desk, about %(numbers)s: %(text)s") % {"numbers": numbers, "text": text}
+
+    replies = notices.tell_reporters(
+        tickets=tickets, words=words, about=f"letter:{secrets.token_hex(4)}", author_id=actor.user_id
+    )
+    if not replies:
+        raise Refused(_("There is no reporter to write to."))
+    if awaits_answer:
+        heard_in = [
+            reply.conversation_id
+            for reply in replies
+            if reply.state != Reply.State.WITHHELD or reply.conversation.is_pasted
+        ]
+        asked = Reporter.objects.filter(ticket__in=tickets, member__conversation__in=heard_in)
+        asked.update(answers_until=timezone.now() + WAITS_FOR)
+    for ticket in tickets:
+        if ticket.flag == Ticket.Flag.ANSWERED:
+            ticket.flag = ""
+        Change(ticket).record(TicketEvent.Kind.WROTE, actor, note=text, replies=[each.pk for each in replies])
+    return replies
+
+
+def quotes_a_letter(message: Message) -> bool:
+    return message.quoted_reply is not None and ":letter:" in message.quoted_reply.subject
+
+
+def asked_reporter(message: Message) -> Reporter | None:
+    """Whose answer this would be: it quotes staff's message, or is the next thing that they say."""
+    if message.quoted_reply and quotes_a_letter(message):
+        return _reports_of(message.member_id).filter(ticket=subjects.ticket_in(message.quoted_reply)).first()
+    return first(_last_written_to(message.member_id, message.received_at, message.received_at + WAITS_FOR))
+
+
+def _reports_of(member_id: int) -> QuerySet[Reporter]:
+    return Reporter.objects.filter(member=member_id).exclude(ticket__status=Ticket.Status.MERGED)
+
+
+@prepared
+def _last_written_to(member_id: int, now: datetime, if_written_now: datetime) -> QuerySet[Reporter]:
+    waiting = _reports_of(member_id).filter(answers_until__gte=now, answers_until__lte=if_written_now)
+    return waiting.order_by("-answers_until")[:1]
+
+
+def take_answer(*, reporter: Reporter, messages: Sequence[Message]) -> None:
+    ticket = reporter.ticket
+    lock(ticket)
+    photos = Attachment.objects.filter(message__in=messages, kind=Attachment.Kind.PHOTO)
+    new_photos = list(photos.exclude(reports=reporter).values_list("pk", flat=True))
+    reporter.messages.add(*messages)
+    reporter.photos.add(*new_photos)
+    if reporter.answers_until:
+        reporter.answers_until = min(reporter.answers_until, messages[-1].received_at + REST_OF_ANSWER)
+        reporter.save(update_fields=["answers_until"])
+    ticket.flag = Ticket.Flag.ANSWERED
+    actor = Actor.of_reporter(messages[-1].member, messages[-1])
+    Change(ticket).record(TicketEvent.Kind.ANSWERED, actor, photos=len(new_photos))

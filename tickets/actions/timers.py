@@ -1,0 +1,83 @@
+"""What the desk does by itself when a ticket's time has come."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from bots.models import Message
+from bots.outbox.replies import say
+from common.prepared import prepared
+from tickets.actions import subjects
+from tickets.actions.actors import DESK
+from tickets.actions.deadlines import approves_itself
+from tickets.actions.history import lock
+from tickets.actions.transitions import approve
+from tickets.models import DispatchSettings, Ticket
+from tickets.orders import wording
+from tickets.orders.alerts import alert_of_ticket
+
+logger = logging.getLogger(__name__)
+
+MOST_A_TICK = 200
+
+Duty = Callable[[Ticket, DispatchSettings], None]
+
+
+def watch() -> None:
+    duties: dict[str, Duty] = {"alert_at": _alert, "approve_at": _approve, "announce_at": _announce}
+    for column, duty in duties.items():
+        for ticket in _first_due(timezone.now(), column=column):
+            try:
+                _do(ticket, column, duty)
+            except Exception:
+                logger.exception("ticket %s: what was due by %s failed", ticket.pk, column)
+
+
+@prepared
+def _first_due(now: datetime, *, column: str) -> QuerySet[Ticket]:
+    return _due(column, now).select_related("conversation__bot").order_by(column)[:MOST_A_TICK]
+
+
+def _due(column: str, now: datetime) -> QuerySet[Ticket]:
+    due = Ticket.objects.filter(**{f"{column}__lte": now})
+    if column != "approve_at":
+        return due
+    # A reporter's unread message may be a correction.
+    unread = Message.objects.filter(
+        member__reports__ticket=OuterRef("pk"), state=Message.State.QUEUED, lane__startswith="sender:"
+    )
+    return due.filter(Q(emergency=True) | ~Exists(unread))
+
+
+@transaction.atomic
+def _do(ticket: Ticket, column: str, duty: Duty) -> None:
+    lock(ticket)
+    if _due(column, timezone.now()).filter(pk=ticket.pk).update(**{column: None}):
+        duty(ticket, DispatchSettings.of(ticket.conversation.bot_id))
+
+
+def _alert(ticket: Ticket, options: DispatchSettings) -> None:
+    if again_at := alert_of_ticket(ticket=ticket, options=options):
+        Ticket.objects.filter(pk=ticket.pk).update(alert_at=again_at)
+
+
+def _approve(ticket: Ticket, options: DispatchSettings) -> None:
+    if approves_itself(ticket, options) and not ticket.is_planned:
+        approve(ticket=ticket, actor=DESK)
+
+
+def _announce(ticket: Ticket, options: DispatchSettings) -> None:
+    group = options.staff_group
+    if group is None or not ticket.is_pending or ticket.is_planned:
+        return
+    with translation.override(group.bot.language):
+        heading = _("Reopened") if ticket.reopened_at else _("New ticket")
+        commands = ["approve", "take"] if ticket.status == Ticket.Status.DRAFT else ["take"]
+        lines = [wording.title(heading, ticket), *wording.facts(ticket), wording.link(ticket)]
+        text = "\n".join([*lines, wording.hint(ticket.pk, *commands, "done")])
+    say(conversation=group, text=text, subject=subjects.about(ticket.pk, "new"))

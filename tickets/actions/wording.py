@@ -1,0 +1,157 @@
+"""Intake's sentences, in the active language. They promise nothing and expose nobody."""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import get_language, pgettext, pgettext_lazy
+from django.utils.translation import gettext as _
+
+from tickets.intake.place import Doubt, Place, Role
+from tickets.intake.reader import redact
+from tickets.intake.reading import Intent
+from tickets.intake.rules.actions import Reply
+from tickets.intake.rules.state import Ticket, TicketStatus
+from tickets.models import Incident, IntakeSettings
+from tickets.models.categories import category_label
+
+LONGEST_QUOTE = 80
+
+STATES = {
+    TicketStatus.INCOMPLETE: pgettext_lazy("ticket state", "with the desk, but some details are missing"),
+    TicketStatus.DRAFT: pgettext_lazy("ticket state", "waiting for the desk to review it"),
+    TicketStatus.APPROVED: pgettext_lazy("ticket state", "accepted by the desk"),
+    TicketStatus.DISPATCHED: pgettext_lazy("ticket state", "with the crew"),
+    TicketStatus.RESOLVED: pgettext_lazy("ticket state", "marked as done"),
+    TicketStatus.REJECTED: pgettext_lazy("ticket state", "closed by the desk"),
+    TicketStatus.CANCELLED: pgettext_lazy("ticket state", "cancelled"),
+    TicketStatus.MERGED: pgettext_lazy("ticket state", "merged into another ticket"),
+}
+
+
+def is_chinese() -> bool:
+    return (get_language() or "").startswith("zh")
+
+
+def sentences(*parts: str) -> str:
+    return ("" if is_chinese() else " ").join(filter(None, parts))
+
+
+def summary(ticket: Ticket, *, private: bool) -> str:
+    """The fault and its place. A group hears only the kind of a complaint, whose words may name a flat."""
+    fault = ticket.fault
+    if fault.intent is Intent.COMPLAINT and not private:
+        if fault.category == "other":
+            return _("a complaint")
+        return _("a complaint (%(category)s)") % {"category": category_label(fault.category)}
+    what = Truncator(" ".join(redact(fault.description).split())).chars(LONGEST_QUOTE).rstrip(".。!！?？,，")
+    where = redact(fault.place.text if private and fault.place else ticket.place_for_group)
+    if what and where and where.casefold() not in what.casefold():
+        return _("%(what)s (%(where)s)") % {"what": what, "where": Truncator(where).chars(LONGEST_QUOTE)}
+    return what or where or _("your report")
+
+
+def confirmation(reply: Reply, ticket: Ticket, *, private: bool) -> str:
+    template = {
+        Reply.SAVED: _("Thanks, that's logged as #%(number)s: %(summary)s."),
+        Reply.UPDATED: _("Got it, #%(number)s now reads: %(summary)s."),
+        Reply.JOINED: _("Thanks, I've added you to #%(number)s: %(summary)s."),
+        Reply.REOPENED: _("Sorry about that. I've reopened #%(number)s: %(summary)s."),
+        Reply.CANCELLED: _("All right, #%(number)s is cancelled."),
+        Reply.DETACHED: _("All right, I've taken you off #%(number)s. It stays open for the others."),
+    }[reply]
+    return template % {"number": ticket.number, "summary": summary(ticket, private=private)}
+
+
+def status(tickets: Iterable[Ticket], *, private: bool) -> str:
+    lines = [
+        _("#%(number)s, %(summary)s: %(state)s.")
+        % {
+            "number": ticket.number,
+            "summary": summary(ticket, private=private),
+            "state": STATES[ticket.status],
+        }
+        for ticket in tickets
+    ]
+    return "\n".join(lines) or _("I can't find a ticket of yours here. Tell me what's wrong and where.")
+
+
+def which_one(tickets: Iterable[Ticket], *, private: bool) -> str:
+    tickets = list(tickets)
+    question = _("Which one shall I cancel? Say, for example, “cancel #%(number)s”.")
+    return "\n".join([question % {"number": tickets[0].number}, status(tickets, private=private)])
+
+
+def question(reply: Reply) -> str:
+    if reply is Reply.ASK_FAULT:
+        return _("Of course. What's the trouble, and where is it?")
+    return _(
+        "Thanks for letting us know. Where is it? A flat or room number, or the building and spot, will do."
+    )
+
+
+def where_exactly() -> str:
+    return _("Where exactly is it?")
+
+
+def query(place: Place) -> str:
+    """It does not repeat the place, which a group may not be told."""
+    if place.doubt is Doubt.UNKNOWN:
+        return _("I can't find that address here, though. If it's a slip, please send the right one.")
+    return {
+        Role.AREA: _("Which part of the site is that in?"),
+        Role.UNIT: _("Which entrance or stair is that?"),
+        Role.FLOOR: _("Which floor is that on?"),
+    }.get(place.lacks or Role.BUILDING, _("Which building is that in?"))
+
+
+def mention_me() -> str:
+    return _("Please @ me in your answer, or I won't see it.")
+
+
+def dropped() -> str:
+    return _("All right, I won't report it.")
+
+
+def safety(options: IntakeSettings, tickets: Iterable[Ticket], *, private: bool) -> str:
+    advice = (options.safety_text_zh if is_chinese() else options.safety_text_en) or _(
+        "Your safety comes first: keep away from the danger. If you smell gas, use no switch or flame. "
+        "If you are stuck in a lift, press its alarm and don't force the doors."
+    )
+    number = options.emergency_number or pgettext("public emergency number", "911, 999 or 112")
+    calls = sentences(
+        _("If anyone is in danger, call %(number)s now.") % {"number": number},
+        _("Our duty phone is %(number)s.") % {"number": options.duty_phone} if options.duty_phone else "",
+    )
+    logged = [
+        _("Logged as emergency #%(number)s: %(summary)s.")
+        % {"number": ticket.number, "summary": summary(ticket, private=private)}
+        for ticket in tickets
+    ]
+    return "\n".join([advice, calls, *logged])
+
+
+def desk_knows(ticket: Ticket, *, private: bool) -> str:
+    return _(
+        "Logged as #%(number)s: %(summary)s. Several of you have reported this, so the desk knows. "
+        "I'll keep noting further reports without answering each one."
+    ) % {"number": ticket.number, "summary": summary(ticket, private=private)}
+
+
+def planned(outage: Incident) -> str:
+    if outage.notice:
+        return outage.notice
+    end = timezone.localtime(outage.ends_at)
+    what = _("%(what)s (%(where)s)") % {"what": outage.title, "where": outage.location}
+    return _("This is planned: %(what)s, expected until %(end)s.") % {
+        "what": what if outage.location else outage.title,
+        "end": end.strftime("%H:%M" if end.date() == timezone.localdate() else "%Y-%m-%d %H:%M"),
+    }
+
+
+def noted_under_outage(ticket: Ticket) -> str:
+    return _("Your report is noted as #%(number)s.") % {"number": ticket.number}
+
+
+def if_it_is_something_else() -> str:
+    return _("If yours is something else, tell me where it is.")

@@ -1,0 +1,150 @@
+"""The admin's forms: one place, a file, a pattern, and the confirmation of either's preview."""
+
+from typing import Any
+
+from django import forms
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+from unfold import widgets
+
+from bots.models import Bot
+from bots.roles.limits import visible_to
+from common.tables import Unreadable
+from tickets.imports.places import patterns
+from tickets.imports.places.addresses import Address, dressed, style_of
+from tickets.imports.places.cells import BadCell, checked
+from tickets.imports.places.changes import KINDS, preview
+from tickets.imports.places.files import MOST_BYTES, read_list
+from tickets.intake.place import Role
+from tickets.intake.register import key_of
+from tickets.models import Location
+from tickets.models.places import MOST_ALIASES, split_aliases
+
+SALT = "tickets.imports.places"
+
+
+class LocationForm(forms.ModelForm[Location]):
+    class Meta:
+        widgets = {"aliases": widgets.UnfoldAdminTextInputWidget}
+
+    def clean_aliases(self) -> str:
+        aliases = split_aliases(self.cleaned_data["aliases"])
+        if len(aliases) > MOST_ALIASES:
+            raise ValidationError(gettext("A place has at most %(count)d aliases.") % {"count": MOST_ALIASES})
+        try:
+            return ", ".join(map(checked, aliases))
+        except BadCell as fix:
+            raise ValidationError(str(fix)) from None
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors:
+            return
+        data = self.cleaned_data
+        bot, kind = (data.get(name) or getattr(self.instance, name) for name in ("bot", "kind"))
+        parent, role = data["parent"], Role(kind)
+        data["name"] = dressed({role: data["name"]}, style_of(bot.language))[role]
+        if parent and parent.bot_id != bot.pk:
+            self.add_error("parent", gettext("That place belongs to another bot."))
+        elif parent and not (parent.holds_others and KINDS.index(parent.kind) < KINDS.index(kind)):
+            self.add_error("parent", gettext("Choose a wider place, such as a building."))
+        if not key_of(data["name"]):
+            raise ValidationError({"name": gettext("A name needs a letter or a number.")})
+        keys = set(map(key_of, (data["name"], *split_aliases(data["aliases"]))))
+        for other in Location.objects.filter(bot=bot, parent=parent, kind=kind).exclude(pk=self.instance.pk):
+            if not keys.isdisjoint((other.key, *map(key_of, split_aliases(other.aliases)))):
+                raise ValidationError(gettext("%(place)s has this name already.") % {"place": other})
+
+
+class ForBot(forms.Form):
+    bot = forms.ModelChoiceField(Bot.objects.none(), label=_("Bot"), empty_label=None)
+    replaces = forms.BooleanField(
+        label=_("Remove the places that are not in this list"),
+        required=False,
+        widget=widgets.UnfoldBooleanWidget,
+    )
+
+    def __init__(self, user: Any, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        field: Any = self.fields["bot"]
+        field.queryset = visible_to(user, Bot.objects.defer("credentials").order_by("id"))
+        self.fields["replaces"] = self.fields.pop("replaces")
+
+
+class ListForm(ForBot):
+    """When it is valid, `merge` is what the list would change."""
+
+    notes: list[str] = []
+
+    def addresses(self) -> list[Address]:
+        raise NotImplementedError
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        bot, replaces = self.cleaned_data["bot"], self.cleaned_data["replaces"]
+        try:
+            addresses = self.addresses()
+            self.merge = preview(bot=bot, addresses=addresses, replaces=replaces)
+        except Unreadable as problems:
+            raise ValidationError(str(problems).splitlines()) from None
+        # The page carries what was read, so the file, with its owners and phones, is kept nowhere.
+        self.signed = signing.dumps(addresses, salt=SALT, compress=True)
+
+
+class FileForm(ListForm):
+    file = forms.FileField(
+        label=_("Building list"),
+        help_text=_(
+            "CSV or XLSX, with headings such as Building, Entrance, Flat, Shared place and Aliases. "
+            "Other columns, such as owners and phones, are not stored."
+        ),
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"}),
+    )
+
+    def addresses(self) -> list[Address]:
+        found = read_list(self.cleaned_data["file"].read(MOST_BYTES + 1))
+        self.notes = found.notes
+        return found.addresses
+
+
+class NamesField(forms.CharField):
+    def __init__(self, label: StrOrPromise, help_text: StrOrPromise) -> None:
+        super().__init__(label=label, help_text=help_text, required=False, max_length=500)
+
+    def clean(self, value: Any) -> list[str]:
+        return patterns.expand(super().clean(value))
+
+
+class PatternForm(ListForm):
+    buildings = NamesField(_("Buildings"), _("Such as “1-6, 8” or “Tower A-C”."))
+    units = NamesField(_("Entrances of each building"), _("Such as “1-3”. Leave empty if there is only one."))
+    floors = NamesField(
+        _("Floors"), _("Such as “1-12, 15-18”. Leave empty if flats are numbered straight on.")
+    )
+    flats = NamesField(
+        _("Flats of each floor"), _("On floor 12, “1-4” makes 1201 to 1204, and “A-D” 12A to 12D.")
+    )
+    shared = NamesField(_("Shared places of each building"), _("Such as “lift, lobby”."))
+
+    def addresses(self) -> list[Address]:
+        names = {
+            name: self.cleaned_data[name] for name in ("buildings", "units", "floors", "flats", "shared")
+        }
+        if not (names["buildings"] or names["flats"] or names["shared"]):
+            raise ValidationError(gettext("Name some buildings or flats."))
+        return patterns.generate(**names, style=style_of(self.cleaned_data["bot"].language))
+
+
+class ConfirmForm(ForBot):
+    signed = forms.CharField()
+
+    def clean_signed(self) -> list[Address]:
+        try:
+            listed = signing.loads(self.cleaned_data["signed"], salt=SALT)
+        except signing.BadSignature:
+            raise ValidationError(gettext("The preview is damaged. Make it again.")) from None
+        return [Address({Role(role): name for role, name in names.items()}, *rest) for names, *rest in listed]

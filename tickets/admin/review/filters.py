@@ -1,0 +1,81 @@
+"""The ticket list's own filters. The queue and the dashboard link to their rows through them."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+
+from bots.models import Bot
+from bots.roles.limits import visible_to
+from tickets.access import of_bots
+from tickets.admin.review.corrections import READ_FIELDS, corrections
+from tickets.admin.review.queue import Need, in_need
+from tickets.models import Ticket
+from tickets.models.categories import category_choices
+
+RECENT = 5000  # the site's tickets whose categories are offered
+
+
+class ShowFilter(admin.SimpleListFilter):
+    title = _("what it needs")
+    parameter_name = "show"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("pending", _("Not finished")), ("late", _("Past a deadline")), *Need.choices]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        match self.value():
+            case None:
+                return queryset
+            case "pending":
+                return queryset.pending()
+            case "late":
+                return queryset.overdue()
+        return in_need(queryset).filter(need=self.value())
+
+
+class BotFilter(admin.SimpleListFilter):
+    title = _("bot")
+    parameter_name = "bot"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(bot.pk), str(bot)) for bot in visible_to(request.user, Bot.objects.defer("credentials"))]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        chosen = [int(pk) for pk, _name in self.lookup_choices if pk == self.value()]
+        return queryset.filter(of_bots(chosen)) if self.value() else queryset
+
+
+class CategoryFilter(admin.SimpleListFilter):
+    title = _("category")
+    parameter_name = "category"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        latest = Ticket.objects.values_list("pk", flat=True).last() or 0
+        recent = model_admin.get_queryset(request).filter(pk__gt=latest - RECENT)
+        return category_choices(
+            [*recent.values_list("category", flat=True).distinct(), self.value() or "other"]
+        )
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(category=self.value()) if self.value() else queryset
+
+
+class CorrectedFilter(admin.SimpleListFilter):
+    title = _("corrected by staff")
+    parameter_name = "corrected"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("any", _("Any field")), *((name, field_label(name)) for name in READ_FIELDS)]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        if (name := self.value()) is None:
+            return queryset
+        return queryset.filter(pk__in=corrections(*{name} & set(READ_FIELDS)).values("ticket"))
+
+
+def field_label(name: str) -> str:
+    field: Any = Ticket._meta.get_field(name)
+    return capfirst(str(field.verbose_name))

@@ -1,0 +1,74 @@
+"""A sender's own tickets, for commands and for the agent's tools. The sender always comes from a message."""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import translation
+
+from bots.conversations import lock_conversation
+from bots.models import Member, Message
+from tickets.actions import wording
+from tickets.intake.place import Source
+from tickets.intake.reader import redact
+from tickets.intake.reading import Intent
+from tickets.intake.rules import state
+from tickets.intake.rules.actions import Save
+from tickets.intake.rules.places import is_complete
+from tickets.models import Ticket
+from tickets.pipeline.decisions import apply
+from tickets.pipeline.state import as_read, as_values
+from tickets.site.settings import Site
+
+
+def tickets_of(*, member: Member) -> QuerySet[Ticket]:
+    """Newest first. A group hears only of those reported in it; a direct chat, of all that the bot has."""
+    conversation = member.conversation
+    if conversation.is_direct:
+        own = Ticket.objects.filter(
+            reporters__member__external_id=member.external_id, conversation__bot=conversation.bot_id
+        ).distinct()
+    else:
+        own = Ticket.objects.filter(reporters__member=member)
+    return own.exclude(status=Ticket.Status.MERGED).order_by("-id")
+
+
+def describe(*, member: Member, tickets: list[Ticket]) -> str:
+    """How the tickets stand, one a line, in the sender's language and fit to be said where they are."""
+    with translation.override(member.reply_language):
+        return wording.status(as_values(tickets), private=member.conversation.is_direct)
+
+
+@transaction.atomic
+def file_for(
+    *, message: Message, description: str, location: str = "", intent: str = Intent.REPAIR
+) -> Ticket:
+    """File a ticket for this message's sender, with its photos. A message that has one gets no second.
+
+    A repair that lacks a place is saved as incomplete.
+    """
+    conversation = message.member.conversation = message.conversation
+    lock_conversation(conversation)
+    key = f"{message.pk}.filed"
+    earlier = (
+        Ticket.objects.filter(key=key).first() or Ticket.objects.filter(reporters__messages=message).first()
+    )
+    if earlier:
+        return earlier
+    site = Site.of(conversation)
+    fault = site.builtin.fault(description, intent=Intent(intent))
+    fault = replace(
+        fault, description=redact(description), place=site.typed_place(location, Source.SAID) or fault.place
+    )
+    (read,) = as_read([message])
+    value = state.Ticket(
+        key=key,
+        fault=fault,
+        reports=(
+            state.Report(read.sender, read.at, message.member.reply_language[:2], (read.id,), read.photos),
+        ),
+        opened_at=read.at,
+        status=state.TicketStatus.DRAFT if is_complete(fault) else state.TicketStatus.INCOMPLETE,
+        reader=Ticket.Reader.AGENT,
+    )
+    return apply(message.member, [Save(value)])[key]

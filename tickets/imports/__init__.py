@@ -1,0 +1,1 @@
+"""Chats and lists that staff bring in: pasted messages, exported chats and building lists."""

@@ -1,0 +1,83 @@
+"""In a pasted group, staff are the outbox: a reply stays withheld until somebody has copied it."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bots.models import Conversation, Reply
+from bots.roles.limits import visible_to
+from tickets.imports.paste.groups import UNNAMED, is_calls
+from tickets.intake.reader import redact
+
+REMEMBERED = 300
+SHORTEST_OWN = 6  # letters. Anybody may say "OK"
+
+
+def to_copy(user: Any) -> QuerySet[Reply]:
+    groups = visible_to(user, Conversation.objects.filter(is_pasted=True))
+    return Reply.objects.filter(conversation__in=groups, state=Reply.State.WITHHELD)
+
+
+def text_to_copy(reply: Reply) -> str:
+    """With an @, since it is posted later and away from what it answers. A notice names people itself."""
+    member = reply.message.member if reply.message else None
+    if member is None or reply.subject.startswith("ticket:") or is_calls(reply.conversation):
+        return reply.text
+    name = redact(member.name)
+    is_addressed = member.external_id.startswith(UNNAMED) or name in reply.text.partition(":")[0]
+    return reply.text if is_addressed else f"@{name} {reply.text}"
+
+
+def mark_copied(*, replies: QuerySet[Reply]) -> None:
+    for reply in replies.filter(state__in=[Reply.State.WITHHELD, Reply.State.REPLACED]):
+        reply.state, reply.sent_at, reply.external_id = Reply.State.SENT, timezone.now(), str(reply.key)
+        reply.save(update_fields=["state", "sent_at", "external_id"])
+
+
+def drop(*, replies: QuerySet[Reply]) -> None:
+    """Staff have answered in their own words, or see no need."""
+    replies.filter(state=Reply.State.WITHHELD).update(state=Reply.State.REPLACED)
+
+
+class OwnWords:
+    """The desk's replies come back with the next paste, and must not be read as reports."""
+
+    def __init__(self, group: Conversation) -> None:
+        rows = group.replies.select_related("message__member", "conversation").order_by("-id")[:REMEMBERED]
+        self.wordings = [
+            (words, reply)
+            for reply in rows
+            for words in (_bare(text_to_copy(reply)), _bare(reply.text))
+            if len(words) >= SHORTEST_OWN
+        ]
+        self.wordings.sort(key=lambda each: (-len(each[0]), each[1].state != Reply.State.SENT))
+
+    def making_up(self, text: str) -> list[Reply]:
+        """The replies that the text consists of, if it holds nothing else but @-mentions."""
+        rest, found = _bare(text), []
+        for words, reply in self.wordings:
+            if words in rest:
+                rest = rest.replace(words, "")
+                found.append(reply)
+        mentions = _bare("".join(re.findall(r"@\S+", text)))
+        return found if rest in mentions else []
+
+    def quoted(self, quote: str) -> Reply | None:
+        """WeChat cuts a long quote short."""
+        start = _bare(quote)
+        if len(start) < SHORTEST_OWN:
+            return None
+        return next(
+            (reply for words, reply in self.wordings if words.startswith(start) or words in start), None
+        )
+
+
+def ids(replies: Iterable[Reply]) -> QuerySet[Reply]:
+    return Reply.objects.filter(pk__in=[reply.pk for reply in replies])
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)

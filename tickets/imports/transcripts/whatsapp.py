@@ -1,0 +1,133 @@
+"""WhatsApp's "Export chat", in any language, and its messages as they are copied.
+
+07/03/2026, 15:04 - Ana: The lift is stuck       (Android)
+[2026/3/7 下午3:04:05] 王姐: 电梯坏了              (iOS)
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from tickets.imports.transcripts.dates import Clock
+from tickets.imports.transcripts.lines import Body, Entry, Kind, Problem, Transcript, assemble
+from tickets.imports.transcripts.stamps import read_stamp
+
+MARK = "\u200e"  # iOS puts it before whatever WhatsApp wrote itself
+INVISIBLE = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+HEAD = re.compile(r"[\s\u200e\u200f\ufeff]*(?:\[([^\]]{8,50})\] ?|(.{8,50}?)\s[-–](?:\s|$))")
+LIKE_A_DATE = re.compile(r"\d ?[-/.年].{1,4}[-/.月] ?\d|[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]")
+SENDER = re.compile(r"([^:：]{1,80})[:：] ?")
+QUOTES = re.compile('["“”„«»「」]')
+
+EDITED = re.compile(
+    r"<[^<>]{0,40}(?:edit|édit|bearbeitet|modifi|bewerkt|измен|编辑|編輯|編集|수정)[^<>]{0,20}>$",
+    re.IGNORECASE,
+)
+DELETED = re.compile(
+    r"(?:this message was deleted(?: by .{1,60})?|you deleted this message(?: as admin)?"
+    r"|(?:此|这条|這則|该|[你您])[^，,]{0,6}(?:[消信]息已被?删除|訊息已被?刪除|删除了?[此这]条?消息|刪除了?[此這]則?訊息)"
+    r"|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht"
+    r"|se eliminó este mensaje|eliminaste este mensaje"
+    r"|ce message a été supprimé|vous avez supprimé ce message"
+    r"|mensagem apagada|esta mensagem foi apagada|questo messaggio è stato eliminato)[.。]?",
+    re.IGNORECASE,
+)
+NAME = r".{1,200}\.(?:jpe?g|png|heic|webp|gif|mp4|mov|3gp|opus|m4a|mp3|aac|vcf|pdf|docx?|xlsx?|pptx?|txt|zip)"
+FILE = re.compile(rf"<[^<>:：]{{1,30}}[:：] ?({NAME})>$|^({NAME}) ?[(（][^()]{{2,30}}[)）]$", re.IGNORECASE)
+PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|heic|mp4|mov|3gp)$", re.IGNORECASE)
+OMITTED = re.compile(
+    r"<[^<>\d@/]{2,40}>|(?:image|video|audio|sticker|gif|document|contact card) omitted"
+    r"|(?:图[片像]|圖[片像]|照片|视频|影片|音频|贴图|貼圖|文档)已?(?:省略|忽略|略去)",
+    re.IGNORECASE,
+)
+NO_PICTURE = re.compile(
+    r"sti[ck]+er|gif|[aá]udio|voice|do[ck]ument|[ck]onta[ck]t|figurinha|стикер|аудио|документ|"
+    r"贴[图纸]|貼[圖紙]|音[频訊]|[语語]音|文[档件]|名片",
+    re.IGNORECASE,
+)
+
+
+def read(text: str, clock: Clock) -> Transcript:
+    return assemble("WhatsApp", _entries(text.replace("\xa0", " ").splitlines()), clock)
+
+
+def count_heads(lines: list[str]) -> int:
+    return sum(bool(head and read_stamp(head[1] or head[2])) for head in map(HEAD.match, lines))
+
+
+def _entries(lines: list[str]) -> Iterator[Entry | Problem]:
+    heads = _heads(lines)
+    starts = [*heads, len(lines)]
+    for index, line in enumerate(lines[: starts[0]]):
+        if line.strip():
+            yield Problem.of(index + 1, _("it comes before the first message"), line)
+    for (index, head), end in zip(heads.items(), starts[1:], strict=True):
+        yield _entry(index + 1, head, lines[index + 1 : end])
+
+
+def _heads(lines: list[str]) -> dict[int, re.Match[str]]:
+    """The lines that begin a message, even with a damaged date. "7/3 9:00 - no water" in a notice is none."""
+    heads = {index: head for index, line in enumerate(lines) if (head := HEAD.match(line))}
+    stamps = {index: read_stamp(head[1] or head[2]) for index, head in heads.items()}
+    has_years = any(stamp and len(stamp.date) == 3 for stamp in stamps.values())
+
+    def begins(index: int) -> bool:
+        head = heads[index]
+        if stamp := stamps[index]:
+            return len(stamp.date) == 3 or not has_years
+        written = head[1] or head[2]
+        is_dated = LIKE_A_DATE.search(written) or re.search(r"\d, \d\d?:\d\d", written)
+        return bool(is_dated and ":" in written and SENDER.match(head.string, head.end()))
+
+    return {index: head for index, head in heads.items() if begins(index)}
+
+
+def _entry(number: int, head: re.Match[str], more: list[str]) -> Entry | Problem:
+    if not (stamp := read_stamp(head[1] or head[2])):
+        return Problem.of_time(number, "\n".join([head.string, *more]))
+    rest = head.string[head.end() :]
+    sender = SENDER.match(rest)
+    if not sender or len(QUOTES.findall(sender[1])) % 2:  # Ana changed the subject to "Notice: …"
+        return Entry(number, stamp, "", Body(kind=Kind.SYSTEM))
+    name = " ".join(INVISIBLE.sub("", sender[1]).split()).removeprefix("~ ")
+    return Entry(
+        number, stamp, name, _body(rest[sender.end() :], more, is_media=head.string.startswith(MARK))
+    )
+
+
+def _body(first: str, more: list[str], *, is_media: bool) -> Body:
+    lines = [INVISIBLE.sub("", line).strip() for line in (first, *more)]
+    text, edits = EDITED.subn("", "\n".join(lines).strip())
+    if DELETED.fullmatch(text):
+        return Body(kind=Kind.DELETED)
+    caption, placeholder = _split(text.strip(), first, is_media=is_media)
+    if not placeholder:
+        is_system = first.startswith(MARK) and not first.startswith(f"{MARK}@")
+        return Body(kind=Kind.SYSTEM) if is_system else Body(caption, edited=bool(edits))
+    body = Body(caption, edited=bool(edits))
+    return replace(body, photos=1) if _is_picture(placeholder) else replace(body, attachment=placeholder)
+
+
+def _split(text: str, first: str, *, is_media: bool) -> tuple[str, str]:
+    """A message's own words, and what stands for its attachment. Android puts that first, and iOS last."""
+    top, _break, below = text.partition("\n")
+    if text == "null":  # a photo that could be seen only once, or a call
+        return "", text
+    if OMITTED.fullmatch(top) or ((file := FILE.search(top)) and file.start() == 0):
+        return below, top
+    if file := FILE.search(text):
+        return text[: file.start()], file[0]
+    if is_media and MARK in first:
+        placeholder = EDITED.sub("", INVISIBLE.sub("", first[first.index(MARK) :]).strip()).strip()
+        return text.replace(placeholder, ""), placeholder
+    if (last := OMITTED.search(text)) and last.end() == len(text) and not last[0].startswith("<"):
+        return text[: last.start()], last[0]
+    return text, ""
+
+
+def _is_picture(placeholder: str) -> bool:
+    if file := FILE.search(placeholder):
+        return bool(PICTURE_FILE.search(file[1] or file[2])) and "-GIF-" not in placeholder
+    return placeholder != "null" and not NO_PICTURE.search(placeholder)

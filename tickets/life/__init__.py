@@ -1,1 +1,0 @@
-"""A ticket after the draft. The admin, the API and chat all call these functions."""

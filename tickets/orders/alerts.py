@@ -1,0 +1,119 @@
+"""What the on-call target hears of: emergencies, missed deadlines and the system's own trouble."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
+
+from bots import alerts
+from bots.lanes import leases
+from bots.models import Bot
+from bots.models.deliveries import GIVEN_UP
+from common.text import storable
+from tickets.actions.deadlines import awaits_a_taker
+from tickets.models import Alert, DispatchSettings, Ticket
+from tickets.models.tickets import TicketQuerySet
+from tickets.orders import wording
+from tickets.orders.parcels import post, ticket_data
+
+
+def alert_of_ticket(*, ticket: Ticket, options: DispatchSettings) -> datetime | None:
+    """Raise what is due, and say when to look again. The caller holds the conversation's lock."""
+    if not ticket.is_pending:
+        return None
+    _one_at_a_time(ticket.conversation.bot)
+    now = timezone.now()
+    looks = [_alert_of_emergency(ticket, options, now)] if awaits_a_taker(ticket) else []
+    deadlines = {Alert.Type.OVERDUE: ticket.resolve_by}
+    if not ticket.responded_at:
+        deadlines = {Alert.Type.UNANSWERED: ticket.respond_by} | deadlines
+    for kind, deadline in deadlines.items():
+        if deadline and deadline > now:
+            looks.append(deadline)
+        elif deadline and not ticket.is_planned and not _earlier(ticket, kind).exists():
+            _raise(ticket, kind, options)
+    return min(looks, default=None)
+
+
+def _alert_of_emergency(ticket: Ticket, options: DispatchSettings, now: datetime) -> datetime:
+    pause = timedelta(minutes=options.repeat_minutes)
+    if _with_its_incident(ticket).pending().filter(taken_at__isnull=False).exists():
+        return now + pause
+    last: datetime | None = _earlier(ticket, Alert.Type.EMERGENCY).aggregate(at=Max("created_at"))["at"]
+    if last and now < last + pause:
+        return last + pause
+    if options.on_call_id or not last:  # with nobody to hear it, one entry on record is enough
+        _drop_undelivered(ticket)
+        _raise(ticket, Alert.Type.EMERGENCY, options, repeated=bool(last))
+    return now + pause
+
+
+def _drop_undelivered(ticket: Ticket) -> None:
+    """A target that was down gets the latest alert of an emergency, and not one for every pause."""
+    undelivered = _earlier(ticket, Alert.Type.EMERGENCY).filter(state__in=[Alert.State.PENDING, *GIVEN_UP])
+    for lane in sorted(set(undelivered.values_list("lane", flat=True))):
+        leases.lock(lane)
+    undelivered.update(state=Alert.State.REPLACED)
+
+
+def _with_its_incident(ticket: Ticket) -> TicketQuerySet:
+    if ticket.incident_id:
+        return Ticket.objects.filter(incident=ticket.incident_id)
+    return Ticket.objects.filter(pk=ticket.pk)
+
+
+def _earlier(ticket: Ticket, kind: Alert.Type) -> QuerySet[Alert]:
+    earlier = Alert.objects.filter(ticket__in=_with_its_incident(ticket), type=kind)
+    return earlier.filter(created_at__gte=ticket.reopened_at) if ticket.reopened_at else earlier
+
+
+def _raise(ticket: Ticket, kind: Alert.Type, options: DispatchSettings, *, repeated: bool = False) -> None:
+    ticket = Ticket.objects.in_full().get(pk=ticket.pk)
+    bot = ticket.conversation.bot
+    with translation.override(bot.language):
+        title = wording.title(_("Emergency, still not taken") if repeated else str(kind.label), ticket)
+        lines = [title, *wording.facts(ticket)]
+        if ticket.incident:
+            lines.append(
+                _("Tickets in this incident: %(count)d") % {"count": ticket.incident.tickets.count()}
+            )
+        text = "\n".join([*lines, wording.link(ticket)])
+    data = {"bot": bot.slug, "text": text, "ticket": ticket_data(ticket)}
+    post(Alert(bot=bot, ticket=ticket, target=options.on_call, type=kind, title=title, text=text, data=data))
+
+
+@transaction.atomic
+def alert_of_trouble(*, alert: alerts.Alert, **signal: Any) -> None:
+    """Receives `alert_raised`. The same trouble is told once in a while, however often it happens."""
+    bot, since = alert.bot, timezone.now() - timedelta(minutes=settings.SYSTEM_ALERT_PAUSE_MINUTES)
+    told = Alert.objects.filter(bot=bot, trouble=alert.key, created_at__gt=since)
+    _one_at_a_time(bot)
+    if not told.exists():
+        _tell(bot, alert.text, trouble=alert.key)
+
+
+@transaction.atomic
+def send_test_alert(*, bot: Bot) -> None:
+    _tell(bot, gettext_lazy("This is a test. Alerts arrive here."), trouble="test")
+
+
+def _tell(bot: Bot, words: StrOrPromise, *, trouble: str) -> None:
+    with translation.override(bot.language):
+        text = storable(f"{bot}: {words}")
+    alert = Alert(
+        bot=bot, type=Alert.Type.SYSTEM, trouble=trouble, target=DispatchSettings.of(bot.pk).on_call
+    )
+    alert.title, alert.text = wording.one_line(text, wording.LONGEST_TITLE), text
+    alert.data = {"bot": bot.slug, "text": text, "ticket": None}
+    post(alert)
+
+
+def _one_at_a_time(bot: Bot) -> None:
+    """An incident's tickets may be in several conversations, whose locks keep nobody out of the others."""
+    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot.pk)

@@ -1,0 +1,119 @@
+"""Which orders a change of a ticket calls for. The caller holds the conversation's lock."""
+
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from bots import message_log
+from bots.lanes.leases import Due, schedule
+from bots.models import Queue
+from bots.models.deliveries import GIVEN_UP
+from tickets.models import Alert, Order, OrderTarget, Ticket, TicketEvent
+from tickets.orders import wording
+from tickets.orders.routing import target_for
+from tickets.orders.serializers import TicketSerializer
+
+Kind, Status, Type = TicketEvent.Kind, Ticket.Status, Order.Type
+
+CALLED_OFF = (Status.REJECTED, Status.CANCELLED, Status.MERGED)
+
+
+def keep_crew_informed(*, ticket: Ticket, event: TicketEvent) -> None:
+    if not (ticket.approved_at or ticket.reopened_at):
+        return
+    is_amended = bool(event.changes.keys() - {"status"} or event.details.get("photos"))
+    if "status" in event.changes and ticket.status in CALLED_OFF:
+        _call_off(ticket, event, _holder(ticket))
+    elif event.kind == Kind.RESOLVED:
+        _drop_stranded(ticket)
+    elif event.kind == Kind.APPROVED or (
+        is_amended and ticket.status in (Status.APPROVED, Status.DISPATCHED)
+    ):
+        _order(ticket, event)
+
+
+def ticket_data(ticket: Ticket) -> dict[str, Any]:
+    """Give it a ticket from `in_full()`."""
+    context = {"link_seconds": settings.ORDER_PHOTO_DAYS * 24 * 3600}
+    return dict(TicketSerializer(ticket, context=context).data)
+
+
+def post(parcel: Order | Alert) -> None:
+    """Orders keep their order by ticket and target. No alert waits for another."""
+    if isinstance(parcel, Order):
+        parcel.lane = f"orders:{parcel.ticket_id}:{parcel.target_id}"
+    else:
+        parcel.lane = f"alerts:{parcel.key.hex}"
+    if parcel.target_id:
+        schedule(parcel.lane, Due(Queue.NETWORK, timezone.now()))
+    else:
+        parcel.state = Order.State.WITHHELD
+    parcel.save()
+    message_log.note_delivery(parcel)
+
+
+def _holder(ticket: Ticket) -> OrderTarget | None:
+    """The target that has, or is about to get, this ticket's order."""
+    last = ticket.orders.exclude(state=Order.State.WITHHELD).select_related("target").order_by("id").last()
+    return last.target if last and last.type != Type.CANCELLED else None
+
+
+def _order(ticket: Ticket, event: TicketEvent) -> None:
+    """A correction that changes the route takes the order from one target to the other."""
+    holder = _holder(ticket)
+    may_move = event.kind == Kind.APPROVED or event.changes.keys() & {"category", "location"}
+    target = target_for(ticket) if may_move else holder
+    if holder != target:
+        _call_off(ticket, event, holder)
+    if target:
+        _place(ticket, event, target, Type.UPDATED if holder == target else Type.CREATED)
+
+
+def _call_off(ticket: Ticket, event: TicketEvent, holder: OrderTarget | None) -> None:
+    _drop_stranded(ticket)
+    if holder and holder == _holder(ticket):
+        _place(ticket, event, holder, Type.CANCELLED)
+
+
+def _drop_stranded(ticket: Ticket) -> None:
+    """Nobody need decide any more about an order that was given up, nor about the updates behind it."""
+    for order in ticket.orders.filter(state__in=GIVEN_UP).exclude(type=Type.CANCELLED):
+        schedule(order.lane, Due(Queue.NETWORK, timezone.now()))  # for the lane's lock
+        never_arrived = order.state == Order.State.FAILED and order.attempts == 1
+        dropped = Order.State.WITHHELD if never_arrived else Order.State.REPLACED
+        if (
+            ticket.orders.filter(pk=order.pk, state=order.state).update(state=dropped)
+            and order.type == Type.CREATED
+        ):
+            behind = ticket.orders.filter(lane=order.lane, pk__gt=order.pk, state=Order.State.PENDING)
+            behind.update(state=Order.State.WITHHELD)
+
+
+def _place(ticket: Ticket, event: TicketEvent, target: OrderTarget, kind: Order.Type) -> None:
+    ticket = Ticket.objects.in_full().get(pk=ticket.pk)
+    data = ticket_data(ticket)
+    with translation.override(ticket.conversation.bot.language):
+        is_again = event.kind == Kind.APPROVED and kind == Type.UPDATED
+        title = wording.title(_("Reopened") if is_again else str(kind.label), ticket)
+        if kind == Type.CANCELLED:
+            lines = [wording.facts(ticket)[0], _why_cancelled(ticket)]
+        else:
+            lines = [*wording.facts(ticket), *wording.photos(photo["url"] for photo in data["photos"])]
+        if kind == Type.UPDATED and not is_again:
+            changed = [each.label for each in event.differences] + [_("photos")] * bool(
+                event.details.get("photos")
+            )
+            lines.insert(0, wording.line(_("Changed"), ", ".join(changed)))
+    post(
+        Order(
+            ticket=ticket, target=target, type=kind, data=data, title=title, text="\n".join([title, *lines])
+        )
+    )
+
+
+def _why_cancelled(ticket: Ticket) -> str:
+    if ticket.merged_into_id:
+        return _("It is now part of #%(number)s.") % {"number": ticket.merged_into_id}
+    return _("It has gone to another crew.") if ticket.is_pending else _("Nobody needs to go.")

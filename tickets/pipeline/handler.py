@@ -1,0 +1,189 @@
+"""Intake's place in the sender's lane."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.utils import timezone
+
+from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
+from bots.models import Attachment, Message, Queue, Status
+from tickets.actions import staff_messages
+from tickets.intake.reading import Act, Intent, Reading
+from tickets.intake.rules import decide, decide_alarm
+from tickets.intake.rules.actions import Decision
+from tickets.intake.rules.actions import Outcome as Verdict
+from tickets.intake.rules.state import State
+from tickets.models import Reporter, Ticket
+from tickets.pipeline import merged_tickets, unread
+from tickets.pipeline.effects import Effects
+from tickets.pipeline.inquiries import asks_the_agent, inquiries, latest_answer_time, less_its_chat
+from tickets.pipeline.model_reader.reader import Readings
+from tickets.pipeline.readers import read_with_model
+from tickets.pipeline.replies import Voice
+from tickets.pipeline.state import as_read, is_reporting, load_state, without_photos
+from tickets.site.settings import Site
+
+AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
+AGREEMENT_PAUSE = 0.2
+PATIENCE = timedelta(seconds=10)
+KEPT_READING_SECONDS = 300
+LONGEST_READ_ON_ARRIVAL = 300  # characters; the conversation is locked meanwhile
+
+
+class IntakeHandler(Handler[Readings]):
+    def takes(self, message: Message) -> bool:
+        conversation = message.conversation
+        return message.member.external_id not in conversation.bot.staff and Site.of(conversation).collects
+
+    def waits_on_model(self, message: Message) -> bool:
+        site = Site.of(message.conversation)
+        if not site.options.provider_id:
+            return False
+        return not (message.text and site.builtin.is_small_talk(message.text))
+
+    def passes_over(self, batch: Batch) -> Outcome | None:
+        message, site = batch.last, Site.of(batch.conversation)
+        if not 0 < len(message.text) <= LONGEST_READ_ON_ARRIVAL or self.waits_on_model(message):
+            return None
+        (reading,) = site.builtin.read(State(settings=site.settings), [without_photos(message)])
+        decision = _as_idle_talk(batch, reading)
+        if decision is None or staff_messages.asked_reporter(message):
+            return None
+        return Effects(batch, [decision]).outcome(passes_on=True)
+
+    def glance(self, batch: Batch) -> Outcome | None:
+        """An emergency is saved and answered on arrival: without a model, and ahead of any queue."""
+        site, message = Site.of(batch.conversation), batch.last
+        if not site.builtin.alarm(without_photos(message)):
+            return None
+        (whole,) = as_read([message])
+        alarm = site.builtin.alarm(whole)
+        assert alarm is not None
+        decision = decide_alarm(load_state(message.member, site, whole), alarm)
+        if not decision.actions:
+            return None
+        effects = Effects(batch)
+        effects.carry_out(decision)
+        Voice(batch, effects.saved).tell(effects.says)
+        return effects.outcome()
+
+    def read(self, batch: Batch) -> Readings:
+        site = Site.of(batch.conversation)
+        messages = as_read(batch.messages)
+        if not site.options.provider_id or batch.messages[0].queue != Queue.MODELS:
+            read = Readings(site.builtin.read(State(settings=site.settings), messages))
+            _wait_for_earlier_messages(batch, read.readings)
+            return read
+        key = f"intake:{batch.messages[0].pk}-{batch.last.pk}"
+        read = cache.get(key) or read_with_model(batch, site, messages)
+        try:
+            _wait_for_earlier_messages(batch, read.readings)
+        except NotYet:
+            cache.add(key, read, KEPT_READING_SECONDS)  # so that waiting costs no second call
+            raise
+        return read
+
+    def commit(self, batch: Batch, reading: Readings) -> Outcome:
+        if outcome := unread.settle_retry(batch.messages):
+            return outcome
+        asked = staff_messages.asked_reporter(batch.last)
+        if asked is None:
+            return self._collect(batch, reading)
+        outcome = Outcome() if _only_answers(batch, reading.readings) else self._collect(batch, reading)
+        return _as_answer(batch, asked, outcome)
+
+    def _collect(self, batch: Batch, reading: Readings) -> Outcome:
+        effects, bot = Effects(batch), batch.conversation.bot
+        readings = [less_its_chat(batch, _unless_spoken(batch, each)) for each in reading.readings]
+        for each in readings:
+            effects.carry_out(_decide(batch, each))
+        details: dict[str, object] = {"reader_run": reading.run} if reading.run else {}
+        voice = Voice(batch, effects.saved)
+        if asked := inquiries(bot, effects.says):
+            voice.held = dict.fromkeys(asked, latest_answer_time(bot))
+            details |= {"wants_answer": True, "inquiries": [effects.saved[key].pk for key in asked]}
+        voice.tell(effects.says)
+        pairs = list(zip(readings, effects.decisions, strict=True))
+        is_chat = all(_is_for_chat(batch, *pair) for pair in pairs) or any(
+            decision.outcome is Verdict.UPDATED and asks_the_agent(batch, each) for each, decision in pairs
+        )
+        return effects.outcome(passes_on=is_chat or bool(asked), **details)
+
+
+def _only_answers(batch: Batch, readings: list[Reading]) -> bool:
+    """A fault that is described under staff's question is no new report."""
+    is_plain = all(
+        each.act is Act.NONE and not any(fault.emergency for fault in each.faults) for each in readings
+    )
+    return is_plain and all(map(staff_messages.quotes_a_letter, batch.messages))
+
+
+def _as_answer(batch: Batch, asked: Reporter, outcome: Outcome) -> Outcome:
+    """Staff wrote to this sender, so their words go to that ticket, unless they belong to another."""
+    is_elsewhere = outcome.details.get("ticket") not in (None, asked.ticket_id)
+    if (
+        is_elsewhere
+        or outcome.status == Status.DUPLICATE
+        or not Reporter.objects.filter(pk=asked.pk).exists()
+    ):
+        return outcome
+    staff_messages.take_answer(reporter=asked, messages=batch.messages)
+    if outcome.status not in (Status.IGNORED, Status.HELD):
+        return outcome
+    return Outcome(Status.UPDATED, {"intent": asked.ticket.intent, "ticket": asked.ticket_id})
+
+
+def _unless_spoken(batch: Batch, reading: Reading) -> Reading:
+    """A voice message to the desk that has no transcript may be a report, so staff must listen to it."""
+    if any(message.text for message in reading.messages):
+        return reading
+    addressed = [each.pk for each in batch.messages if each.mentioned and str(each.pk) in reading.message_ids]
+    if Attachment.objects.filter(message__in=addressed, kind=Attachment.Kind.VOICE).exists():
+        return replace(reading, unreadable=True, reader=Ticket.Reader.UNREAD.value)
+    return reading
+
+
+def _decide(batch: Batch, reading: Reading) -> Decision:
+    site, member = Site.of(batch.conversation), batch.last.member
+    if decision := _as_idle_talk(batch, reading):
+        return decision
+    state = load_state(member, site, reading.messages[0])
+    if reading.act in merged_tickets.FOLLOW_UPS:
+        state = merged_tickets.with_tickets_elsewhere(state, member)
+    return decide(state, reading)
+
+
+def _as_idle_talk(batch: Batch, reading: Reading) -> Decision | None:
+    """Most of a group's talk is this, and one query shows that the rest of the state has no bearing on it."""
+    if reading.faults or reading.act not in (Act.NONE, Act.DISMISS):
+        return None
+    site = Site.of(batch.conversation)
+    decision = decide(State(settings=site.settings), reading)
+    if decision.outcome is not Verdict.IGNORED or is_reporting(batch.last.member, site, reading.at):
+        return None
+    return decision
+
+
+def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:
+    """Noise is. So are the words that come with a photo, which intake only keeps in case a fault follows."""
+    if decision.outcome is Verdict.DUPLICATE and decision.intent is Intent.NOISE:
+        return bool(batch.last.text and batch.last.mentioned and reading.photos)  # chat may repeat itself
+    if decision.outcome is Verdict.HELD and decision.intent is Intent.NOISE and not reading.unreadable:
+        return bool(batch.last.text) and (batch.last.mentioned or reading.place is None)
+    return decision.outcome is Verdict.IGNORED and not batch.last.outcome.get("ticket")
+
+
+def _wait_for_earlier_messages(batch: Batch, readings: list[Reading]) -> None:
+    """A "+1" means nothing until what neighbours said before it has been read."""
+    agreeing = [each.messages[-1] for each in readings if each.act in AGREEMENTS]
+    if not agreeing:
+        return
+    # Two batches that interleave could wait for each other, so in the end the older one goes first.
+    is_patient = timezone.now() - batch.last.received_at < PATIENCE
+    before = int(agreeing[-1].id) if is_patient else batch.messages[0].pk
+    earlier = Message.objects.filter(
+        state=Message.State.QUEUED, lane__startswith="sender:", conversation=batch.conversation, pk__lt=before
+    )
+    if earlier.exclude(member=batch.last.member).exists():
+        raise NotYet(AGREEMENT_PAUSE)

@@ -1,0 +1,129 @@
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from agents import messages as prompts
+from agents.ask import ask_model
+from agents.models import Provider
+from agents.pictures import Picture
+from tickets.intake.place import Place
+from tickets.intake.reader import BuiltinReader, language_of, redact
+from tickets.intake.reading import Fault, Intent, Message, Reading, Scope
+from tickets.intake.rules.state import State
+from tickets.models import Ticket
+from tickets.pipeline.model_reader import prompt
+from tickets.pipeline.model_reader.answer import Answer, Part, ReportedFault, parse
+from tickets.pipeline.model_reader.places import occurs, traced_place
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Readings:
+    readings: list[Reading]
+    run: int | None = None  # the model call, also one that failed
+
+
+@dataclass
+class ModelReader:
+    provider: Provider
+    builtin: BuiltinReader
+    pictures: Callable[[Sequence[str]], Sequence[Picture]] = lambda photos: ()
+    scope: str = ""
+    labels: Sequence[str] = ()
+
+    def read(self, state: State, messages: Sequence[Message]) -> list[Reading]:
+        return self.read_traced(state, messages).readings
+
+    def read_traced(self, state: State, messages: Sequence[Message]) -> Readings:
+        """One call for all the messages. If it comes to nothing, the built-in reader reads them."""
+        if not any(self._is_worth_a_call(message) for message in messages):
+            return Readings(self.builtin.read(state, messages))
+        run = None
+        try:
+            result = ask_model(
+                provider=self.provider,
+                messages=self._prompt(state, messages),
+                json_object=True,
+                parse_answer=parse,
+                purpose="intake",
+                scope=self.scope,
+                labels=self.labels,
+            )
+            run = result.run.pk
+            if result.ok:
+                return Readings([self._reading(result.value, state, messages)], run)
+        except Exception:
+            logger.exception("the model reader broke down; the built-in one takes over")
+        readings = self.builtin.read(state, messages)
+        return Readings([replace(each, reader=Ticket.Reader.FALLBACK.value) for each in readings], run)
+
+    def _is_worth_a_call(self, message: Message) -> bool:
+        if not message.text.strip():
+            return bool(message.photos) and self.provider.vision
+        return not self.builtin.is_small_talk(message.text)
+
+    def _prompt(self, state: State, messages: Sequence[Message]) -> list[prompts.Message]:
+        held = state.context.photos if state.context else ()
+        photos = [*held, *(photo for message in messages for photo in message.photos)]
+        pictures = self.pictures(photos) if photos and self.provider.vision else ()
+        return [
+            prompts.Message("system", prompt.instructions(self.builtin.categories)),
+            prompts.Message("user", prompt.question(state, messages), pictures),
+        ]
+
+    def _reading(self, answer: Answer, state: State, messages: Sequence[Message]) -> Reading:
+        words = [message.text for message in messages]
+        text = "\n".join(words).strip()
+        if not text:  # a photo on its own is held, and may only add to a report
+            answer = Answer(faults=[], detail=answer.detail)
+        if context := state.context:
+            places = (context.place, *(fault.place for fault in context.faults))
+            words += [place.text for place in places if place and not place.is_assumed]
+            words += [fault.description for fault in context.faults]
+        reported = [fault for fault in answer.faults if fault.intent != "noise"]
+        return Reading(
+            messages=tuple(messages),
+            language=language_of(text),
+            faults=tuple(
+                self._fault(fault, words, separate=index > 0) for index, fault in enumerate(reported)
+            ),
+            act=answer.act,
+            place=self._place(answer, words),
+            detail=redact(answer.detail),
+            things=self._things(answer.about),
+            wrong_things=self._things(answer.wrong),
+            addressed=True,
+            ticket_number=answer.ticket if answer.ticket and occurs(str(answer.ticket), text) else None,
+            nickname_place=self.builtin.nickname_place(messages[-1].name),
+            reader=Ticket.Reader.MODEL.value,
+        )
+
+    def _fault(self, reported: ReportedFault, words: Sequence[str], *, separate: bool) -> Fault:
+        """The model's account, with the vocabulary's names for its things, which the rules compare."""
+        intent = Intent.REPAIR if reported.emergency else Intent(reported.intent)
+        named = self.builtin.fault(reported.description, intent=intent)
+        category = reported.category if reported.category in self.builtin.categories else named.category
+        scope = named.scope if reported.scope == "any" else Scope(reported.scope)
+        if not reported.emergency and (
+            named.scope is Scope.NOWHERE or category in self.builtin.site.placeless
+        ):
+            scope = Scope.NOWHERE
+        place = self._place(reported, words)
+        return Fault(
+            intent=intent,
+            description=redact(reported.description),
+            category=category,
+            place=replace(place, bare=False) if place else None,
+            emergency=reported.emergency,
+            scope=scope,
+            things=named.things,
+            related=named.related,
+            separate=separate or reported.separate,
+        )
+
+    def _place(self, part: Part, words: Sequence[str]) -> Place | None:
+        return traced_place(self.builtin, part.location, findable=part.findable, words=words)
+
+    def _things(self, text: str) -> tuple[str, ...]:
+        return self.builtin.fault(text, intent=Intent.REPAIR).things if text else ()

@@ -1,0 +1,42 @@
+"""Which reader reads for a bot, and with what."""
+
+from collections.abc import Sequence
+
+from bots import message_log
+from bots.attachments.pictures import AttachmentPicture
+from bots.chat.labels import person_label
+from bots.inbox.handlers import Batch
+from bots.models import Attachment, Bot
+from tickets.intake.reader import Reader
+from tickets.intake.reading import Message
+from tickets.pipeline import state
+from tickets.pipeline.model_reader import ModelReader
+from tickets.pipeline.model_reader.reader import Readings
+from tickets.site.settings import Site
+
+
+def reader_for(bot: Bot) -> Reader:
+    """The bot's own reader, for messages from outside the pipeline. It has no photos to look at."""
+    site = Site.of_bot(bot)
+    provider = site.options.provider
+    return ModelReader(provider, site.builtin, scope=bot.slug) if provider else site.builtin
+
+
+def read_with_model(batch: Batch, site: Site, messages: Sequence[Message]) -> Readings:
+    assert site.options.provider is not None
+    member = batch.last.member
+    reader = ModelReader(
+        site.options.provider,
+        site.builtin,
+        _pictures,
+        scope=site.bot.slug,
+        labels=[person_label(bot_id=site.bot.pk, sender_id=member.external_id)],
+    )
+    read = reader.read_traced(state.load_state(member, site, messages[0]), messages)
+    message_log.note_run((each.pk for each in batch.messages), read.run)
+    return read
+
+
+def _pictures(photos: Sequence[str]) -> list[AttachmentPicture]:
+    stored = Attachment.objects.filter(pk__in=photos, state=Attachment.State.STORED)
+    return [AttachmentPicture(photo) for photo in stored]

@@ -1,0 +1,153 @@
+"""What intake says, when, and where."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import translation
+
+from bots.conversations import open_topic
+from bots.inbox.handlers import Batch
+from bots.models import ReplyMode, Topic
+from bots.outbox.replies import withdraw
+from bots.platforms.base import platform_of
+from common.prepared import prepared
+from tickets.actions import wording
+from tickets.actions.incident_members import planned_outage_for
+from tickets.intake.rules import state
+from tickets.intake.rules.actions import Reply, Say
+from tickets.intake.rules.places import lacks_place
+from tickets.models import Incident, MessageContext, Reporter, Ticket
+from tickets.pipeline import subjects
+from tickets.site.settings import Site
+
+CROWD = 3  # with this many reporters of one trouble in a group, the bot says so once and then keeps quiet
+
+
+class Voice:
+    """Answers one batch. `saved` holds the tickets that it changed, by key."""
+
+    def __init__(self, batch: Batch, saved: Mapping[str, Ticket]) -> None:
+        self.batch = batch
+        self.saved = saved
+        self.member = batch.last.member
+        self.site = Site.of(batch.conversation)
+        self.private = batch.conversation.is_direct
+        self.held: dict[str, datetime] = {}  # confirmations that wait for the agent, by their ticket's key
+
+    def tell(self, says: Iterable[Say]) -> None:
+        for say in says:
+            with translation.override(self.member.reply_language):
+                self._tell(replace(say, tickets=tuple(map(self._numbered, say.tickets))))
+
+    def send(self, text: str, **options: Any) -> None:
+        """Every reply of intake leaves through here."""
+        self.batch.say(text, topic=self.topic, **options)
+
+    @cached_property
+    def topic(self) -> Topic | None:
+        """Where the sender wrote or, if the bot answers in threads, the one thread under their report."""
+        last = self.batch.last
+        if last.topic or self.private or self.site.bot.reply_mode != ReplyMode.TOPIC:
+            return last.topic
+        report = Q(reports__ticket__in=self.saved.values()) | Q(contexts__member=self.member)
+        messages = self.member.messages.filter(
+            report, sent_at__gte=last.sent_at - self.site.settings.lifetime
+        )
+        earlier = Topic.objects.filter(replies__message__in=messages)
+        return earlier.order_by("id").last() or open_topic(conversation=self.batch.conversation)
+
+    def _numbered(self, ticket: state.Ticket) -> state.Ticket:
+        return ticket if ticket.number else replace(ticket, number=self.saved[ticket.key].pk)
+
+    def _tell(self, say: Say) -> None:
+        match say.reply:
+            case Reply.SAFETY:
+                text = wording.safety(self.site.options, say.tickets, private=self.private)
+                doubted = next((ticket for ticket in say.tickets if ticket.key == say.query), None)
+                self.send(self._asking(text) if say.ask_place else self._querying(text, doubted))
+            case Reply.ASK_PLACE | Reply.ASK_FAULT:
+                self.send(self._question(say.reply), subject=subjects.question(self.member), settles=True)
+            case Reply.STATUS:
+                self.send(wording.status(say.tickets, private=self.private))
+            case Reply.ASK_WHICH:
+                self.send(
+                    wording.sentences(wording.which_one(say.tickets, private=self.private), self._hint())
+                )
+            case _ if not say.tickets:
+                self.send(wording.dropped(), subject=subjects.question(self.member), settles=True)
+            case _:
+                for ticket in say.tickets:
+                    self._confirm(say.reply, ticket, asks=say.ask_place, queries=ticket.key == say.query)
+
+    def _question(self, reply: Reply) -> str:
+        context = MessageContext.objects.filter(member=self.member).first()
+        faults = context.value.faults if context and reply is Reply.ASK_PLACE else ()
+        at = self.batch.last.sent_at
+        if len(faults) == 1 and (outage := planned_outage_for(self.site, faults[0], at, anywhere=True)):
+            return wording.sentences(wording.planned(outage), wording.if_it_is_something_else(), self._hint())
+        return wording.sentences(wording.question(reply), self._hint())
+
+    def _asking(self, text: str) -> str:
+        return wording.sentences(text, wording.where_exactly(), self._hint())
+
+    def _querying(self, text: str, ticket: state.Ticket | None) -> str:
+        place = ticket.fault.place if ticket else None
+        return wording.sentences(text, wording.query(place), self._hint()) if place and place.doubt else text
+
+    def _hint(self) -> str:
+        hears = (
+            self.private or self.batch.conversation.is_pasted or platform_of(self.site.bot).sees_all_messages
+        )
+        return "" if hears else wording.mention_me()
+
+    def _confirm(self, reply: Reply, ticket: state.Ticket, *, asks: bool, queries: bool) -> None:
+        subject = subjects.confirmation(self.member, ticket.number)
+        if reply is Reply.UPDATED:
+            if withdraw(conversation=self.batch.conversation, subject=subject):
+                # They have not heard of this ticket yet.
+                reply = Reply.SAVED if ticket.reporters[0] == self.member.external_id else Reply.JOINED
+                asks = queries = True
+            else:
+                subject = subjects.amendment(self.member, ticket.number)
+        text = wording.confirmation(reply, ticket, private=self.private)
+        if reply in (Reply.SAVED, Reply.JOINED) and (row := self.saved.get(ticket.key)):
+            if self._is_one_of_a_crowd(row, ticket):
+                return
+            if row.incident and row.incident.planned:
+                text = wording.sentences(wording.planned(row.incident), wording.noted_under_outage(ticket))
+        text = self._asking(text) if asks and lacks_place(ticket.fault) else text
+        text = self._querying(text, ticket) if queries else text
+        self.send(text, subject=subject, settles=True, held_until=self.held.get(ticket.key))
+
+    def _is_one_of_a_crowd(self, row: Ticket, ticket: state.Ticket) -> bool:
+        """One outage, one voice: the third reporter hears that the desk knows, and later ones nothing."""
+        conversation = self.batch.conversation
+        if self.private or row.is_planned:
+            return False
+        if row.incident:
+            if _told(row.incident.pk, conversation.pk):
+                return True
+            here = {member for member, group in _reporters(row.incident.pk) if group == conversation.pk}
+            if len(here) < CROWD:
+                return False
+            row.incident.told.add(conversation)
+        elif (turn := ticket.reporters.index(self.member.external_id) + 1) != CROWD:
+            return turn > CROWD
+        self.send(wording.desk_knows(ticket, private=self.private), settles=True)
+        return True
+
+
+@prepared
+def _told(incident_id: int, conversation_id: int) -> QuerySet[Incident]:
+    return Incident.objects.filter(pk=incident_id, told=conversation_id).only("pk")
+
+
+@prepared
+def _reporters(incident_id: int) -> QuerySet[Reporter, tuple[int, int]]:
+    """Of all groups. Asked for one group's, SQLite starts at all its members."""
+    reporters = Reporter.objects.filter(ticket__incident=incident_id).order_by()
+    return reporters.values_list("member", "member__conversation")

@@ -1,0 +1,126 @@
+"""What staff have set up for a bot and for one of its conversations."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
+from typing import Self
+
+from django.db.models import QuerySet
+
+from bots.models import Bot, Conversation
+from common.prepared import first, prepared
+from tickets.intake import reader
+from tickets.intake.place import Part, Place, Role, Source
+from tickets.intake.register import Register
+from tickets.intake.rules.state import Settings
+from tickets.models import ConversationSettings, IntakeSettings, SiteWord
+from tickets.site.register import register_of
+
+PASTED_PATIENCE = timedelta(days=3)  # a weekend
+
+
+@prepared
+def _settings_of_bot(pk: int) -> QuerySet[IntakeSettings]:
+    return IntakeSettings.objects.filter(bot=pk)
+
+
+@prepared
+def _settings_of_conversation(pk: int) -> QuerySet[ConversationSettings]:
+    return ConversationSettings.objects.filter(conversation=pk)
+
+
+@dataclass
+class Site:
+    bot: Bot
+    options: IntakeSettings
+    conversation_id: int | None = None
+    is_pasted: bool = False
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "Site":
+        """Kept on this `conversation` object, which lives for one step of a message."""
+        if "_site" not in vars(conversation):
+            fresh = cls.of_bot(conversation.bot, conversation.pk)
+            fresh.is_pasted = conversation.is_pasted
+            vars(conversation)["_site"] = fresh
+        site: Site = vars(conversation)["_site"]
+        return site
+
+    @classmethod
+    def of_bot(cls, bot: Bot, conversation_id: int | None = None) -> Self:
+        return cls(bot, first(_settings_of_bot(bot.pk)) or IntakeSettings(), conversation_id)
+
+    @cached_property
+    def group(self) -> ConversationSettings:
+        stored = first(_settings_of_conversation(self.conversation_id)) if self.conversation_id else None
+        return stored or ConversationSettings()
+
+    @property
+    def collects(self) -> bool:
+        return self.options.enabled and self.group.enabled
+
+    @cached_property
+    def builtin(self) -> reader.BuiltinReader:
+        return builtin_reader(self.options)
+
+    @cached_property
+    def register(self) -> Register | None:
+        return register_of(self.options)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(
+            lifetime=timedelta(minutes=self.options.expire_minutes),
+            dedup=timedelta(seconds=self.options.dedup_seconds),
+            patience=PASTED_PATIENCE if self.is_pasted else timedelta(),
+            language=self.bot.language[:2],
+            default_building=self.typed_building(self.group.default_building),
+            sole_places=self.register.sole_places if self.register else {},
+            register=self.register,
+        )
+
+    def typed_place(self, text: str, source: Source) -> Place | None:
+        """A place as staff wrote it."""
+        place = self.builtin.place(text)
+        return place.sourced(source) if place else None
+
+    def typed_building(self, text: str) -> Place | None:
+        """Whatever staff call a building is one: "Maple House", or just "3"."""
+        place = self.typed_place(text, Source.DEFAULT_BUILDING)
+        if place and not place.building:
+            place = Place.of([Part(Role.BUILDING, place.text.casefold(), place.text)], place.source)
+        return self.register.resolve(place) if place and self.register else place
+
+    def in_a_building(self, place: Place | None) -> Place | None:
+        """The place if it says where on the site it is, or else the group's building."""
+        is_known = place and (place.building or (place.listing and place.listing.id and place.has(Role.AREA)))
+        return place if is_known else self.settings.default_building
+
+    def is_within(self, place: Place, building: str) -> bool:
+        """However either was written: 三栋, 3号楼 and building 3 are one."""
+        if not (wider := self.typed_building(building)):
+            return False
+        if self.register and (holds := self.register.holds(wider, place)) is not None:
+            return holds
+        return wider.building.casefold() == place.building.casefold()
+
+
+def builtin_reader(options: IntakeSettings) -> reader.BuiltinReader:
+    words = _words(options.pk, options.updated_at) if options.pk else ()
+    site = reader.SiteWords(preset=options.preset, words=words, placeless=frozenset(options.placeless))
+    if register := register_of(options):
+        site = replace(site, names=register.names)
+    return reader.BuiltinReader(site=site)
+
+
+@lru_cache(maxsize=256)
+def _words(settings_id: int, updated_at: datetime) -> tuple[reader.SiteWord, ...]:
+    rows = SiteWord.objects.filter(settings=settings_id)
+    return tuple(reader.SiteWord(row.text, row.kind, row.category) for row in rows)
+
+
+def load_vocabularies() -> None:
+    """It takes a second or two, which the first message would else spend with its conversation locked."""
+    for bot in Bot.objects.filter(enabled=True).exclude(intake__enabled=False):
+        for greeting in ("hello", "你好"):
+            Site.of_bot(bot).builtin.is_small_talk(greeting)

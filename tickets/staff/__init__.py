@@ -1,1 +1,0 @@
-"""Staff work on tickets without leaving the chat."""
