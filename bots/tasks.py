@@ -3,7 +3,7 @@ from celery import shared_task
 from bots import energy
 from bots.lanes.drain import drain as drain_queue
 from bots.lanes.sweep import sweep as sweep_lanes
-from bots.platforms.connections import health
+from bots.platforms import health
 
 
 @shared_task

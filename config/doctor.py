@@ -22,7 +22,7 @@ from bots.lanes.wakeups import wake
 from bots.models import Bot, Lane, Message, Queue, Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.platforms.base import platform_of
-from bots.platforms.connections.health import State, health_of
+from bots.platforms.health import State, health_of
 from common.deadlines import Deadline
 from config.backup.versions import data_version, is_behind, unknown_migrations
 from tickets.admin.setup_warnings import setup_warnings

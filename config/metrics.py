@@ -18,7 +18,7 @@ from prometheus_client.registry import Collector
 from agents.models import DailyUsage, Exit, Run
 from bots.models import Bot, Delivery, Lane, Message, Queue, Reply
 from bots.models.deliveries import GIVEN_UP
-from bots.platforms.connections import health
+from bots.platforms import health
 from tickets.models import Alert, Order
 
 RECENT = timedelta(minutes=15)

@@ -16,7 +16,7 @@ from bots.admin.bot_forms import credentials_of, form_with_credentials
 from bots.admin.buttons import ButtonAdmin, badge, button, copyable, link_to
 from bots.models import Bot, Message
 from bots.platforms.base import platform_of
-from bots.platforms.connections.health import State, health_of, reconnect
+from bots.platforms.health import State, health_of, reconnect
 
 STATUS_FIELDS = ["health_in_full", "last_message", "last_error", "abilities", "reconnecting"]
 COLOURS = {

@@ -17,9 +17,8 @@ from bots import live
 from bots.attachments.download import MAX_BYTES, TOO_LARGE, Unavailable
 from bots.attachments.formats import as_picture, as_voice
 from bots.attachments.network import time_limit
-from bots.inbox.handlers import NotYet
+from bots.carriers import carrier_of
 from bots.models import Attachment, Bot, Message
-from bots.platforms.base import platform_of
 from common import disk
 from common.deadlines import Deadline, release_connection
 from common.text import storable
@@ -28,18 +27,17 @@ logger = logging.getLogger(__name__)
 
 AT_ONCE = 20
 TURN_SECONDS = 60
-FULL_DISK_PAUSE_SECONDS = 5
 LINK = re.compile(r"\S+://\S+")
 
 
-def store_pending(messages: list[Message]) -> None:
+def store_pending(messages: list[Message]) -> bool:
     """For messages of one conversation. Safe to repeat, and a file that cannot be had raises nothing.
 
-    Raises `NotYet` while the disk has no room for one.
+    False while the disk has no room for one.
     """
     pending = list(Attachment.objects.filter(message__in=messages, state=Attachment.State.PENDING))
     if not pending:
-        return
+        return True
     conversation, deadline = messages[0].conversation, Deadline(TURN_SECONDS)
     bot = conversation.bot
     release_connection()
@@ -49,8 +47,7 @@ def store_pending(messages: list[Message]) -> None:
                 _record(attachment)
             release_connection()
     live.conversation_changed(conversation.pk, photos=sorted({each.message_id for each in pending}))
-    if any(each.state == Attachment.State.PENDING for each in pending):
-        raise NotYet(FULL_DISK_PAUSE_SECONDS)
+    return all(each.state != Attachment.State.PENDING for each in pending)
 
 
 def original_bytes(attachment: Attachment, *, bot: Bot, seconds: float) -> bytes:
@@ -59,7 +56,7 @@ def original_bytes(attachment: Attachment, *, bot: Bot, seconds: float) -> bytes
         data = bytes(attachment.upload)
     elif attachment.source:
         with time_limit(seconds):
-            data = platform_of(bot).download(attachment)
+            data = carrier_of(bot).download(attachment)
     else:
         raise Unavailable(gettext_noop("the platform did not hand it over"))
     if len(data) > MAX_BYTES:

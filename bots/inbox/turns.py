@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 LARGEST_BATCH = 100
 RETRY_SECONDS = 1
+FULL_DISK_PAUSE_SECONDS = 5
 
 
 class InboxWorker(Worker):
@@ -75,8 +76,8 @@ class InboxWorker(Worker):
 
     def _handle(self, batch: Batch, handler: Handler[Any] | None) -> None:
         if self.lease.queue != Queue.DEFAULT:
-            if routing.in_sender_lane(batch.last):
-                store_pending(batch.messages)
+            if routing.in_sender_lane(batch.last) and not store_pending(batch.messages):
+                raise NotYet(FULL_DISK_PAUSE_SECONDS)
             close_old_connections()
         try:
             self._commit(batch, handler, handler.read(batch) if handler else None)

@@ -3,20 +3,17 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.text import format_lazy
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bots import live, message_log
 from bots.alerts import raise_alert
+from bots.carriers import carrier_of
 from bots.lanes.leases import Due, lane_key, lock, schedule
 from bots.models import Conversation, Message, Reply, Topic
-from bots.models.conversations import ID_LENGTH
 from bots.outbox.delivery import LONGEST_PAUSE_SECONDS, Outbox, send_again
-from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError
 from bots.outbox.splitting import split_text
-from bots.platforms.base import platform_of
 from common.prepared import insert, prepared, update
 from common.text import storable
 
@@ -41,7 +38,7 @@ def say(
     It takes the place of an unsent one with the same `subject`.
     A text too long for the platform becomes several replies, of which the first is returned.
     """
-    platform, lane = platform_of(conversation.bot), lane_key("replies", conversation.pk)
+    platform, lane = carrier_of(conversation.bot), lane_key("replies", conversation.pk)
     settles = settles and conversation.bot.settle_seconds > 0
     if held_until is None and settles and message:
         held_until = message.received_at + timedelta(seconds=conversation.bot.settle_seconds)
@@ -81,7 +78,7 @@ def _on_subject(lane: str, subject: str, *, state: str) -> QuerySet[Reply]:
 
 
 def send_reply_again(*, reply: Reply) -> bool:
-    return send_again(row=reply, queue=platform_of(reply.conversation.bot).queue)
+    return send_again(row=reply, queue=carrier_of(reply.conversation.bot).queue)
 
 
 class ReplyOutbox(Outbox[Reply]):
@@ -92,10 +89,10 @@ class ReplyOutbox(Outbox[Reply]):
         return Reply.objects.select_related("conversation__bot", "message__member", "message__topic", "topic")
 
     def queue(self, row: Reply) -> str:
-        return platform_of(row.conversation.bot).queue
+        return carrier_of(row.conversation.bot).queue
 
     def deduplicates(self, row: Reply) -> bool:
-        platform = platform_of(row.conversation.bot)
+        platform = carrier_of(row.conversation.bot)
         if platform.deduplicates_for is None:
             return platform.deduplicates
         latest_retry = timezone.now() + timedelta(seconds=LONGEST_PAUSE_SECONDS)
@@ -105,7 +102,7 @@ class ReplyOutbox(Outbox[Reply]):
         return self._until_settled(row) or self._until_within_rates(row)
 
     def _until_within_rates(self, row: Reply) -> datetime | None:
-        for rate in platform_of(row.conversation.bot).rates:
+        for rate in carrier_of(row.conversation.bot).rates:
             sent = Reply.objects.filter(state=Reply.State.SENT, lane=row.lane).order_by("-id")
             times = [at for at in sent.values_list("sent_at", flat=True)[: rate.messages] if at]
             until = min(times) + timedelta(seconds=rate.seconds) if len(times) == rate.messages else None
@@ -127,20 +124,7 @@ class ReplyOutbox(Outbox[Reply]):
         return quiet_at if quiet_at > now else None
 
     def send(self, row: Reply) -> None:
-        platform = platform_of(row.conversation.bot)
-        with translation.override(platform.bot.language):
-            if platform.missing_credentials:
-                raise TemporaryError(gettext("Credentials missing"))
-            if row.message is None and not platform.sends_unprompted:
-                raise PermanentError(gettext("This platform lets a bot speak only when it is spoken to."))
-            try:
-                sent = platform.send(row)
-            except DeliveryError as error:
-                error.args = (platform.without_secrets(str(error)),)
-                raise
-        row.external_id = storable(sent.message_id)[:ID_LENGTH]
-        if row.topic and sent.topic_id:
-            row.topic.external_id = storable(sent.topic_id)[:ID_LENGTH]
+        carrier_of(row.conversation.bot).deliver(row)
 
     def finished(self, row: Reply) -> None:
         if row.state != Reply.State.SENT:

@@ -1,17 +1,21 @@
 import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, cast
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.translation import gettext
 from django_stubs_ext import StrOrPromise
 
-from bots.models import Attachment, Bot, Conversation, Member, Queue, Reply
+from bots.carriers import Carrier, carrier_of
+from bots.carriers import Rate as Rate
+from bots.models import Attachment, Bot, Conversation, Member, Reply
+from bots.models.conversations import ID_LENGTH
+from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError
 from bots.platforms import http
 from bots.platforms.credentials import Credential, check_credentials
-from common import plugins
+from common.text import storable
 
 if TYPE_CHECKING:
     from bots.platforms.connections.link import Link
@@ -28,12 +32,7 @@ class Sent:
     topic_id: str = ""
 
 
-class Rate(NamedTuple):
-    messages: int
-    seconds: float
-
-
-class Platform(ABC):
+class Platform(Carrier):
     """Translates between one chat platform and groupdesk. `settings.PLATFORMS` names them."""
 
     label: ClassVar[StrOrPromise]
@@ -43,14 +42,6 @@ class Platform(ABC):
     sees_all_messages: ClassVar[bool] = True  # in a group, also those that do not @ the bot
     has_threads: ClassVar[bool] = False  # otherwise a topic is a chain of replies
     sends_unprompted: ClassVar[bool] = True  # otherwise only in answer to a message
-    sends_over_socket: ClassVar[bool] = False  # so only the process that holds it can send
-    deduplicates: ClassVar[bool] = False  # sending again under the same `reply.key` is harmless...
-    deduplicates_for: ClassVar[timedelta | None] = None  # ...for this long, if not for ever
-    longest_text: ClassVar[int | None] = None  # in UTF-16 units; a longer reply is split
-    rates: ClassVar[tuple[Rate, ...]] = ()  # for one conversation
-
-    def __init__(self, bot: Bot) -> None:
-        self.bot = bot
 
     def credential(self, name: str) -> str:
         return str(self.bot.credentials.get(name) or "")
@@ -96,11 +87,6 @@ class Platform(ABC):
         """Where the platform reaches this site, if it does."""
         return ""
 
-    @property
-    def queue(self) -> str:
-        """Where its replies are sent from."""
-        return f"socket.{self.bot.pk}" if self.sends_over_socket else Queue.NETWORK
-
     def listen(self, link: "Link") -> None:
         """Connect, call `link.up()`, and pass messages to `link.receive` until either side closes.
 
@@ -116,8 +102,22 @@ class Platform(ABC):
     def send(self, reply: Reply) -> Sent:
         """Deliver one reply, or raise a `DeliveryError`."""
 
+    def deliver(self, reply: Reply) -> None:
+        with translation.override(self.bot.language):
+            if self.missing_credentials:
+                raise TemporaryError(gettext("Credentials missing"))
+            if reply.message is None and not self.sends_unprompted:
+                raise PermanentError(gettext("This platform lets a bot speak only when it is spoken to."))
+            try:
+                sent = self.send(reply)
+            except DeliveryError as error:
+                error.args = (self.without_secrets(str(error)),)
+                raise
+        reply.external_id = storable(sent.message_id)[:ID_LENGTH]
+        if reply.topic and sent.topic_id:
+            reply.topic.external_id = storable(sent.topic_id)[:ID_LENGTH]
+
     def download(self, attachment: Attachment) -> bytes:
-        """The bytes behind `attachment.source`, or raise `Unavailable`."""
         return http.fetch(attachment.source, trusted=self.api_base)
 
     def member_name(self, member: Member) -> str:
@@ -130,5 +130,4 @@ class Platform(ABC):
 
 
 def platform_of(bot: Bot) -> Platform:
-    platform: Platform = plugins.load(settings.PLATFORMS[bot.platform])(bot)
-    return platform
+    return cast(Platform, carrier_of(bot))

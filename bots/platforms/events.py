@@ -11,6 +11,7 @@ from django.core.cache import cache
 from django.db import DataError, close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from bots.inbox.arrival import accept, changes_nothing
@@ -19,8 +20,7 @@ from bots.models import Bot, Conversation, Member, Message, Reply
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.outbox.errors import DeliveryError
 from bots.platforms.base import Platform
-from bots.platforms.connections.health import note_error
-from bots.privacy.marks import disguised_key
+from bots.platforms.health import note_error
 from common.text import storable
 
 logger = logging.getLogger(__name__)
@@ -29,6 +29,7 @@ ASK_AGAIN_SECONDS = 3600
 RECORDING_SECONDS = 1
 LOOK_AGAIN_SECONDS = 0.02
 TOO_NEW_TO_BE_ERASED = timedelta(seconds=10)  # so a live message costs no query
+DISGUISE_SALT = "bots.privacy.marks"  # stored keys depend on it
 
 _naming = ThreadPoolExecutor(4, thread_name_prefix="names")
 
@@ -64,6 +65,11 @@ def _check_ids(incoming: Incoming) -> None:
     anonymous = incoming.kind == Message.Kind.MESSAGE and not incoming.sender
     if not incoming.conversation or anonymous or max(map(len, ids)) > ID_LENGTH:
         raise DataError
+
+
+def disguised_key(delivery_key: str) -> str:
+    """What an erased message keeps of a delivery key that names its sender."""
+    return salted_hmac(DISGUISE_SALT, delivery_key, algorithm="sha256").hexdigest()
 
 
 def _was_erased(bot: Bot, incoming: Incoming) -> bool:

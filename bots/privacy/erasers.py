@@ -13,7 +13,8 @@ from agents.erasure import erase_label
 from agents.models import Event, Run, Summary
 from bots.models import Attachment, Bot, Conversation, Message, Reply, Topic
 from bots.platforms.base import platform_of
-from bots.privacy.marks import MARK, disguised_key, erase_log_entries
+from bots.platforms.events import disguised_key
+from bots.privacy.marks import MARK, erase_log_entries
 from bots.privacy.person import Eraser, Person, Words
 
 REDELIVERED_WITHIN = timedelta(days=2)

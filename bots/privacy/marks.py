@@ -4,14 +4,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import CharField, QuerySet
 from django.db.models.functions import Cast
-from django.utils.crypto import salted_hmac
 
 MARK = "[…]"  # stands where somebody's words stood, in any language
-
-
-def disguised_key(delivery_key: str) -> str:
-    """What an erased message keeps of a delivery key that names its sender."""
-    return salted_hmac(__name__, delivery_key, algorithm="sha256").hexdigest()
 
 
 def erase_log_entries(rows: QuerySet[Any]) -> None:

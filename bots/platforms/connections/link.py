@@ -18,8 +18,8 @@ from bots.models import Bot, Connection
 from bots.platforms import events
 from bots.platforms.base import platform_of
 from bots.platforms.connections.calls import Calls, NotConnected
-from bots.platforms.connections.health import note_error
 from bots.platforms.connections.reply_queue import Sender
+from bots.platforms.health import note_error
 from common.prepared import first, prepared
 
 logger = logging.getLogger(__name__)

@@ -18,8 +18,8 @@ from django.utils.translation import gettext as _
 from bots.models import Bot, Connection
 from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import platform_of
-from bots.platforms.connections.health import alert_of_outage
 from bots.platforms.connections.link import WATCH_SECONDS, Evicted, Link, LinkClosed
+from bots.platforms.health import alert_of_outage
 from common.prepared import prepared
 
 logger = logging.getLogger(__name__)

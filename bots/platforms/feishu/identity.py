@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import Platform
-from bots.platforms.connections.health import note_error
 from bots.platforms.feishu.api import Api
+from bots.platforms.health import note_error
 
 WAIT_SECONDS = 1.5  # Feishu waits three for an acknowledgement
 

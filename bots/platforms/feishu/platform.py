@@ -13,7 +13,6 @@ from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Conversation, Member, Reply
 from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
-from bots.platforms.connections.health import note_error
 from bots.platforms.connections.link import Link
 from bots.platforms.credentials import Credential, api_base
 from bots.platforms.events import receive
@@ -22,6 +21,7 @@ from bots.platforms.feishu.api import Api, Refused
 from bots.platforms.feishu.callbacks import verified_payload
 from bots.platforms.feishu.events import read_event
 from bots.platforms.feishu.identity import own_id
+from bots.platforms.health import note_error
 from bots.platforms.payloads import Payload
 
 NO_THREADS_HERE = {230071, 230072}

@@ -18,8 +18,8 @@ from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Message
 from bots.outbox.errors import DeliveryError, PermanentError, UnknownOutcome
 from bots.platforms.connections.calls import Calls
-from bots.platforms.connections.health import alert_of_outage, note_error
 from bots.platforms.connections.link import Link, LinkClosed
+from bots.platforms.health import alert_of_outage, note_error
 from bots.platforms.onebot.events import read_event, read_message, segments_of
 from bots.platforms.onebot.platform import QUESTION_SECONDS, OneBot, Unsupported
 from bots.platforms.payloads import Payload

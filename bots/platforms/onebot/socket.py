@@ -20,8 +20,8 @@ from bots.handshakes import headers_of
 from bots.models import Bot
 from bots.platforms.base import platform_of
 from bots.platforms.connections.calls import RESULT_SECONDS, Calls, NotConnected
-from bots.platforms.connections.health import note_error
 from bots.platforms.connections.link import Link
+from bots.platforms.health import note_error
 from bots.platforms.onebot.platform import OneBot
 from bots.platforms.onebot.session import Session
 from bots.platforms.payloads import Payload

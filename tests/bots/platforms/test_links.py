@@ -9,8 +9,8 @@ from bots.inbox.incoming import Incoming
 from bots.models import Bot, Connection, Message
 from bots.platforms import events
 from bots.platforms.connections import link as links
-from bots.platforms.connections.health import State, alert_of_outages, health_of
 from bots.platforms.connections.link import Link, LinkClosed
+from bots.platforms.health import State, alert_of_outages, health_of
 
 HELLO = {"conversation": "g1", "sender": "amy", "text": "hello"}
 

@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 
 from bots.models import Bot, Connection
 from bots.platforms.base import platform_of
-from bots.platforms.connections.health import note_error
+from bots.platforms.health import note_error
 from tests.bots.admin.test_pages import MARKUP, page_of, press, save_bot
 from tests.support.pipeline import receive
 

@@ -4,7 +4,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from bots.models import Bot
-from bots.platforms.connections.health import health_of
+from bots.platforms.health import health_of
 from bots.roles.limits import visible_to
 from tickets.admin.dashboard.figures import Figures
 

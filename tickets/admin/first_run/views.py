@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
 from bots.models import Bot
 from bots.models.bots import platform_choices
-from bots.platforms.connections.health import health_of
+from bots.platforms.health import health_of
 from bots.platforms.web import rooms
 from tickets.admin.first_run import steps
 from tickets.admin.first_run.progress import Progress

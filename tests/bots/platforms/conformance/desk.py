@@ -1,6 +1,6 @@
 from bots.models import Bot, Message, Reply
 from bots.platforms.base import platform_of
-from bots.platforms.connections.health import State, health_of
+from bots.platforms.health import State, health_of
 from tests.fakes.platforms import dingtalk, feishu, onebot, slack, telegram, wecom
 from tests.fakes.platforms.base import numbers
 from tests.support.pipeline import eventually

@@ -3,7 +3,7 @@
 import pytest
 
 from bots.outbox.replies import say
-from bots.platforms.connections.health import State
+from bots.platforms.health import State
 from tests.bots.platforms.conformance.desk import wait_for
 
 

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from bots.models import Attachment, Connection, Conversation
 from bots.outbox.replies import say
-from bots.platforms.connections.health import State, reconnect
+from bots.platforms.health import State, reconnect
 from tests.bots.platforms.conformance.desk import wait_for
 from tests.fakes.platforms.base import RATE_LIMIT, Said
 from tests.support.pipeline import picture
