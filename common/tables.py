@@ -6,16 +6,17 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
+from common.text import storable
+
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "cp1252"]
 DELIMITERS = ",\t;|，；"
 DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n')  # a first line that Excel obeys
-SNIFFED_ROWS = 50
+SNIFFED_CHARACTERS = 8000
 MOST_COLUMNS = 200
 MOST_UNPACKED_BYTES = 200 * 2**20
 MOST_SHEET_ROWS = 2**20
@@ -33,12 +34,12 @@ class Row(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    """The text of UTF-8, UTF-16, GBK or Western Windows bytes, without its byte-order mark."""
+    """The text of UTF-8, UTF-16, GBK or Western Windows bytes, without byte-order marks and NULs."""
     import chardet
 
     found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
     try:
-        return data.decode(found["encoding"] or "")
+        return storable(data.decode(found["encoding"] or "")).replace("\ufeff", "")
     except (LookupError, UnicodeError):
         raise Unreadable(_("This is not a text file in a known encoding. Save it as UTF-8.")) from None
 
@@ -54,9 +55,13 @@ def csv_rows(text: str) -> Iterator[Row]:
     """The rows that are not empty, whatever the delimiter."""
     declared = DECLARED_DELIMITER.match(text)
     text = text[declared.end() :] if declared else text
+    delimiter = declared[1] if declared else _delimiter_of(text)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     number = 0
     try:
-        for number, cells in enumerate(_reader(text, declared[1] if declared else delimiter_of(text)), 1):
+        for number, cells in enumerate(reader, 1):
             if any(map(str.strip, cells)):
                 yield Row(number, tuple(cells))
     except csv.Error as error:
@@ -64,20 +69,11 @@ def csv_rows(text: str) -> Iterator[Row]:
         raise Unreadable(problem % {"row": number + 1, "error": error}) from error
 
 
-def delimiter_of(text: str) -> str:
-    """The one that splits most of the first rows alike. `csv.Sniffer` gives up on a title row."""
+def _delimiter_of(text: str) -> str:
+    from clevercsv import Detector  # `csv.Sniffer` gives up on a title row
 
-    def fit(delimiter: str) -> tuple[int, int]:
-        lines = csv.reader(io.StringIO(text[: csv.field_size_limit()], newline=""), delimiter=delimiter)
-        widths = [len(cells) for cells in islice(lines, SNIFFED_ROWS) if len(cells) > 1]
-        return max(((widths.count(width), width) for width in widths), default=(0, 0))
-
-    return max(DELIMITERS, key=fit)
-
-
-def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
-    file = io.StringIO(text, newline="")
-    return csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
+    dialect = Detector().detect(text[:SNIFFED_CHARACTERS], list(DELIMITERS))
+    return (dialect and dialect.delimiter) or ","
 
 
 def _workbook_rows(data: bytes) -> Iterator[Row]:

@@ -2,7 +2,7 @@ import re
 
 _HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
-_NOT_PROSE = re.compile(r"https?://\S+|[@/／]\S+")
+_NOT_PROSE = re.compile(r"https?://\S+|@\S+|(?<!\S)[/／]\S+")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 
 
@@ -12,10 +12,10 @@ def storable(text: str) -> str:
     return text if text.isascii() else _HALF_AN_EMOJI.sub("\ufffd", text)
 
 
-def language_of(text: str, *, so_far: str = "") -> str:
-    """The language to answer in. A number, a command or a lone "ok" does not change it."""
+def language_of(text: str, *, fewest_words: int = 1) -> str:
+    """Either "zh" or "en", or nothing for a text without words, such as "3-201", a link or a command."""
     prose = _NOT_PROSE.sub(" ", text)
     characters, words = len(_HAN.findall(prose)), len(_WORD.findall(prose))
-    if characters and characters >= words / 2:
-        return "zh-hans"
-    return "en" if words >= (3 if so_far else 1) else so_far
+    if characters and characters * 2 >= words:
+        return "zh"
+    return "en" if words >= fewest_words else ""

@@ -45,7 +45,7 @@ def accept(*, bot: Bot, incoming: Incoming) -> Message:
         conversation,
         last_message_at=message.received_at,
         title=conversation.title or incoming.conversation_title[:NAME_LENGTH],
-        language=language_of(message.text, so_far=conversation.language),
+        language=answer_language(message.text, so_far=conversation.language),
     )
     if handler:
         _glance(handler, Batch(conversation, [message]))
@@ -124,12 +124,17 @@ def _member(conversation: Conversation, incoming: Incoming) -> Member:
     member = first(members_with_id(conversation.pk, incoming.sender))
     if member is None:
         member = Member(conversation=conversation, external_id=incoming.sender, is_bot=incoming.sender_is_bot)
-        member.name, member.language = name, language_of(incoming.text)
+        member.name, member.language = name, answer_language(incoming.text)
         insert(member)
         return member
     member.conversation = conversation
-    _update(member, name=name or member.name, language=language_of(incoming.text, so_far=member.language))
+    _update(member, name=name or member.name, language=answer_language(incoming.text, so_far=member.language))
     return member
+
+
+def answer_language(text: str, *, so_far: str = "") -> str:
+    """A lone "ok" does not change it."""
+    return {"zh": "zh-hans", "en": "en"}.get(language_of(text, fewest_words=3 if so_far else 1), so_far)
 
 
 def _topic(conversation: Conversation, incoming: Incoming) -> Topic:

@@ -42,7 +42,7 @@ def new_password() -> str:
 
 
 def _build() -> None:
-    apply_site(read_site_file((FOLDER / "site.yaml").read_bytes()))
+    apply_site(read_site_file((FOLDER / "site.yaml").read_text("utf-8")))
     _list_places()
     today, past = (yaml.safe_load((FOLDER / name).read_bytes()) for name in ("today.yaml", "past.yaml"))
     settling = dict(Bot.objects.values_list("slug", "settle_seconds"))

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from common.tables import Unreadable, decode
 from common.text import storable
 
 from .section import SiteFileError
@@ -70,16 +71,23 @@ _Loader.add_constructor("tag:yaml.org,2002:bool", _boolean)
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_written)
 
 
-def read_site_file(content: bytes) -> dict[str, Any]:
+def text_of(content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise SiteFileError("the file", f"is larger than {MAX_BYTES // 2**20} MiB")
     try:
-        data = yaml.load(content, _Loader)
+        return decode(content)
+    except Unreadable:
+        raise SiteFileError("the file", "is not text; save it as UTF-8") from None
+
+
+def read_site_file(text: str) -> dict[str, Any]:
+    try:
+        data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:  # its own text quotes the line, which may hold a secret
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise SiteFileError(f"line {line}", f"this is not valid YAML: {error.problem}") from None
     except yaml.YAMLError:
-        raise SiteFileError("the file", "is not UTF-8 text; save it as UTF-8") from None
+        raise SiteFileError("the file", "holds a control character; save it as plain UTF-8 text") from None
     except RecursionError:
         raise SiteFileError("the file", f"is nested more than {MAX_DEPTH} levels deep") from None
     if not isinstance(data, dict):

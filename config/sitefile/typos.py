@@ -2,9 +2,7 @@
 
 import re
 
-import yaml
-
-SLIPS = {
+TYPOS = {
     r"^ *\t|^[ -]*\w+:\t": "a tab; use spaces",
     r"^ *[\u3000\xa0]|^[ -]*\w+:[\u3000\xa0]": "a full-width or no-break space; use plain spaces",
     r"(^|[{,])[ -]*[a-z_]+：": "a full-width colon; type : and a space",
@@ -12,14 +10,10 @@ SLIPS = {
 }
 
 
-def likely_slip(content: bytes) -> str:
+def likely_typo(text: str) -> str:
     """For a file that was refused. Inside a text these characters are fine, so they refuse none."""
-    try:
-        text = yaml.reader.Reader(content).buffer
-    except yaml.YAMLError:
-        return ""
-    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        for pattern, advice in SLIPS.items():
+    for number, line in enumerate(text.splitlines(), 1):
+        for pattern, advice in TYPOS.items():
             if re.search(pattern, line[:200]):
                 return f"\nLine {number} has {advice}."
     return ""

@@ -5,8 +5,9 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bots.inbox.arrival import answer_language
 from bots.models import Bot, Conversation, Member, Message, Reply
-from common.text import language_of, storable
+from common.text import storable
 from tests.support.pipeline import drain, receive, send
 
 
@@ -96,7 +97,7 @@ def test_a_failing_glance_loses_no_message(bot, use_handlers):
     ],
 )
 def test_the_language_to_answer_in(text, so_far, language):
-    assert language_of(text, so_far=so_far) == language
+    assert answer_language(text, so_far=so_far) == language
 
 
 @given(st.text(st.characters(exclude_categories=[])))

@@ -49,7 +49,7 @@ def test_a_fraction_is_a_number_or_keeps_its_zeros_as_its_key_needs(apply):
     assert list(Provider.objects.values_list("model", "extra_body")) == [("3.10", {"top_p": 0.9})]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_a_file_saved_on_windows_is_read(apply, encoding):
     apply("bots:\r\n  desk:\r\n    platform: api\r\n    name: 物业\r\n".encode(encoding))
     assert Bot.objects.get().name == "物业"
@@ -88,7 +88,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" fo
         ("bots:\n  desk: {platform: api}\n  desk: {}", "line 3: 'desk' is given twice"),
         ("bots:\n\tdesk: {}", "line 2: this is not valid YAML"),
         ("bots: !!python/object:os.system {}", "line 1: this is not valid YAML"),
-        ("bots: {desk: {name: 物业}}".encode("gbk"), "save it as UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0\0\0", "save it as UTF-8"),
         ("", "must be a mapping"),
         ("bots: " + "[" * 5000, "nested more than|not valid YAML"),
         ("bots: &self {desk: *self}", "nested more than 20"),

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from config.sitefile.parser import MAX_BYTES, read_site_file
+from config.sitefile.parser import MAX_BYTES, read_site_file, text_of
 from config.sitefile.section import SiteFileError
 from config.sitefile.site import apply_site
-from config.sitefile.typos import likely_slip
+from config.sitefile.typos import likely_typo
 
 
 class Command(BaseCommand):
@@ -16,14 +16,15 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        text = ""
         try:
             with file.open("rb") as source:
-                content = source.read(MAX_BYTES + 1)
-            site = apply_site(read_site_file(content))
+                text = text_of(source.read(MAX_BYTES + 1))
+            site = apply_site(read_site_file(text))
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except SiteFileError as error:
-            raise CommandError(f"Nothing was changed. {error}{likely_slip(content)}") from None
+            raise CommandError(f"Nothing was changed. {error}{likely_typo(text)}") from None
         for section, entries in site:
             if entries:
                 self.stdout.write(f"{section}: {', '.join(entries)}")

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 
 from bots.models import Conversation, Message, Status
+from common.text import language_of
 from tickets.admin.labels.verdicts import Verdict, instructive
 from tickets.intake import evaluation
 from tickets.intake.place import ADDRESS, Source
 from tickets.intake.reader import redact
-from tickets.intake.reader.text import language_of
 from tickets.intake.reading import Message as Read
 from tickets.models import Ticket
 from tickets.pipeline import state

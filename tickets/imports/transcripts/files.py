@@ -23,6 +23,8 @@ MOST_LINES = 500_000
 SNIFFED_LINES = 200
 CHAT_IN_A_ZIP = re.compile(r"_chat\.txt|.*whatsapp.*\.txt|result\.json", re.IGNORECASE)
 JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
+# One of the first three lines is a whole object, and what follows could not follow it in one document.
+JSON_LINES = re.compile(r"\s*+(?=\{)(?:[^\r\n]*+\s++){0,2}?\{[^\r\n]*\}[ \t]*+[\r\n]\s*+[^,\]}]")
 
 
 def read(file: IO[bytes], clock: Clock) -> Transcript:
@@ -40,6 +42,8 @@ def read(file: IO[bytes], clock: Clock) -> Transcript:
 def read_text(text: str, clock: Clock) -> Transcript:
     if not text.strip():
         raise Unreadable(_("The file is empty."))
+    if JSON_LINES.match(text):
+        return _of_json_lines(text, clock)
     if JSON_START.match(text):
         return _of_json(text, clock)
     lines = text.splitlines()
@@ -101,11 +105,7 @@ def _of_json(text: str, clock: Clock) -> Transcript:
     try:
         document = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        lines = re.split(r"\r\n?|\n", text)
-        if not any(isinstance(each, dict) for _number, each in _objects(lines[:3])):
-            raise Unreadable(_("This JSON is damaged or cut short: %(error)s") % {"error": error}) from error
-        _refuse_many(len(lines))
-        return _of_records("JSON Lines", records.of_objects(_objects(lines)), clock)
+        raise Unreadable(_("This JSON is damaged or cut short: %(error)s") % {"error": error}) from error
     if isinstance(document, dict) and telegram.is_export(document):
         transcript = telegram.read(document, clock)
         _refuse_many(len(transcript.lines))
@@ -115,12 +115,18 @@ def _of_json(text: str, clock: Clock) -> Transcript:
     return _of_records("JSON", records.of_objects(enumerate(objects, 1)), clock)
 
 
+def _of_json_lines(text: str, clock: Clock) -> Transcript:
+    lines = re.split(r"\r\n?|\n", text)
+    _refuse_many(len(lines))
+    return _of_records("JSON Lines", records.of_objects(_objects(lines)), clock)
+
+
 def _objects(lines: list[str]) -> Iterator[tuple[int, object]]:
     """A line that is not JSON is given as it stands."""
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                yield number, json.loads(line.strip("\ufeff"), strict=False)
+                yield number, json.loads(line, strict=False)
         except (ValueError, RecursionError):
             yield number, line
 

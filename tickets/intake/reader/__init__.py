@@ -3,7 +3,6 @@
 from tickets.intake.reader.builtin import BuiltinReader, Reader
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import PRESETS, PlaceNames, SiteWord, SiteWords
-from tickets.intake.reader.text import language_of
 
 __all__ = [
     "PRESETS",
@@ -12,6 +11,5 @@ __all__ = [
     "Reader",
     "SiteWord",
     "SiteWords",
-    "language_of",
     "redact",
 ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
+from common.text import language_of
 from tickets.intake.place import ADDRESS, Part, Place, Relation, Role
 from tickets.intake.reader.acts import interpret
 from tickets.intake.reader.clauses import Parse, parse, without
@@ -13,7 +14,7 @@ from tickets.intake.reader.matters import fault_about, scope_of
 from tickets.intake.reader.mentions import place_among
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import SiteWords
-from tickets.intake.reader.text import fold, language_of
+from tickets.intake.reader.text import fold
 from tickets.intake.reader.vocabulary import Vocabulary, things_of, vocabulary
 from tickets.intake.reading import Fault, Intent, Message, Reading
 from tickets.intake.rules.state import State

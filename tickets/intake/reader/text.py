@@ -14,14 +14,6 @@ LONG_WORD = 6
 PIECE = re.compile(r"[a-z]+(?:'[a-z]+)*|[ \t]+|[^a-z \t]+")
 
 
-def language_of(text: str) -> str:
-    """ "zh" or "en", or nothing for a text with no words, such as "3-201"."""
-    characters, words = len(HAN.findall(text)), len(LATIN_WORD.findall(text))
-    if characters and characters * 2 >= words:
-        return "zh"
-    return "en" if words else ""
-
-
 @dataclass(frozen=True)
 class Text:
     written: str

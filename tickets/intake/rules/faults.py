@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from common.text import language_of
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import disagree, is_enough, is_located, is_same_shared_place
@@ -113,8 +114,7 @@ def described(fault: Fault, words: str) -> Fault:
         return fault
     if fault.description.casefold() in words.casefold():
         return replace(fault, description=words)
-    chinese = any("一" <= character <= "鿿" for character in fault.description)
-    description = ("；" if chinese else "; ").join((fault.description, words))
+    description = ("；" if language_of(fault.description) == "zh" else "; ").join((fault.description, words))
     return replace(fault, description=description[:LONGEST_DESCRIPTION])
 
 

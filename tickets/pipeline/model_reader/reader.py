@@ -6,8 +6,9 @@ from agents import messages as prompts
 from agents.ask import ask_model
 from agents.models import Provider
 from agents.pictures import Picture
+from common.text import language_of
 from tickets.intake.place import Place
-from tickets.intake.reader import BuiltinReader, language_of, redact
+from tickets.intake.reader import BuiltinReader, redact
 from tickets.intake.reading import Fault, Intent, Message, Reading, Scope
 from tickets.intake.rules.state import State
 from tickets.models import Ticket
