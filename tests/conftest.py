@@ -1,15 +1,19 @@
 import ipaddress
+import os
 import sys
 
-import pytest
-from django.db import connection
 from hypothesis import settings
 
+# The tests start many processes, and each would compile the product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 pytest_plugins = [
-    "tests.fakes.model",
     "tests.support.browser",
+    "tests.support.databases",
     "tests.support.pipeline",
     "tests.support.site",
+    "tests.fakes.model",
 ]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -24,16 +28,3 @@ def stay_on_loopback(event, arguments):
 
 
 sys.addaudithook(stay_on_loopback)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def empty_tables_by_deleting():
-    """PostgreSQL's TRUNCATE makes new files for every table and index, which costs a second a test."""
-
-    def sql_flush(operations, style, tables, **options):
-        return [f"DELETE FROM {operations.quote_name(table)}" for table in tables]
-
-    with pytest.MonkeyPatch.context() as patch:
-        if connection.vendor == "postgresql":
-            patch.setattr(type(connection.ops), "sql_flush", sql_flush)
-        yield

@@ -16,11 +16,10 @@ os.environ.update(
     REDIS_URL="",
 )
 
-from config.settings import *  # noqa: E402, F403
-from config.settings import DATABASE_URL, DATABASES  # noqa: E402
+from tests.support.site_settings import *  # noqa: E402, F403
+from tests.support.site_settings import DATABASE_URL, DATABASES  # noqa: E402
 
 if not DATABASE_URL:
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # a file, so that threads share it
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # every test client would scan the static folders anew

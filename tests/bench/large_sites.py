@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import psycopg
 
 from tests.bench.sites import stopped_site
-from tests.support.site import POSTGRES_URL
+from tests.support.databases import POSTGRES_URL
 
 
 @contextmanager

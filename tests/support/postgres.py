@@ -44,7 +44,7 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def start(self):
-        self.process = self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", "")
+        self.process = self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F")
         eventually(self._answers, seconds=120)
 
     def stop(self):

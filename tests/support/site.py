@@ -5,25 +5,19 @@ import shutil
 import socket
 import subprocess
 import sys
-import tempfile
-import uuid
-from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import httpx
-import psycopg
 import pytest
 import yaml
-from django.conf import settings
 
+from tests.support.databases import UNDER_PYTEST, migrated_sqlite_file, postgres_database
+from tests.support.kept import ROOT, kept_folder, source_hash
 from tests.support.needs import missing
 from tests.support.pipeline import eventually
 
-ROOT = Path(__file__).resolve().parents[2]
-POSTGRES_URL = os.environ.get("TEST_DATABASE_URL") or "postgres://127.0.0.1/postgres"
 INSTALLED_COMMAND = os.environ.get("TEST_INSTALLED_COMMAND")  # to test a `groupdesk` that pip installed
+SETTINGS = "tests.support.site_settings" if UNDER_PYTEST and not INSTALLED_COMMAND else "config.settings"
 PASSWORD = "a test's own password"
 
 
@@ -39,7 +33,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {
             **os.environ,
-            "DJANGO_SETTINGS_MODULE": "config.settings",
+            "DJANGO_SETTINGS_MODULE": SETTINGS,
             "GROUPDESK_DATA_DIR": str(self.folder / "data"),
             "GROUPDESK_URL": self.url,
             "GROUPDESK_FETCH_ALLOW": "127.0.0.1",
@@ -88,7 +82,7 @@ class Site:
 
     def open(self):
         """Give it an `owner`, a token for `api` and the bot `desk`, and serve it."""
-        if self.environment["DATABASE_URL"] or (self.folder / "data").exists():
+        if INSTALLED_COMMAND or self.environment["DATABASE_URL"] or (self.folder / "data").exists():
             token = self.set_up()
         else:
             data, token = first_data_folder()
@@ -141,12 +135,17 @@ class Site:
         print(self.log)  # pytest shows it when the test has failed
 
 
-@cache
 def first_data_folder():
-    """Made once by the real commands and then copied, since migrating takes seconds."""
-    with Site(tempfile.mkdtemp(dir=settings.DATA_DIR)) as site:
-        token = site.set_up()
-    return site.folder / "data", token
+    """Made by the real commands, once for each state of the source, and then copied."""
+
+    def fill(folder):
+        (folder / "data").mkdir(mode=0o700)
+        shutil.copy(migrated_sqlite_file(), folder / "data")
+        with Site(folder) as site:
+            (folder / "token").write_text(site.set_up())
+
+    folder = kept_folder(f"site-{source_hash()}", fill)
+    return folder / "data", (folder / "token").read_text()
 
 
 class Redis:
@@ -172,24 +171,6 @@ class Redis:
         self.process.wait()
 
 
-@contextmanager
-def postgres_database():
-    server = urlsplit(POSTGRES_URL)
-    try:
-        admin = psycopg.connect(
-            server._replace(path="/postgres").geturl(), autocommit=True, connect_timeout=5
-        )
-    except psycopg.OperationalError:
-        missing("PostgreSQL does not answer; start it, or set TEST_DATABASE_URL")
-    name = f"groupdesk_test_{uuid.uuid4().hex}"
-    with admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        try:
-            yield server._replace(path=f"/{name}").geturl()
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """An embedded site, shared by a module's tests: give each its own conversation or bot."""
@@ -202,13 +183,14 @@ def site(tmp_path_factory):
 def scaled_site(tmp_path_factory):
     """PostgreSQL, Redis, `serve`, `beat` and two `workers`, with short leases."""
     redis = Redis()
-    with postgres_database() as database:
+    with postgres_database(migrated=not INSTALLED_COMMAND) as database:
         services = {"DATABASE_URL": database, "REDIS_URL": redis.url, "GROUPDESK_LEASE_SECONDS": "6"}
         redis.start()
         try:
             with Site(tmp_path_factory.mktemp("site"), **services) as site:
                 site.redis = redis
-                site.run("migrate")
+                if INSTALLED_COMMAND:
+                    site.run("migrate")
                 site.workers = [site.start("worker") for _ in range(2)]
                 site.start("beat")
                 site.open()

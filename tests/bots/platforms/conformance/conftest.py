@@ -4,11 +4,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection
 
 from bots.tokens import issue_token
 from tests.bots.platforms.conformance.desk import STAND_INS, Desk
+from tests.support.databases import empty_tables
 from tests.support.site import Site
 
 
@@ -17,7 +17,7 @@ def transactional_db(django_db_setup, django_db_blocker):
     """Emptied once, at the end, and not under the running server's feet."""
     with django_db_blocker.unblock():
         yield
-        call_command("flush", interactive=False, verbosity=0)
+        empty_tables()
 
 
 @pytest.fixture(scope="package")

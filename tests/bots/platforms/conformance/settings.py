@@ -2,8 +2,8 @@
 
 import os
 
-from config.settings import *  # noqa: F403
-from config.settings import CHAT_APPS, DATABASE_URL, DATABASES
+from tests.support.site_settings import *  # noqa: F403
+from tests.support.site_settings import CHAT_APPS, DATABASE_URL, DATABASES
 
 CHAT_APPS += [f"tests.bots.platforms.conformance.apps.{name}" for name in ("Echo", "Thread", "Staff")]
 if not DATABASE_URL:
