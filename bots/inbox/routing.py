@@ -35,7 +35,7 @@ def line_up(message: Message, handler: Handler[Any] | None, *, downloads: bool =
     if handler and handler.waits_on_model(message):
         message.queue = Queue.MODELS
     else:
-        message.queue = Queue.NETWORK if downloads else Queue.DEFAULT
+        message.queue = Queue.DOWNLOADS if downloads else Queue.DEFAULT
     message.state = Message.State.QUEUED
     crowd = message.conversation_id if in_sender_lane(message) else 0
     schedule(message.lane, Due(message.queue, timezone.now()), crowd=crowd)

@@ -50,7 +50,7 @@ def _call_a_worker(queue: str, in_seconds: float) -> None:
         current_app.send_task(
             "bots.tasks.drain",
             args=[str(queue)],
-            queue=str(queue),
+            queue=str(Queue(queue).celery_queue),
             countdown=in_seconds if in_seconds > 0 else None,
             ignore_result=True,
         )

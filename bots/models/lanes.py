@@ -7,8 +7,18 @@ class Queue(StrEnum):
     """What a turn waits on. Each has its own threads, so that one kind of waiting starves no other."""
 
     DEFAULT = "default"
-    NETWORK = "network"
+    NETWORK = "network"  # replies and alerts
+    ORDERS = "orders"
+    DOWNLOADS = "downloads"
     MODELS = "models"
+    LONG_TEXTS = "long_texts"
+
+    @property
+    def celery_queue(self) -> "Queue":
+        """Which of Celery's three queues carries its wake-up calls."""
+        if self is Queue.LONG_TEXTS:
+            return Queue.DEFAULT
+        return Queue.NETWORK if self in (Queue.ORDERS, Queue.DOWNLOADS) else self
 
 
 class Lane(models.Model):

@@ -74,6 +74,9 @@ CELERY_BEAT_SCHEDULER = "config.celery:Scheduler"
 LANE_THREADS = {
     "default": 4 if DATABASE_URL else 2,
     "network": 32,
+    "orders": 16,
+    "downloads": 32,
+    "long_texts": 1,  # reading holds the interpreter, so more would only slow the others
     "models": env.int("GROUPDESK_MODEL_THREADS", 200),
 }
 CELERY_WORKER_POOL = "threads"

@@ -50,6 +50,9 @@ class OrderOutbox(ParcelOutbox[Order]):
     def rows() -> QuerySet[Order]:
         return Order.objects.select_related("ticket__conversation__bot", "target__conversation__bot")
 
+    def queue(self, row: Order) -> str:
+        return Queue.ORDERS
+
     def hold(self, row: Order) -> datetime | None:
         """An update means nothing to a target that never got the order. Both wait for staff."""
         stranded = Order.objects.given_up().filter(lane=row.lane, pk__lt=row.pk, type=Order.Type.CREATED)

@@ -47,7 +47,8 @@ def post(parcel: Order | Alert) -> None:
     else:
         parcel.lane = f"alerts:{parcel.key.hex}"
     if parcel.target_id:
-        schedule(parcel.lane, Due(Queue.NETWORK, timezone.now()))
+        queue = Queue.ORDERS if isinstance(parcel, Order) else Queue.NETWORK
+        schedule(parcel.lane, Due(queue, timezone.now()))
     else:
         parcel.state = Order.State.WITHHELD
     parcel.save()
