@@ -8,6 +8,10 @@ from enum import IntEnum, StrEnum
 
 from tickets.intake.place import Place
 
+# From this score up a message is a report and has faults. Between the two it is for staff to judge.
+SURE_SCORE = 0.6
+UNSURE_SCORE = 0.2
+
 
 @dataclass(frozen=True)
 class Message:
@@ -50,6 +54,17 @@ class Certainty(IntEnum):
     SURE = 3
 
 
+class Hazard(StrEnum):
+    GAS = "gas"
+    CARBON_MONOXIDE = "carbon_monoxide"
+    FIRE = "fire"
+    TRAPPED = "trapped"
+    INJURY = "injury"
+    ELECTRIC = "electric"
+    FALLING = "falling"
+    FLOOD = "flood"
+
+
 @dataclass(frozen=True)
 class Fault:
     """One matter for the desk, of any intent. A ticket holds exactly one."""
@@ -65,6 +80,7 @@ class Fault:
     separate: bool = False  # the sender set it apart from what came before: "also", 另外
     certainty: Certainty = Certainty.SURE
     photos: tuple[str, ...] = ()  # those of a context that came with this fault; empty on a ticket
+    hazard: Hazard | None = None  # what kind of emergency it is, where that is known
 
 
 class Act(StrEnum):
@@ -84,6 +100,17 @@ class Act(StrEnum):
 
 
 @dataclass(frozen=True)
+class Roles:
+    """How likely a message is, by its own words, to play each part in a matter. The rest is idle talk."""
+
+    report: float = 0.0
+    detail: float = 0.0
+    chase: float = 0.0
+    agree: float = 0.0
+    withdraw: float = 0.0
+
+
+@dataclass(frozen=True)
 class Reading:
     messages: tuple[Message, ...]  # one or more, of one sender, oldest first
     language: str = ""  # "zh" or "en"; empty when the messages have no words
@@ -99,6 +126,11 @@ class Reading:
     nickname_place: Place | None = None
     unreadable: bool = False  # it may be a report, so staff must see it
     reader: str = "builtin"
+    score: float = 0.0  # from 0 to 1: how likely it tells the office of something to act on
+    roles: Roles = Roles()
+    danger: Hazard | None = None  # named, but neither plainly real nor plainly harmless
+    greeting: bool = False  # nothing but a greeting, thanks or a sticker
+    wants_person: bool = False  # "can I speak to someone?", 转人工
 
     @property
     def sender(self) -> str:

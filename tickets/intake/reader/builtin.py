@@ -16,7 +16,7 @@ from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import SiteWords
 from tickets.intake.reader.text import fold
 from tickets.intake.reader.vocabulary import Vocabulary, things_of, vocabulary
-from tickets.intake.reading import Fault, Intent, Message, Reading
+from tickets.intake.reading import Certainty, Fault, Intent, Message, Reading
 from tickets.intake.rules.state import State
 
 
@@ -90,6 +90,8 @@ class BuiltinReader:
         reading = Reading((message,), language_of(message.text))
         if message.text.strip():
             reading = interpret(self._parse(message.text), reading)
+            score = max((fault.certainty / Certainty.SURE for fault in reading.faults), default=0.0)
+            reading = replace(reading, score=score, greeting=self.is_small_talk(message.text))
         flat = self.nickname_place(message.name)
         return replace(reading, nickname_place=flat) if flat else reading
 
