@@ -22,6 +22,7 @@ class Message:
     name: str = ""  # the sender's nickname
     photos: tuple[str, ...] = ()
     photo_digests: tuple[str, ...] = ()  # of their content, where equal photos have different ids
+    addressees: tuple[str, ...] = ()  # the nicknames that it @-s, each as its owner's `name` has it
 
     def repeats(self, other: Message) -> bool:
         return (
@@ -80,6 +81,7 @@ class Fault:
     separate: bool = False  # the sender set it apart from what came before: "also", 另外
     certainty: Certainty = Certainty.SURE
     photos: tuple[str, ...] = ()  # those of a context that came with this fault; empty on a ticket
+    title: str = ""  # what is wrong, in a few words that the group may be told
     hazard: Hazard | None = None  # what kind of emergency it is, where that is known
 
 
@@ -126,6 +128,7 @@ class Reading:
     nickname_place: Place | None = None
     unreadable: bool = False  # it may be a report, so staff must see it
     reader: str = "builtin"
+    contacts: tuple[str, ...] = ()  # the phone numbers and door codes, which its descriptions leave out
     score: float = 0.0  # from 0 to 1: how likely it tells the office of something to act on
     roles: Roles = Roles()
     danger: Hazard | None = None  # named, but neither plainly real nor plainly harmless

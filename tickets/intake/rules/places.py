@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from enum import IntEnum
 
 from tickets.intake.place import ADDRESS, COMMON, Part, Place, Role, spaced
 from tickets.intake.reading import Fault, Intent, Scope
@@ -45,6 +46,25 @@ def disagree(one: Place, other: Place) -> bool:
     groups = [(role,) for role in (*ADDRESS, Role.INNER)] + [COMMON]
     pairs = ((one.values(*roles), other.values(*roles)) for roles in groups)
     return any(not (mine <= theirs or theirs <= mine) for mine, theirs in pairs)
+
+
+class Fit(IntEnum):
+    """How two places bear on each other, from worst to best."""
+
+    CONFLICT = -1  # they cannot be the same
+    UNKNOWN = 0  # nothing is common to them, and nothing tells them apart
+    WITHIN = 1  # one may be the other, said less exactly: "the lift" and "lift in C"
+    SAME = 2
+
+
+def fit(one: Place | None, other: Place | None) -> Fit:
+    if one is None or other is None:
+        return Fit.UNKNOWN
+    if disagree(one, other):
+        return Fit.CONFLICT
+    if one.values(Role.ROOM) & other.values(Role.ROOM) or is_same_shared_place(one, other):
+        return Fit.SAME
+    return Fit.WITHIN if one.values(*Role) & other.values(*Role) else Fit.UNKNOWN
 
 
 def is_same_shared_place(one: Place, other: Place) -> bool:
