@@ -13,6 +13,12 @@ SURE_SCORE = 0.6
 UNSURE_SCORE = 0.2
 
 
+class Speaker(StrEnum):
+    RESIDENT = "resident"
+    STAFF = "staff"  # in the group, or through the desk: "From the desk, about #12"
+    DESK = "desk"  # the bot's own questions, confirmations and notices
+
+
 @dataclass(frozen=True)
 class Message:
     id: str
@@ -23,6 +29,10 @@ class Message:
     photos: tuple[str, ...] = ()
     photo_digests: tuple[str, ...] = ()  # of their content, where equal photos have different ids
     addressees: tuple[str, ...] = ()  # the nicknames that it @-s, each as its owner's `name` has it
+    speaker: Speaker = Speaker.RESIDENT
+    quoted: Message | None = None  # what it replies to, of any age, or else what opened its thread
+    to_desk: bool = False  # it @-s or quotes the bot, or is said in a direct or a poster's chat
+    tickets: tuple[str, ...] = ()  # the keys of those that a post of the bot is about
 
     def repeats(self, other: Message) -> bool:
         return (
@@ -98,6 +108,7 @@ class Act(StrEnum):
     AGREE = "agree"  # "+1"
     SAME_AT_HOME = "same_at_home"  # "mine too"
     CALL = "call"  # asks for a repair without saying of what
+    RESUME = "resume"  # takes a cancellation back: "please come after all"
     DISMISS = "dismiss"  # a notice or an advert: nothing in it is held, not even its photos
 
 
@@ -134,6 +145,8 @@ class Reading:
     danger: Hazard | None = None  # named, but neither plainly real nor plainly harmless
     greeting: bool = False  # nothing but a greeting, thanks or a sticker
     wants_person: bool = False  # "can I speak to someone?", 转人工
+    proposed: str = ""  # the key of the ticket that a model takes it to be about; linking weighs it
+    unsure: bool = False  # a model's own doubt, which makes a flag of it
 
     @property
     def sender(self) -> str:

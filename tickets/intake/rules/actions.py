@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from tickets.intake.reading import Intent
-from tickets.intake.rules.state import Context, Ticket
+from tickets.intake.rules.state import Context, Flag, Ticket
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,43 @@ class Keep:
     context: Context | None
 
 
+@dataclass(frozen=True)
+class Close:
+    """End a neighbour's context: this message has made a ticket of it."""
+
+    sender: str
+
+
+@dataclass(frozen=True)
+class Raise:
+    """Put a message under "Needs a look"."""
+
+    flag: Flag
+
+
+@dataclass(frozen=True)
+class Settle:
+    """Take these messages' flags away: a later message has shown what they were."""
+
+    messages: tuple[str, ...]
+    ticket: str = ""  # the key of the ticket that they are on now, if any
+
+
+class News(StrEnum):
+    CHASED = "chased"
+    ANSWERED = "answered"  # a reporter has answered staff
+    FIXED = "fixed"  # proposes to resolve it, which only staff do
+    ANSWERED_BY_STAFF = "answered_by_staff"  # an inquiry, in the group: resolve it without a word
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Tell staff what this message says of a ticket. It follows the ticket's `Save`, if there is one."""
+
+    ticket: str
+    news: News
+
+
 class Reply(StrEnum):
     ASK_PLACE = "ask_place"
     ASK_FAULT = "ask_fault"
@@ -35,6 +72,13 @@ class Reply(StrEnum):
     STATUS = "status"  # with no ticket, the sender has none
     REOPENED = "reopened"
     SAFETY = "safety"  # never waits
+    PASSED_ON = "passed_on"  # "a person will look", once in a direct chat
+
+
+class Manner(StrEnum):
+    POST = "post"
+    REACTION = "reaction"  # where the platform has them, and else nothing
+    SILENT = "silent"  # it may still reword a confirmation that has not gone out
 
 
 @dataclass(frozen=True)
@@ -46,9 +90,10 @@ class Say:
     tickets: tuple[Ticket, ...] = ()
     ask_place: bool = False  # the ticket is saved, and the reply should still ask where
     query: str = ""  # the key of the ticket whose place the register doubts, and the sender should check
+    manner: Manner = Manner.POST
 
 
-Action = Save | Keep | Say
+Action = Save | Keep | Close | Raise | Settle | Mark | Say
 
 
 class Outcome(StrEnum):
@@ -71,6 +116,10 @@ class Decision:
     intent: Intent = Intent.NOISE
     missing: tuple[str, ...] = ()  # "location", "description"
     ticket: str | None = None  # the key of the first ticket touched
+
+    @property
+    def flagged(self) -> bool:
+        return any(isinstance(action, Raise) for action in self.actions)
 
     @property
     def actionable(self) -> bool:

@@ -24,6 +24,7 @@ RULES: dict[Act, Callable[[Turn], None]] = {
     Act.FIXED: cancel,
     Act.ASK_STATUS: tell_status,
     Act.STILL_BROKEN: reopen,
+    Act.RESUME: reopen,
     Act.AGREE: agree,
     Act.SAME_AT_HOME: agree,
     Act.DISMISS: lambda turn: None,

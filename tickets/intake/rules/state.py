@@ -15,13 +15,16 @@ from tickets.intake.place import Place, Source
 from tickets.intake.reading import Fault, Intent, Message
 
 AGREEMENT_WINDOW = timedelta(minutes=10)
+RECENT_WINDOW = timedelta(hours=2)  # how far back a `State` holds the group's lines
+IN_MIND = timedelta(days=1)  # and its flags, and other people's tickets for their homes
 
 # The most that a `State` holds of each, so that no decision slows down as a conversation grows.
 OWN_TICKETS = 20
-LATEST_TICKETS = 20
+LATEST_TICKETS = 40
 SHARED_TICKETS = 100
 NEIGHBOURS = 20
 RECENT_MESSAGES = 50
+LATEST_FLAGS = 20
 
 Value = TypeVar("Value")
 
@@ -49,6 +52,7 @@ class Report:
     language: str = ""
     messages: tuple[str, ...] = ()
     photos: tuple[str, ...] = ()
+    asked: bool = False  # staff have written to them through the desk, and await the answer; never saved
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,11 @@ class Ticket:
     status: TicketStatus = TicketStatus.DRAFT
     number: int | None = None
     reader: str = "builtin"
+    # The lines of those who spoke of it and are no reporters: a partner with the flat, a neighbour who chased.
+    # They are told nothing, and can neither cancel nor move it.
+    witnesses: tuple[Report, ...] = ()
+    place_from: str = ""  # the witness who gave its place, if no reporter did
+    contacts: tuple[str, ...] = ()  # private: its reporters' phone numbers and door codes
 
     @property
     def is_open(self) -> bool:
@@ -71,11 +80,15 @@ class Ticket:
 
     @property
     def photos(self) -> tuple[str, ...]:
-        return tuple(photo for report in self.reports for photo in report.photos)
+        return tuple(photo for report in (*self.reports, *self.witnesses) for photo in report.photos)
 
     @cached_property
     def messages(self) -> tuple[str, ...]:
-        return tuple(message for report in self.reports for message in report.messages)
+        return tuple(message for report in (*self.reports, *self.witnesses) for message in report.messages)
+
+    @cached_property
+    def spoken_at(self) -> datetime:
+        return max((report.at for report in (*self.reports, *self.witnesses)), default=self.opened_at)
 
     @property
     def place_for_group(self) -> str:
@@ -103,6 +116,36 @@ class Context:
     questions: int = 0  # how often the desk has asked
     called: bool = False  # they asked for a repair, and have not said of what
     reader: str = "builtin"  # that read the last fragment
+    contacts: tuple[str, ...] = ()
+
+
+class Reason(StrEnum):
+    DANGER = "danger"
+    REPORT = "report"
+    FOLLOW_UP = "follow_up"
+    UNREAD = "unread"
+    DIRECT = "direct"
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A message that waits under "Needs a look". A message has at most one."""
+
+    message: str
+    sender: str
+    at: datetime
+    reason: Reason
+    ticket: str = ""  # the key of the ticket that it is most likely about
+    fault: Fault | None = None  # the ticket that it would make, if staff or a later message bear it out
+    photos: tuple[str, ...] = ()
+
+
+class Audience(StrEnum):
+    """How much a conversation is told. A shadow one is played as live, and its replies are withheld."""
+
+    LIVE = "live"
+    QUIET = "quiet"
+    DIRECT = "direct"  # one person, in a direct or a poster's chat
 
 
 class Resolver(Protocol):
@@ -118,6 +161,8 @@ class Settings:
     default_building: Place | None = None
     sole_places: Mapping[str, Place] = field(default_factory=dict)  # by spot: {"lift": the only lift}
     register: Resolver | None = None
+    audience: Audience = Audience.LIVE
+    poster: Place | None = None  # where the scanned poster hangs: a default, and never part of a message
 
     def resolved(self, place: Place) -> Place:
         """The place as the site's register has it."""
@@ -134,12 +179,16 @@ class State:
     """One conversation, as one sender's next message finds it."""
 
     context: Context | None = None
-    # The conversation's open tickets and the sender's last few of any status, in any order.
+    # In any order: the sender's OWN_TICKETS of any status; the SHARED_TICKETS open outside homes; the
+    # LATEST_TICKETS of any status spoken of within IN_MIND; and any that the message quotes or numbers.
     tickets: tuple[Ticket, ...] = ()
-    # The other senders' contexts. Only an agreement looks at them.
+    # The other senders' latest contexts.
     neighbours: tuple[Context, ...] = ()
-    # Everybody's earlier messages within AGREEMENT_WINDOW, oldest first; the last fifty are plenty.
+    # Residents' and staff's last RECENT_MESSAGES within RECENT_WINDOW, and the sender's own, oldest first.
+    # Of what each quotes, the id and the sender are enough. The bot's posts may be among them.
     recent: tuple[Message, ...] = ()
+    # The LATEST_FLAGS raised within IN_MIND that still wait, oldest first.
+    flags: tuple[Flag, ...] = ()
     # The sender's flat, if known from beyond `tickets`.
     home: Place | None = None
     settings: Settings = Settings()
@@ -150,7 +199,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def to_json(value: Context | Fault | Place | Report | Ticket) -> dict[str, Any]:
+def to_json(value: Context | Fault | Flag | Place | Report | Ticket) -> dict[str, Any]:
     kind: type = type(value)
     data: dict[str, Any] = _adapter(kind).dump_python(value, mode="json")
     return data
