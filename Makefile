@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench chaos fuzz lint translations constraints
+.PHONY: demo test bench chaos fuzz lint train translations constraints
 
 demo: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/groupdesk demo $(ARGS)
@@ -24,6 +24,9 @@ lint: .venv/installed-lint .venv/installed-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+train: .venv/installed-train
+	$(BIN)/python -m tests.training $(ARGS)
+
 translations: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/python manage.py makemessages --locale zh_Hans --ignore tests --no-location --no-obsolete --no-wrap
 	GROUPDESK_DATA_DIR=.demo $(BIN)/python manage.py compilemessages --locale zh_Hans --ignore .venv
@@ -31,7 +34,7 @@ translations: .venv/installed
 # Pins the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --editable '.[test,fuzz,lint]'
+	$(BIN)/pip install --quiet --editable '.[test,fuzz,lint,train]'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt

@@ -9,6 +9,7 @@ from tickets.intake.place import ADDRESS, Part, Place, Relation, Role
 from tickets.intake.reader.acts import interpret
 from tickets.intake.reader.clauses import Parse, parse, without
 from tickets.intake.reader.evidence import Tone
+from tickets.intake.reader.features import features_of
 from tickets.intake.reader.judging import judge
 from tickets.intake.reader.matters import fault_about, scope_of
 from tickets.intake.reader.mentions import place_among
@@ -16,7 +17,9 @@ from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import SiteWords
 from tickets.intake.reader.text import fold
 from tickets.intake.reader.vocabulary import Vocabulary, things_of, vocabulary
-from tickets.intake.reading import Certainty, Fault, Intent, Message, Reading
+from tickets.intake.reader.weights import Learned
+from tickets.intake.reader.withdrawals import states_a_fault
+from tickets.intake.reading import Fault, Intent, Message, Reading, Roles
 from tickets.intake.rules.state import State
 
 
@@ -25,8 +28,9 @@ class Reader(Protocol):
 
 
 class BuiltinReader:
-    def __init__(self, site: SiteWords | None = None) -> None:
+    def __init__(self, site: SiteWords | None = None, learned: Learned | None = None) -> None:
         self.site = site or SiteWords()
+        self.learned = learned or Learned()
 
     @property
     def categories(self) -> tuple[str, ...]:
@@ -89,9 +93,13 @@ class BuiltinReader:
     def _read(self, message: Message) -> Reading:
         reading = Reading((message,), language_of(message.text))
         if message.text.strip():
-            reading = interpret(self._parse(message.text), reading)
-            score = max((fault.certainty / Certainty.SURE for fault in reading.faults), default=0.0)
-            reading = replace(reading, score=score, greeting=self.is_small_talk(message.text))
+            parsed = self._parse(message.text)
+            chances = self.learned.chances("role", features_of(parsed, parsed.clauses))
+            del chances["idle"]
+            roles = Roles(**chances)
+            score = roles.report + (roles.agree + roles.chase + roles.detail) * states_a_fault(parsed.clauses)
+            reading = replace(reading, score=score, roles=roles, greeting=self.is_small_talk(message.text))
+            reading = interpret(parsed, reading)
         flat = self.nickname_place(message.name)
         return replace(reading, nickname_place=flat) if flat else reading
 
