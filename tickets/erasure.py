@@ -11,7 +11,6 @@ from django.utils import translation
 from bots.models import Message, Reply
 from bots.privacy.marks import MARK, erase_log_entries
 from bots.privacy.person import Eraser, Person
-from tickets.actions import subjects
 from tickets.intake.place import Role
 from tickets.models import Alert, Incident, MessageContext, Order, Ticket, TicketEvent
 from tickets.models.categories import category_label
@@ -141,11 +140,11 @@ class Notices(Eraser):
     def erase(self, person: Person) -> None:
         numbers = set(tickets_of(person).values_list("pk", flat=True))
         # The crew's group may be another bot's.
-        replies = Reply.objects.filter(Q(conversation__bot=person.bot) | Q(subject__startswith="ticket:"))
+        replies = Reply.objects.filter(Q(conversation__bot=person.bot) | Q(ticket_link__isnull=False))
         found = {
-            reply.pk: named
-            for reply in replies.only("text", "subject").iterator()
-            if (named := numbers & {subjects.ticket_in(reply), *map(int, NUMBER.findall(reply.text))})
+            pk: named
+            for pk, text, linked in replies.values_list("pk", "text", "ticket_link__ticket").iterator()
+            if (named := numbers & {linked, *map(int, NUMBER.findall(text))})
         }
         for pk, named in found.items():
             reply = Reply.objects.filter(pk=pk)

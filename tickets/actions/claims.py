@@ -18,7 +18,7 @@ def take(*, ticket: Ticket, actor: Actor, note: str = "", over: bool = False) ->
     lock(ticket)
     if not ticket.is_pending:
         raise too_late(ticket)
-    if _is_held(ticket) and not over:
+    if ticket.is_taken and not (over or _is_past_review(ticket)):
         text = _("%(name)s has already taken #%(number)s.")
         raise Refused(text % {"name": ticket.taken_by, "number": ticket.pk})
     change = Change(ticket)
@@ -28,9 +28,9 @@ def take(*, ticket: Ticket, actor: Actor, note: str = "", over: bool = False) ->
     return ticket
 
 
-def _is_held(ticket: Ticket) -> bool:
+def _is_past_review(ticket: Ticket) -> bool:
     """Who took it only to review it does not keep it from the crew."""
-    return ticket.taken_at is not None and (not ticket.approved_at or ticket.approved_at < ticket.taken_at)
+    return bool(ticket.taken_at and ticket.approved_at and ticket.taken_at <= ticket.approved_at)
 
 
 @transaction.atomic
@@ -38,7 +38,7 @@ def release(*, ticket: Ticket, actor: Actor) -> Ticket:
     lock(ticket)
     if not ticket.is_pending:
         raise too_late(ticket)
-    if not ticket.taken_at:
+    if not ticket.is_taken:
         raise Refused(_("Nobody has taken #%(number)s.") % {"number": ticket.pk})
     change = Change(ticket)
     ticket.taken_by, ticket.taken_by_user, ticket.taken_at = "", None, None

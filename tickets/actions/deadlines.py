@@ -11,9 +11,8 @@ Kind, Status = TicketEvent.Kind, Ticket.Status
 RESPONSES = (Kind.TAKEN, Kind.APPROVED, Kind.RESOLVED, Kind.REJECTED, Kind.FALSE_ALARM, Kind.WROTE)
 
 
-def plan(ticket: Ticket, event: TicketEvent) -> None:
+def plan_timers(ticket: Ticket, event: TicketEvent) -> None:
     options = DispatchSettings.of(ticket.conversation.bot_id)
-    _stamp(ticket, event)
     arrives = event.kind in (Kind.REPORTED, Kind.REOPENED)
     if arrives or "priority" in event.changes:
         _set_deadlines(ticket, options)
@@ -29,7 +28,7 @@ def plan(ticket: Ticket, event: TicketEvent) -> None:
         settling = 0 if ticket.emergency else ticket.conversation.bot.settle_seconds
         ticket.announce_at = event.at + timedelta(seconds=settling)
 
-    ticket.alert_at = event.at if awaits_a_taker(ticket) else ticket.due_at
+    ticket.alert_at = event.at if ticket.awaits_a_taker else ticket.due_at
 
 
 def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
@@ -39,11 +38,7 @@ def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
     return options.automatic and ticket.status == Status.DRAFT and is_live and not needs_a_look
 
 
-def awaits_a_taker(ticket: Ticket) -> bool:
-    return ticket.emergency and ticket.is_pending and not ticket.taken_at
-
-
-def _stamp(ticket: Ticket, event: TicketEvent) -> None:
+def stamp_times(ticket: Ticket, event: TicketEvent) -> None:
     if event.kind == Kind.REOPENED:
         ticket.reopened_at = event.at
         ticket.responded_at = ticket.approved_at = ticket.resolved_at = ticket.taken_at = None

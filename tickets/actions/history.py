@@ -6,10 +6,9 @@ from django.db import models
 
 from bots.conversations import lock_conversation
 from bots.models.conversations import NAME_LENGTH
-from common.prepared import save
 from common.text import storable
 from tickets.actions.actors import Actor
-from tickets.actions.deadlines import plan
+from tickets.actions.deadlines import plan_timers, stamp_times
 from tickets.actions.errors import Stale
 from tickets.models import Ticket, TicketEvent
 from tickets.orders.parcels import keep_crew_informed
@@ -46,12 +45,25 @@ class Change:
 
     def record(self, kind: TicketEvent.Kind, actor: Actor, *, note: str = "", **details: Any) -> TicketEvent:
         """`details` are kept with the entry. `photos` among them is how many came or went."""
-        ticket = self.ticket
-        self._follow_emergency()
-        changes = self.changes
+        self._set_priority()
+        event = self._history_entry(kind, actor, note, details)
+        stamp_times(self.ticket, event)
+        plan_timers(self.ticket, event)
+        self.save()
+        event.save()
+        keep_crew_informed(ticket=self.ticket, event=event)
+        return event
+
+    def save(self) -> None:
+        self.ticket.save(update_fields=SAVED)
+
+    def _history_entry(
+        self, kind: TicketEvent.Kind, actor: Actor, note: str, details: dict[str, Any]
+    ) -> TicketEvent:
+        ticket, changes = self.ticket, self.changes
         if changes and kind != TicketEvent.Kind.DISPATCHED:
             ticket.version += 1
-        event = TicketEvent(
+        return TicketEvent(
             ticket=ticket,
             kind=kind,
             via=actor.via,
@@ -64,14 +76,6 @@ class Change:
             details=details,
             version=ticket.version,
         )
-        plan(ticket, event)
-        self.save()
-        save(event)
-        keep_crew_informed(ticket=ticket, event=event)
-        return event
-
-    def save(self) -> None:
-        save(self.ticket, *SAVED)
 
     def _values(self) -> dict[str, Any]:
         values = {name: getattr(self.ticket, name) for name in TRACKED}
@@ -79,7 +83,8 @@ class Change:
             name: each.value if isinstance(each, models.Choices) else each for name, each in values.items()
         }
 
-    def _follow_emergency(self) -> None:
+    def _set_priority(self) -> None:
+        """It follows the emergency, unless the same change sets it."""
         ticket = self.ticket
         if ticket.emergency != self.before.get("emergency", False) and "priority" not in self.changes:
             ticket.priority = Ticket.Priority.URGENT if ticket.emergency else Ticket.Priority.NORMAL

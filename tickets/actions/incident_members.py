@@ -9,10 +9,9 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from bots.models import Bot
-from common.prepared import prepared, save, update
 from tickets.intake.place import Role
 from tickets.intake.reading import Fault, Intent
-from tickets.models import Incident, PlannedOutage, Reporter, Ticket
+from tickets.models import Incident, PlannedOutage, Ticket
 from tickets.site.settings import Site
 
 ONE_TIME = timedelta(hours=1)  # between one report of an incident and the next
@@ -31,7 +30,7 @@ def group_with_its_kind(*, ticket: Ticket) -> None:
     if (incident.pk if incident else None) != ticket.incident_id:
         left = ticket.incident_id
         ticket.incident = incident
-        save(ticket, "incident", "updated_at")
+        ticket.save(update_fields=["incident", "updated_at"])
         _dissolve_if_lonely(left)
 
 
@@ -39,21 +38,18 @@ def planned_outage_for(
     site: Site, fault: Fault, at: datetime, *, anywhere: bool = False
 ) -> PlannedOutage | None:
     """The outage that explains a fault. With `anywhere`, one that may, as its building is not known yet."""
-    if fault.emergency or fault.intent is not Intent.REPAIR:
+    if fault.emergency or fault.intent is not Intent.REPAIR or not fault.things:
         return None
     place = site.in_a_building(fault.place)
-    for outage in _outages_at(site.bot.pk, at):
+    for outage in PlannedOutage.objects.filter(bot=site.bot, starts_at__lte=at, ends_at__gt=at).order_by(
+        "id"
+    ):
         buildings = [each for each in LIST_SEPARATOR.split(outage.location) if each.strip()]
         covers = any(site.is_within(place, each) for each in buildings) if place else anywhere
         is_there = covers or not buildings
         if is_there and not set(things_out(site, outage.title)).isdisjoint(fault.things):
             return outage
     return None
-
-
-@prepared
-def _outages_at(bot_id: int, at: datetime) -> QuerySet[PlannedOutage]:
-    return PlannedOutage.objects.filter(bot=bot_id, starts_at__lte=at, ends_at__gt=at).order_by("id")
 
 
 def things_out(site: Site, title: str) -> tuple[str, ...]:
@@ -65,72 +61,37 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
         return None
     bot_id = ticket.conversation.bot_id
     # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
-    _lock_bot(bot_id)
+    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot_id)
     if not (peers := _peers(ticket)):
         return None
     theirs = next((peer.incident for peer in peers if peer.incident), None)
     incident = theirs or _open_incident(bot_id, peers[-1])
-    for peer in _lock_loose(tuple(peer.pk for peer in peers if not peer.incident)):
-        peer.incident, peer.updated_at = incident, timezone.now()
-        update(peer, "incident", "updated_at")
+    loose = Ticket.objects.filter(pk__in=[peer.pk for peer in peers if not peer.incident], incident=None)
+    locked = list(loose.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    Ticket.objects.filter(pk__in=locked).update(incident=incident, updated_at=timezone.now())
     return incident
-
-
-@prepared
-def _lock_bot(pk: int) -> QuerySet[Bot]:
-    return Bot.objects.select_for_update(no_key=True).only("pk").filter(pk=pk)
-
-
-@prepared
-def _lock_loose(ids: tuple[int, ...]) -> QuerySet[Ticket]:
-    loose = Ticket.objects.filter(pk__in=ids, incident=None).only("pk")
-    return loose.select_for_update(no_key=True, skip_locked=True)
 
 
 def _peers(ticket: Ticket) -> list[Ticket]:
     """Other people's open tickets for the same thing nearby, newest first."""
     if not (ticket.building or ticket.at_home):
         return []
-    latest = _open_nearby(
-        ticket.pk,
-        ticket.conversation.bot_id,
-        None if ticket.building else ticket.conversation_id,  # flats with no building go by their group
-        ticket.building,
-        ticket.category,
-        ticket.opened_at - ONE_TIME,
-        ticket.opened_at + ONE_TIME,
-        emergency=ticket.emergency,
-    )
-    things = set(ticket.fault.things)
-    return [peer for peer in latest if not things.isdisjoint(peer.details.get("things", ()))]
-
-
-@prepared
-def _open_nearby(
-    ticket_id: int,
-    bot_id: int,
-    conversation_id: int | None,
-    building: str,
-    category: str,
-    since: datetime,
-    until: datetime,
-    *,
-    emergency: bool,
-) -> QuerySet[Ticket]:
     nearby = Ticket.objects.open().filter(
-        building=building,
-        category=category,
-        opened_at__range=(since, until),
-        conversation__bot=bot_id,
+        building=ticket.building,
+        category=ticket.category,
+        opened_at__range=(ticket.opened_at - ONE_TIME, ticket.opened_at + ONE_TIME),
+        conversation__bot=ticket.conversation.bot_id,
         intent=Intent.REPAIR,
-        emergency=emergency,
+        emergency=ticket.emergency,
         stands_alone=False,
     )
-    if conversation_id:
-        nearby = nearby.filter(conversation=conversation_id, at_home=True)
-    reporters = Reporter.objects.filter(ticket=ticket_id).values("member")
+    if not ticket.building:  # flats with no building go by their group
+        nearby = nearby.filter(conversation=ticket.conversation_id, at_home=True)
+    reporters = ticket.reporters.values("member")
     others = nearby.exclude(reporters__member__in=reporters).exclude(incident__planned=True)
-    return others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
+    latest = others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
+    things = set(ticket.fault.things)
+    return [peer for peer in latest if not things.isdisjoint(peer.details.get("things", ()))]
 
 
 def _open_incident(bot_id: int, first: Ticket) -> Incident:

@@ -1,6 +1,5 @@
 """Staff make a ticket from messages that intake passed over."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -14,13 +13,10 @@ from bots.desk import CannotAct, MessageAction
 from bots.models import Message, Status
 from tickets.actions.actors import Actor
 from tickets.actions.claims import take
+from tickets.actions.contexts import drop_context
+from tickets.actions.creation import create_from_messages
 from tickets.intake.reading import Intent
-from tickets.intake.rules import state
-from tickets.intake.rules.actions import Keep, Save
-from tickets.intake.rules.places import is_complete
 from tickets.models import MessageContext, Ticket
-from tickets.pipeline.decisions import apply
-from tickets.pipeline.state import as_read
 from tickets.site.settings import Site
 
 BY_HAND = ".staff"  # in the key of such a ticket
@@ -48,38 +44,17 @@ def file_messages(*, messages: list[Message], actor: Actor) -> Ticket:
     if earlier := Ticket.objects.filter(reporters__messages__in=messages).first():
         raise CannotAct(gettext("One of these messages already belongs to ticket #%d.") % earlier.pk)
 
-    value = _ticket_of(messages)
-    ticket = apply(messages[0].member, [Save(value)])[value.key]
+    text = "\n".join(each.text for each in messages if each.text)
+    fault = Site.of(conversation).builtin.fault(text, intent=Intent.REPAIR)
+    key = f"{messages[0].pk}{BY_HAND}{messages[-1].pk}"
+    ticket = create_from_messages(messages=messages, fault=fault, key=key)
     take(ticket=ticket, actor=actor)
     # Or it would expire into a second ticket.
     for context in MessageContext.objects.filter(messages__in=messages).distinct():
         if not context.messages.exclude(pk__in=rows).exists():
-            apply(context.member, [Keep(None)])
+            drop_context(member=context.member)
     for message in messages:
         message.outcome |= {"status": Status.SAVED, "intent": ticket.intent, "ticket": ticket.pk}
         message.save(update_fields=["outcome"])
     live.conversation_changed(conversation.pk)
     return ticket
-
-
-def _ticket_of(messages: list[Message]) -> state.Ticket:
-    read = as_read(messages)
-    text = "\n".join(each.text for each in read if each.text)
-    fault = replace(
-        Site.of(messages[0].conversation).builtin.fault(text, intent=Intent.REPAIR), description=text
-    )
-    languages = {each.member.external_id: each.member.reply_language[:2] for each in messages}
-    reports = []
-    for sender in languages:
-        own = [each for each in read if each.sender == sender]
-        photos = tuple(photo for each in own for photo in each.photos)
-        reports.append(
-            state.Report(sender, own[-1].at, languages[sender], tuple(each.id for each in own), photos)
-        )
-    return state.Ticket(
-        key=f"{messages[0].pk}{BY_HAND}{messages[-1].pk}",
-        fault=fault,
-        reports=tuple(reports),
-        opened_at=read[0].at,
-        status=state.TicketStatus.DRAFT if text and is_complete(fault) else state.TicketStatus.INCOMPLETE,
-    )

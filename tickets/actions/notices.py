@@ -13,9 +13,10 @@ from bots.models import Conversation, Message, Reply
 from bots.outbox.replies import say, withdraw
 from tickets.actions import subjects, wording
 from tickets.intake.reader import redact
-from tickets.models import DispatchSettings, Reporter, Ticket, TicketEvent
+from tickets.models import DispatchSettings, ReplyLink, Reporter, Ticket, TicketEvent
 from tickets.models.categories import category_label
-from tickets.pipeline import state
+from tickets.models.replies import link_reply
+from tickets.models.values import as_values
 from tickets.site.hours import end_of_quiet
 
 MOST_NAMES = 10
@@ -61,7 +62,7 @@ def named(tickets: list[Ticket], *, private: bool) -> str:
     """Several get only their category: their incident's title may name a flat from another group."""
     first = tickets[0]
     if len(tickets) == 1:
-        summary = wording.summary(state.as_values([first])[0], private=private)
+        summary = wording.summary(as_values([first])[0], private=private)
     else:
         summary = category_label(first.category)
     numbers = ", ".join(f"#{ticket.pk}" for ticket in tickets)
@@ -79,6 +80,7 @@ def tell_reporters(
     tickets: Sequence[Ticket],
     words: Wording,
     about: str,
+    kind: ReplyLink.Kind = ReplyLink.Kind.NOTICE,
     shared_subject: str = "",
     only_in: Conversation | None = None,
     **options: Any,
@@ -109,6 +111,8 @@ def tell_reporters(
                 **options,
             )
         )
+        if len(theirs) == 1:
+            link_reply(replies[-1], theirs[0].pk, kind)
     return replies
 
 

@@ -2,22 +2,20 @@
 
 import secrets
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bots.models import Attachment, Message, Reply
-from common.prepared import first, prepared
-from tickets.actions import notices, subjects
+from tickets.actions import notices
 from tickets.actions.actors import Actor
 from tickets.actions.errors import Refused
 from tickets.actions.history import Change, lock
-from tickets.models import Reporter, Ticket, TicketEvent
+from tickets.models import ReplyLink, Reporter, Ticket, TicketEvent
 
-LONGEST_LETTER = 2000
+LONGEST_TEXT = 2000
 WAITS_FOR = timedelta(days=1)
 REST_OF_ANSWER = timedelta(minutes=2)  # people answer in pieces too
 
@@ -31,8 +29,8 @@ def write_to_reporters(*, ticket: Ticket, actor: Actor, text: str) -> list[Reply
 def write_to_all(
     *, tickets: Sequence[Ticket], actor: Actor, text: str, awaits_answer: bool = False
 ) -> list[Reply]:
-    if not 0 < len(text := text.strip()) <= LONGEST_LETTER:
-        raise Refused(_("Write a message of at most %(count)d characters.") % {"count": LONGEST_LETTER})
+    if not 0 < len(text := text.strip()) <= LONGEST_TEXT:
+        raise Refused(_("Write a message of at most %(count)d characters.") % {"count": LONGEST_TEXT})
     lock(*tickets)
 
     def words(theirs: list[Ticket], private: bool) -> str:
@@ -40,7 +38,11 @@ def write_to_all(
         return _("From the desk, about %(numbers)s: %(text)s") % {"numbers": numbers, "text": text}
 
     replies = notices.tell_reporters(
-        tickets=tickets, words=words, about=f"letter:{secrets.token_hex(4)}", author_id=actor.user_id
+        tickets=tickets,
+        words=words,
+        about=secrets.token_hex(4),
+        kind=ReplyLink.Kind.STAFF_MESSAGE,
+        author_id=actor.user_id,
     )
     if not replies:
         raise Refused(_("There is no reporter to write to."))
@@ -57,27 +59,6 @@ def write_to_all(
             ticket.flag = ""
         Change(ticket).record(TicketEvent.Kind.WROTE, actor, note=text, replies=[each.pk for each in replies])
     return replies
-
-
-def quotes_a_letter(message: Message) -> bool:
-    return message.quoted_reply is not None and ":letter:" in message.quoted_reply.subject
-
-
-def asked_reporter(message: Message) -> Reporter | None:
-    """Whose answer this would be: it quotes staff's message, or is the next thing that they say."""
-    if message.quoted_reply and quotes_a_letter(message):
-        return _reports_of(message.member_id).filter(ticket=subjects.ticket_in(message.quoted_reply)).first()
-    return first(_last_written_to(message.member_id, message.received_at, message.received_at + WAITS_FOR))
-
-
-def _reports_of(member_id: int) -> QuerySet[Reporter]:
-    return Reporter.objects.filter(member=member_id).exclude(ticket__status=Ticket.Status.MERGED)
-
-
-@prepared
-def _last_written_to(member_id: int, now: datetime, if_written_now: datetime) -> QuerySet[Reporter]:
-    waiting = _reports_of(member_id).filter(answers_until__gte=now, answers_until__lte=if_written_now)
-    return waiting.order_by("-answers_until")[:1]
 
 
 def take_answer(*, reporter: Reporter, messages: Sequence[Message]) -> None:

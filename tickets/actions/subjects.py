@@ -1,16 +1,25 @@
-"""The subjects of replies about a ticket, by which a quote of one leads back to it."""
+"""The keys by which a newer reply takes the place of an unsent one."""
 
-import re
-
-from bots.models import Reply
-
-_TICKET = re.compile(r"(?:ticket|intake:(?:confirmation|amendment):\d+):(\d+)")
+from bots.models import Member
+from bots.outbox.replies import withdraw
 
 
 def about(ticket_id: int, what: str) -> str:
     return f"ticket:{ticket_id}:{what}"
 
 
-def ticket_in(reply: Reply) -> int | None:
-    found = _TICKET.match(reply.subject)
-    return int(found[1]) if found else None
+def question(member: Member) -> str:
+    return f"intake:question:{member.pk}"
+
+
+def confirmation(member: Member, ticket_id: int | None) -> str:
+    return f"intake:confirmation:{member.pk}:{ticket_id}"
+
+
+def amendment(member: Member, ticket_id: int | None) -> str:
+    return f"intake:amendment:{member.pk}:{ticket_id}"
+
+
+def withdraw_confirmations(member: Member, ticket_id: int) -> None:
+    for subject in (confirmation(member, ticket_id), amendment(member, ticket_id)):
+        withdraw(conversation=member.conversation, subject=subject)

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 
 from bots.models import Message
 from bots.outbox.replies import say
-from common.prepared import prepared
 from tickets.actions import subjects
 from tickets.actions.actors import DESK
 from tickets.actions.deadlines import approves_itself
 from tickets.actions.history import lock
 from tickets.actions.transitions import approve
-from tickets.models import DispatchSettings, Ticket
+from tickets.models import DispatchSettings, ReplyLink, Ticket
+from tickets.models.replies import link_reply
 from tickets.orders import wording
 from tickets.orders.alerts import alert_of_ticket
 
@@ -38,7 +38,6 @@ def watch() -> None:
                 logger.exception("ticket %s: what was due by %s failed", ticket.pk, column)
 
 
-@prepared
 def _first_due(now: datetime, *, column: str) -> QuerySet[Ticket]:
     return _due(column, now).select_related("conversation__bot").order_by(column)[:MOST_A_TICK]
 
@@ -80,4 +79,5 @@ def _announce(ticket: Ticket, options: DispatchSettings) -> None:
         commands = ["approve", "take"] if ticket.status == Ticket.Status.DRAFT else ["take"]
         lines = [wording.title(heading, ticket), *wording.facts(ticket), wording.link(ticket)]
         text = "\n".join([*lines, wording.hint(ticket.pk, *commands, "done")])
-    say(conversation=group, text=text, subject=subjects.about(ticket.pk, "new"))
+    reply = say(conversation=group, text=text, subject=subjects.about(ticket.pk, "new"))
+    link_reply(reply, ticket.pk, ReplyLink.Kind.INTERNAL)

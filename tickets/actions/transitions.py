@@ -75,6 +75,12 @@ def approve(*, ticket: Ticket, actor: Actor, note: str = "", version: int | None
     return ticket
 
 
+def approve_if_urgent(*, ticket: Ticket) -> None:
+    """An emergency that would approve itself does not wait for the timer."""
+    if ticket.emergency and ticket.approve_at:
+        approve(ticket=ticket, actor=DESK)
+
+
 @transaction.atomic
 def mark_dispatched(*, ticket: Ticket) -> None:
     """Its order has arrived. It may have been closed meanwhile, and then stays so."""

@@ -16,7 +16,7 @@ from tickets.actions.actors import Actor
 from tickets.actions.errors import Refused
 from tickets.actions.incident_members import things_out, ungroup
 from tickets.actions.incidents import approve_incident, resolve_incident, update_incident
-from tickets.actions.staff_messages import LONGEST_LETTER
+from tickets.actions.staff_messages import LONGEST_TEXT
 from tickets.admin.tickets import ungrouped
 from tickets.models import Incident, PlannedOutage, Ticket
 from tickets.site.settings import Site
@@ -35,7 +35,7 @@ class IncidentForm(forms.ModelForm[Incident]):
     update = forms.CharField(
         label=_("Message to all reporters"),
         help_text=_("Sent when you save: one message in each group where it was reported."),
-        max_length=LONGEST_LETTER,
+        max_length=LONGEST_TEXT,
         required=False,
         widget=UnfoldAdminTextareaWidget(attrs={"rows": 3}),
     )

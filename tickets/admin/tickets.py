@@ -124,7 +124,7 @@ class TicketAdmin(LargeTableAdmin):
     def approve_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
         return apply_to_each(request, tickets, transitions.approve)
 
-    @admin.action(description=_("Claim"), permissions=["change"])
+    @admin.action(description=_("Take"), permissions=["change"])
     def take_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
         return apply_to_each(request, tickets, lambda version, **which: take(**which))
 

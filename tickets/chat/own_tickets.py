@@ -9,15 +9,11 @@ from django.utils import translation
 from bots.conversations import lock_conversation
 from bots.models import Member, Message
 from tickets.actions import wording
+from tickets.actions.creation import create_from_messages
 from tickets.intake.place import Source
-from tickets.intake.reader import redact
 from tickets.intake.reading import Intent
-from tickets.intake.rules import state
-from tickets.intake.rules.actions import Save
-from tickets.intake.rules.places import is_complete
 from tickets.models import Ticket
-from tickets.pipeline.decisions import apply
-from tickets.pipeline.state import as_read, as_values
+from tickets.models.values import as_values
 from tickets.site.settings import Site
 
 
@@ -57,18 +53,5 @@ def file_for(
         return earlier
     site = Site.of(conversation)
     fault = site.builtin.fault(description, intent=Intent(intent))
-    fault = replace(
-        fault, description=redact(description), place=site.typed_place(location, Source.SAID) or fault.place
-    )
-    (read,) = as_read([message])
-    value = state.Ticket(
-        key=key,
-        fault=fault,
-        reports=(
-            state.Report(read.sender, read.at, message.member.reply_language[:2], (read.id,), read.photos),
-        ),
-        opened_at=read.at,
-        status=state.TicketStatus.DRAFT if is_complete(fault) else state.TicketStatus.INCOMPLETE,
-        reader=Ticket.Reader.AGENT,
-    )
-    return apply(message.member, [Save(value)])[key]
+    fault = replace(fault, place=site.typed_place(location, Source.SAID) or fault.place)
+    return create_from_messages(messages=[message], fault=fault, key=key, reader=Ticket.Reader.AGENT)

@@ -7,9 +7,9 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from bots.models import Message
-from tickets.actions import subjects
 from tickets.actions.errors import Refused
 from tickets.models import Ticket
+from tickets.models.replies import link_of
 
 # "3-201" and "12.5" are no ticket's number.
 NUMBER = r"(?P<hash>[#＃]|工单|单号)?\s*(?P<number>\d{1,12})(?![\d]|[-.:/]\d)(?:号单|单)?"
@@ -31,8 +31,8 @@ def within_reach(message: Message) -> QuerySet[Ticket]:
 def quoted_numbers(message: Message) -> list[int]:
     """The tickets behind what it quotes, or else behind the thread that it is written in."""
     reply = message.quoted_reply
-    if reply and (number := subjects.ticket_in(reply)):
-        return [number]
+    if link := link_of(reply):
+        return [link.ticket_id]
     quoted = reply.message_id if reply else message.quoted_message_id
     if quoted:
         tickets = Ticket.objects.filter(Q(reporters__messages=quoted))

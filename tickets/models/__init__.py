@@ -4,6 +4,7 @@ from .history import TicketEvent
 from .incidents import Incident, PlannedOutage
 from .orders import Alert, Order
 from .places import Location
+from .replies import ReplyLink
 from .settings import ConversationSettings, IntakeSettings, SiteWord
 from .targets import OrderTarget
 from .tickets import Reporter, Ticket
@@ -20,6 +21,7 @@ __all__ = [
     "Order",
     "OrderTarget",
     "PlannedOutage",
+    "ReplyLink",
     "Reporter",
     "Route",
     "SiteWord",

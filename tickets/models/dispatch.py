@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from bots.models import Bot, Conversation
-from common.prepared import first, prepared
 
 from .targets import OrderTarget, stop_intake
 
@@ -118,7 +117,7 @@ class DispatchSettings(models.Model):
 
     @classmethod
     def of(cls, bot_id: int) -> "DispatchSettings":
-        return first(_of_bot(bot_id)) or cls(bot_id=bot_id)
+        return cls.objects.filter(bot=bot_id).first() or cls(bot_id=bot_id)
 
     def clean(self) -> None:
         for start, end in (("work_from", "work_until"), ("quiet_from", "quiet_until")):
@@ -152,8 +151,3 @@ class Route(models.Model):
     def clean(self) -> None:
         if not (self.category or self.building):
             raise ValidationError(_("Name a category, a building, or both."))
-
-
-@prepared
-def _of_bot(bot_id: int) -> models.QuerySet[DispatchSettings]:
-    return DispatchSettings.objects.filter(bot=bot_id)

@@ -25,6 +25,9 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
     def open(self) -> Self:
         return self.filter(status__in=OPEN)
 
+    def taken(self, is_taken: bool = True) -> "TicketQuerySet":
+        return self.filter(taken_at__isnull=not is_taken)
+
     def pending(self) -> Self:
         return self.filter(status__in=PENDING)
 
@@ -185,6 +188,14 @@ class Ticket(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.status in PENDING
+
+    @property
+    def is_taken(self) -> bool:
+        return self.taken_at is not None
+
+    @property
+    def awaits_a_taker(self) -> bool:
+        return self.emergency and self.is_pending and not self.is_taken
 
     @property
     def waiting_since(self) -> datetime:

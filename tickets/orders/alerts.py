@@ -16,7 +16,6 @@ from bots.lanes import leases
 from bots.models import Bot
 from bots.models.deliveries import GIVEN_UP
 from common.text import storable
-from tickets.actions.deadlines import awaits_a_taker
 from tickets.models import Alert, DispatchSettings, Ticket
 from tickets.models.tickets import TicketQuerySet
 from tickets.orders import wording
@@ -29,7 +28,7 @@ def alert_of_ticket(*, ticket: Ticket, options: DispatchSettings) -> datetime | 
         return None
     _one_at_a_time(ticket.conversation.bot)
     now = timezone.now()
-    looks = [_alert_of_emergency(ticket, options, now)] if awaits_a_taker(ticket) else []
+    looks = [_alert_of_emergency(ticket, options, now)] if ticket.awaits_a_taker else []
     deadlines = {Alert.Type.OVERDUE: ticket.resolve_by}
     if not ticket.responded_at:
         deadlines = {Alert.Type.UNANSWERED: ticket.respond_by} | deadlines
@@ -43,7 +42,7 @@ def alert_of_ticket(*, ticket: Ticket, options: DispatchSettings) -> datetime | 
 
 def _alert_of_emergency(ticket: Ticket, options: DispatchSettings, now: datetime) -> datetime:
     pause = timedelta(minutes=options.repeat_minutes)
-    if _with_its_incident(ticket).pending().filter(taken_at__isnull=False).exists():
+    if _with_its_incident(ticket).pending().taken().exists():
         return now + pause
     last: datetime | None = _earlier(ticket, Alert.Type.EMERGENCY).aggregate(at=Max("created_at"))["at"]
     if last and now < last + pause:

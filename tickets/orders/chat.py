@@ -8,9 +8,9 @@ from bots.conversations import lock_conversation
 from bots.models import Conversation, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
 from bots.outbox.replies import say, send_reply_again
-from tickets.actions import subjects
-from tickets.models import Alert, Order
+from tickets.models import Alert, Order, ReplyLink
 from tickets.models.orders import Parcel
+from tickets.models.replies import link_reply, parts_of
 from tickets.orders import wording
 from tickets.orders.base import Target
 
@@ -59,18 +59,14 @@ class Chat(Target):
             raise PermanentError(_("No bot is in this group: its messages are pasted by staff."))
         if group.mode == Conversation.Mode.SHADOW:
             raise PermanentError(_("The group is in shadow mode, so the bot says nothing there."))
-        text, subject = parcel.text, f"parcel:{parcel.key.hex}"
-        if number := getattr(parcel, "ticket_id", None):
-            subject = subjects.about(number, parcel.key.hex)
-            if commands := COMMANDS.get(parcel.type):
-                text += f"\n{wording.hint(number, *commands)}"
-        parcel.reply = say(conversation=group, text=text, subject=subject)
+        text, number = parcel.text, getattr(parcel, "ticket_id", None)
+        if number and (commands := COMMANDS.get(parcel.type)):
+            text += f"\n{wording.hint(number, *commands)}"
+        parcel.reply = say(conversation=group, text=text, subject=f"parcel:{parcel.key.hex}")
+        if number:
+            link_reply(parcel.reply, number, ReplyLink.Kind.INTERNAL)
         parcel.save(update_fields=["reply"])
 
 
 def _parts(parcel: Parcel) -> list[Reply]:
-    """A text too long for the platform is several replies."""
-    if (first := parcel.reply) is None:
-        return []
-    parts = Reply.objects.filter(conversation=first.conversation_id, pk__gte=first.pk, subject=first.subject)
-    return list(parts.order_by("id"))
+    return parts_of(parcel.reply) if parcel.reply else []

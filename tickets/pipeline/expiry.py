@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from bots.conversations import lock_conversation
 from bots.models import Member, Message
-from common.prepared import prepared
 from tickets.intake.rules import expire
 from tickets.models import MessageContext
 from tickets.pipeline.decisions import apply
@@ -21,16 +20,12 @@ MOST_A_TICK = 500
 
 
 def expire_contexts() -> None:
-    for row in _first_due(timezone.now()):
+    due = _due(timezone.now()).select_related("member__conversation__bot")
+    for row in due.order_by("expires_at")[:MOST_A_TICK]:
         try:
             _expire(row.member)
         except Exception:
             logger.exception("context %s could not be ended", row.pk)
-
-
-@prepared
-def _first_due(now: datetime) -> QuerySet[MessageContext]:
-    return _due(now).select_related("member__conversation__bot").order_by("expires_at")[:MOST_A_TICK]
 
 
 def _due(now: datetime) -> QuerySet[MessageContext]:

@@ -8,20 +8,22 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Attachment, Message, Queue, Status
-from tickets.actions import staff_messages
+from tickets.actions.reports import drop_unread
 from tickets.intake.reading import Act, Intent, Reading
 from tickets.intake.rules import decide, decide_alarm
 from tickets.intake.rules.actions import Decision
 from tickets.intake.rules.actions import Outcome as Verdict
 from tickets.intake.rules.state import State
-from tickets.models import Reporter, Ticket
-from tickets.pipeline import merged_tickets, unread
+from tickets.models import Ticket
+from tickets.models.values import as_read, without_photos
+from tickets.pipeline import merged_tickets
+from tickets.pipeline.answers import as_answer, asked_reporter, only_answers
 from tickets.pipeline.effects import Effects
 from tickets.pipeline.inquiries import asks_the_agent, inquiries, latest_answer_time, less_its_chat
 from tickets.pipeline.model_reader.reader import Readings
 from tickets.pipeline.readers import read_with_model
 from tickets.pipeline.replies import Voice
-from tickets.pipeline.state import as_read, is_reporting, load_state, without_photos
+from tickets.pipeline.state import is_reporting, load_state
 from tickets.site.settings import Site
 
 AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
@@ -48,7 +50,7 @@ class IntakeHandler(Handler[Readings]):
             return None
         (reading,) = site.builtin.read(State(settings=site.settings), [without_photos(message)])
         decision = _as_idle_talk(batch, reading)
-        if decision is None or staff_messages.asked_reporter(message):
+        if decision is None or asked_reporter(message):
             return None
         return Effects(batch, [decision]).outcome(passes_on=True)
 
@@ -85,13 +87,13 @@ class IntakeHandler(Handler[Readings]):
         return read
 
     def commit(self, batch: Batch, reading: Readings) -> Outcome:
-        if outcome := unread.settle_retry(batch.messages):
+        if outcome := _settle_retry(batch.messages):
             return outcome
-        asked = staff_messages.asked_reporter(batch.last)
+        asked = asked_reporter(batch.last)
         if asked is None:
             return self._collect(batch, reading)
-        outcome = Outcome() if _only_answers(batch, reading.readings) else self._collect(batch, reading)
-        return _as_answer(batch, asked, outcome)
+        outcome = Outcome() if only_answers(batch, reading.readings) else self._collect(batch, reading)
+        return as_answer(batch, asked, outcome)
 
     def _collect(self, batch: Batch, reading: Readings) -> Outcome:
         effects, bot = Effects(batch), batch.conversation.bot
@@ -111,27 +113,16 @@ class IntakeHandler(Handler[Readings]):
         return effects.outcome(passes_on=is_chat or bool(asked), **details)
 
 
-def _only_answers(batch: Batch, readings: list[Reading]) -> bool:
-    """A fault that is described under staff's question is no new report."""
-    is_plain = all(
-        each.act is Act.NONE and not any(fault.emergency for fault in each.faults) for each in readings
-    )
-    return is_plain and all(map(staff_messages.quotes_a_letter, batch.messages))
-
-
-def _as_answer(batch: Batch, asked: Reporter, outcome: Outcome) -> Outcome:
-    """Staff wrote to this sender, so their words go to that ticket, unless they belong to another."""
-    is_elsewhere = outcome.details.get("ticket") not in (None, asked.ticket_id)
-    if (
-        is_elsewhere
-        or outcome.status == Status.DUPLICATE
-        or not Reporter.objects.filter(pk=asked.pk).exists()
-    ):
-        return outcome
-    staff_messages.take_answer(reporter=asked, messages=batch.messages)
-    if outcome.status not in (Status.IGNORED, Status.HELD):
-        return outcome
-    return Outcome(Status.UPDATED, {"intent": asked.ticket.intent, "ticket": asked.ticket_id})
+def _settle_retry(messages: list[Message]) -> Outcome | None:
+    """A parked message is read after all. That replaces its ticket, unless staff have taken it up."""
+    taken_up = None
+    for message in (each for each in messages if each.outcome.pop("unread", False)):
+        ticket = Ticket.objects.filter(pk=message.outcome.pop("ticket")).first()
+        if ticket and ticket.status == Ticket.Status.INCOMPLETE:
+            drop_unread(ticket=ticket)
+        elif ticket and len(messages) == 1:
+            taken_up = Outcome(Status.SAVED, {"intent": ticket.intent, "ticket": ticket.pk})
+    return taken_up
 
 
 def _unless_spoken(batch: Batch, reading: Reading) -> Reading:

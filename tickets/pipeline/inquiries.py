@@ -11,11 +11,11 @@ from bots.inbox.handlers import Batch
 from bots.lanes.leases import Due, schedule
 from bots.models import Bot, Message, Reply
 from bots.platforms.base import platform_of
+from tickets.actions import subjects
 from tickets.actions.reports import note_answer
 from tickets.intake.reading import Act, Certainty, Intent, Reading
 from tickets.intake.rules import actions
 from tickets.models import Ticket
-from tickets.pipeline import subjects
 from tickets.site.settings import Site
 
 QUEUEING = timedelta(seconds=30)

@@ -8,7 +8,7 @@ from bots.models import Member
 from tickets.intake.reading import Act
 from tickets.intake.rules.state import OWN_TICKETS, State
 from tickets.models import Ticket
-from tickets.pipeline.state import as_values
+from tickets.models.values import as_values
 
 FOLLOW_UPS = (Act.STILL_BROKEN, Act.ASK_STATUS, Act.CANCEL, Act.CANCEL_ALL, Act.FIXED)
 LOCK_PAUSE = 0.2

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import translation
 
 from bots.conversations import open_topic
@@ -14,14 +14,13 @@ from bots.inbox.handlers import Batch
 from bots.models import ReplyMode, Topic
 from bots.outbox.replies import withdraw
 from bots.platforms.base import platform_of
-from common.prepared import prepared
-from tickets.actions import wording
+from tickets.actions import subjects, wording
 from tickets.actions.incident_members import planned_outage_for
 from tickets.intake.rules import state
 from tickets.intake.rules.actions import Reply, Say
 from tickets.intake.rules.places import lacks_place
-from tickets.models import Incident, MessageContext, Reporter, Ticket
-from tickets.pipeline import subjects
+from tickets.models import MessageContext, ReplyLink, Reporter, Ticket
+from tickets.models.replies import link_reply
 from tickets.site.settings import Site
 
 CROWD = 3  # with this many reporters of one trouble in a group, the bot says so once and then keeps quiet
@@ -43,9 +42,11 @@ class Voice:
             with translation.override(self.member.reply_language):
                 self._tell(replace(say, tickets=tuple(map(self._numbered, say.tickets))))
 
-    def send(self, text: str, **options: Any) -> None:
+    def send(self, text: str, *, confirms: int | None = None, **options: Any) -> None:
         """Every reply of intake leaves through here."""
-        self.batch.say(text, topic=self.topic, **options)
+        reply = self.batch.say(text, topic=self.topic, **options)
+        if confirms:
+            link_reply(reply, confirms, ReplyLink.Kind.CONFIRMATION)
 
     @cached_property
     def topic(self) -> Topic | None:
@@ -121,7 +122,9 @@ class Voice:
                 text = wording.sentences(wording.planned(row.incident), wording.noted_under_outage(ticket))
         text = self._asking(text) if asks and lacks_place(ticket.fault) else text
         text = self._querying(text, ticket) if queries else text
-        self.send(text, subject=subject, settles=True, held_until=self.held.get(ticket.key))
+        self.send(
+            text, confirms=ticket.number, subject=subject, settles=True, held_until=self.held.get(ticket.key)
+        )
 
     def _is_one_of_a_crowd(self, row: Ticket, ticket: state.Ticket) -> bool:
         """One outage, one voice: the third reporter hears that the desk knows, and later ones nothing."""
@@ -129,9 +132,12 @@ class Voice:
         if self.private or row.is_planned:
             return False
         if row.incident:
-            if _told(row.incident.pk, conversation.pk):
+            if row.incident.told.filter(pk=conversation.pk).exists():
                 return True
-            here = {member for member, group in _reporters(row.incident.pk) if group == conversation.pk}
+            # Of all groups. Asked for one group's, SQLite starts at all its members.
+            reporters = Reporter.objects.filter(ticket__incident=row.incident).order_by()
+            groups = reporters.values_list("member", "member__conversation")
+            here = {member for member, group in groups if group == conversation.pk}
             if len(here) < CROWD:
                 return False
             row.incident.told.add(conversation)
@@ -139,15 +145,3 @@ class Voice:
             return turn > CROWD
         self.send(wording.desk_knows(ticket, private=self.private), settles=True)
         return True
-
-
-@prepared
-def _told(incident_id: int, conversation_id: int) -> QuerySet[Incident]:
-    return Incident.objects.filter(pk=incident_id, told=conversation_id).only("pk")
-
-
-@prepared
-def _reporters(incident_id: int) -> QuerySet[Reporter, tuple[int, int]]:
-    """Of all groups. Asked for one group's, SQLite starts at all its members."""
-    reporters = Reporter.objects.filter(ticket__incident=incident_id).order_by()
-    return reporters.values_list("member", "member__conversation")

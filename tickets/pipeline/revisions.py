@@ -10,11 +10,12 @@ from tickets.intake.rules import decide
 from tickets.intake.rules.actions import Keep, Reply, Say
 from tickets.intake.rules.state import OPEN
 from tickets.models import MessageContext, Ticket
+from tickets.models.values import as_read, without_photos
 from tickets.pipeline.decisions import apply
 from tickets.pipeline.effects import Effects
 from tickets.pipeline.handler import IntakeHandler
 from tickets.pipeline.replies import Voice
-from tickets.pipeline.state import as_read, load_state, without_photos
+from tickets.pipeline.state import load_state
 from tickets.site.settings import Site
 
 FLAGS = {Message.Kind.EDIT.value: Ticket.Flag.EDITED, Message.Kind.RECALL.value: Ticket.Flag.RECALLED}

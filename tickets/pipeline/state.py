@@ -1,17 +1,14 @@
-"""From rows to the values that the rules take. No query grows with the conversation's history."""
+"""The state of a conversation, as the rules take it. No query grows with the conversation's history."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
-from bots.models import Attachment, Member, Message
+from bots.models import Member, Message
 from common.prepared import first, prepared
 from tickets.intake import reading
-from tickets.intake.rules import state
 from tickets.intake.rules.state import (
     AGREEMENT_WINDOW,
     LATEST_TICKETS,
@@ -22,39 +19,10 @@ from tickets.intake.rules.state import (
     State,
 )
 from tickets.models import MessageContext, Reporter, Ticket
+from tickets.models.values import as_read, as_values
 from tickets.site.settings import Site
 
 M = TypeVar("M", bound=Model)
-
-
-def as_read(messages: Sequence[Message]) -> list[reading.Message]:
-    """With their photos, also those that could not be fetched."""
-    photos = defaultdict(list)
-    for photo in _photos(tuple(each.pk for each in messages)):
-        photos[photo.message_id].append(photo)
-    return [_with_photos(message, photos.get(message.pk, ())) for message in messages]
-
-
-@prepared
-def _photos(message_ids: tuple[int, ...]) -> QuerySet[Attachment]:
-    photos = Attachment.objects.filter(message__in=message_ids, kind=Attachment.Kind.PHOTO)
-    return photos.only("message", "digest")
-
-
-def without_photos(message: Message) -> reading.Message:
-    return _with_photos(message, ())
-
-
-def _with_photos(message: Message, photos: Sequence[Attachment]) -> reading.Message:
-    return reading.Message(
-        id=str(message.pk),
-        sender=message.member.external_id,
-        at=message.sent_at,
-        text=message.text,
-        name=message.member.name,
-        photos=tuple([str(photo.pk) for photo in photos]),
-        photo_digests=tuple([photo.digest or str(photo.pk) for photo in photos]),
-    )
 
 
 def is_reporting(member: Member, site: Site, at: datetime) -> bool:
@@ -117,41 +85,6 @@ def _any_of(model: type[M], *ids: QuerySet[Any, Any]) -> QuerySet[M]:
     rows = model._default_manager
     one, *others = (rows.filter(pk__in=each).values("pk") for each in ids)
     return rows.filter(pk__in=one.union(*others, all=True))
-
-
-def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
-    if not (tickets := list(tickets)):
-        return ()
-    ids = tuple(ticket.pk for ticket in tickets)
-    messages, photos = _ids_by_reporter(ids, "messages"), _ids_by_reporter(ids, "photos")
-    reports = defaultdict(list)
-    fields = ("pk", "ticket", "member__external_id", "last_report_at", "language")
-    for pk, ticket_id, sender, at, language in _reporters(ids, fields=fields):
-        reports[ticket_id].append(state.Report(sender, at, language, tuple(messages[pk]), tuple(photos[pk])))
-    return tuple(
-        state.Ticket(
-            key=ticket.key,
-            fault=ticket.fault,
-            reports=tuple(reports[ticket.pk]),
-            opened_at=ticket.opened_at,
-            status=state.TicketStatus(ticket.status),
-            number=ticket.pk,
-            reader=ticket.reader,
-        )
-        for ticket in tickets
-    )
-
-
-@prepared
-def _reporters(ticket_ids: tuple[int, ...], *, fields: tuple[str, ...]) -> QuerySet[Reporter, Any]:
-    return Reporter.objects.filter(ticket__in=ticket_ids).values_list(*fields)
-
-
-def _ids_by_reporter(ticket_ids: tuple[int, ...], relation: str) -> dict[int, list[str]]:
-    ids = defaultdict(list)
-    for reporter, related in sorted(row for row in _reporters(ticket_ids, fields=("pk", relation)) if row[1]):
-        ids[reporter].append(str(related))
-    return ids
 
 
 @prepared

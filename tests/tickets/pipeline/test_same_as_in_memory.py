@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.support.pipeline import picture, send
 from tickets.intake.simulation import MemoryDesk
 from tickets.models import Ticket
-from tickets.pipeline.state import as_read, as_values
+from tickets.models.values import as_read, as_values
 
 FILES = sorted(Path(__file__).parents[1].rglob("*.jsonl"))
 SAMPLE = 40

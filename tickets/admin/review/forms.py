@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from bots.inbox.incoming import MAX_TEXT_LENGTH
-from tickets.actions.staff_messages import LONGEST_LETTER
+from tickets.actions.staff_messages import LONGEST_TEXT
 from tickets.models import Ticket
 from tickets.models.categories import category_choices
 from tickets.models.tickets import LOCATION_LENGTH
@@ -36,7 +36,7 @@ class TicketForm(forms.Form):
     priority = forms.TypedChoiceField(label=_("Priority"), choices=Ticket.Priority.choices, coerce=int)
     emergency = forms.BooleanField(label=_("Emergency"), required=False)
 
-    letter = Lines(label=_("Write to the reporters"), required=False, max_length=LONGEST_LETTER)
+    letter = Lines(label=_("Write to the reporters"), required=False, max_length=LONGEST_TEXT)
     note = forms.CharField(label=_("Note or reason"), required=False, max_length=500)
     share_reason = forms.BooleanField(
         label=_("If I reject it, tell the reporters this reason"), required=False

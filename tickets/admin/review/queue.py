@@ -92,7 +92,7 @@ def next_after(ticket: Ticket, user: Any) -> int | None:
 
 
 def unattended_emergencies(user: Any) -> QuerySet[Ticket]:
-    return visible_to(user, Ticket.objects.pending().filter(emergency=True, taken_at=None)).order_by("id")
+    return visible_to(user, Ticket.objects.pending().taken(False).filter(emergency=True)).order_by("id")
 
 
 def _in_order(tickets: QuerySet[Any]) -> QuerySet[Any]:

@@ -11,6 +11,8 @@ from bots.models import Conversation, Reply
 from bots.roles.limits import visible_to
 from tickets.imports.paste.groups import UNNAMED, is_calls
 from tickets.intake.reader import redact
+from tickets.models import ReplyLink
+from tickets.models.replies import link_of
 
 REMEMBERED = 300
 SHORTEST_OWN = 6  # letters. Anybody may say "OK"
@@ -24,7 +26,8 @@ def to_copy(user: Any) -> QuerySet[Reply]:
 def text_to_copy(reply: Reply) -> str:
     """With an @, since it is posted later and away from what it answers. A notice names people itself."""
     member = reply.message.member if reply.message else None
-    if member is None or reply.subject.startswith("ticket:") or is_calls(reply.conversation):
+    link = link_of(reply)
+    if member is None or (link and link.kind != ReplyLink.Kind.CONFIRMATION) or is_calls(reply.conversation):
         return reply.text
     name = redact(member.name)
     is_addressed = member.external_id.startswith(UNNAMED) or name in reply.text.partition(":")[0]

@@ -85,9 +85,9 @@ def test_an_emergency_reaches_whatever_page_is_open_on_a_phone(site, dispatcher)
     site.send("9号楼着火了", bot=page.bot)
     expect(page).to_have_title(re.compile("🚨"))
     page.locator(".dk-alarm").click()
-    expect(page.get_by_role("button", name="Claim")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Take")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.get_by_role("button", name="Claim").click()
+    page.get_by_role("button", name="Take").click()
     expect(page.get_by_role("button", name="Give back")).to_be_visible()
     expect(page.locator(".dk-alarm")).to_have_count(0)
 

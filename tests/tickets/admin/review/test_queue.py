@@ -56,7 +56,7 @@ def test_a_long_section_shows_its_most_urgent_and_leads_to_the_rest(bot, desk, m
     assert "Show all 3" in desk.get("/admin/").text
 
 
-def test_an_emergency_is_on_every_page_until_it_is_claimed_and_only_for_its_own_staff(bot, desk):
+def test_an_emergency_is_on_every_page_until_it_is_taken_and_only_for_its_own_staff(bot, desk):
     fire = report(bot, "9号楼着火了")
     elsewhere = signed_in("dispatcher", Bot.objects.create(slug="other", platform="api"))
     for address in ("/admin/", "/admin/dashboard/", "/admin/bots/bot/", f"{LIST}live/?queue"):
@@ -66,9 +66,9 @@ def test_an_emergency_is_on_every_page_until_it_is_claimed_and_only_for_its_own_
     assert "dk-alarm" not in desk.get("/admin/bots/bot/").text
 
 
-def test_the_next_ticket_is_not_one_that_a_colleague_has_claimed(bot, desk):
-    first, claimed, free = (report(bot, f"{number}-201的灯坏了") for number in (1, 2, 3))
-    press(signed_in("dispatcher"), claimed, "take")
+def test_the_next_ticket_is_not_one_that_a_colleague_has_taken(bot, desk):
+    first, taken, free = (report(bot, f"{number}-201的灯坏了") for number in (1, 2, 3))
+    press(signed_in("dispatcher"), taken, "take")
     assert press(desk, first, "approve").url == url(free)
     assert press(desk, free, "reject").url == "/admin/"
 

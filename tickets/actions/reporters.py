@@ -1,0 +1,48 @@
+"""Who reported a ticket, with which messages and photos."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from bots.models import Attachment, Message
+from tickets.intake.rules import state
+from tickets.models import Reporter, Ticket
+
+
+def last_report_at(value: state.Ticket) -> datetime:
+    return max((report.at for report in value.reports), default=value.opened_at)
+
+
+def set_reporters(ticket: Ticket, reports: tuple[state.Report, ...]) -> tuple[int, int]:
+    """Returns how many more reporters and photos it has now."""
+    rows = ticket.reporters.select_related("member").prefetch_related("messages", "photos")
+    photos_before = {photo.pk for row in rows for photo in row.photos.all()}
+    senders = {report.sender for report in reports}
+    for gone in (row for row in rows if row.member.external_id not in senders):
+        gone.delete()
+    # After a merge, one sender may have reported it in several groups.
+    own = sorted(rows, key=lambda row: row.member.conversation_id == ticket.conversation_id)
+    known = {row.member.external_id: row for row in own}
+    for report in reports:
+        if row := known.get(report.sender):
+            _add_to_report(row, report)
+        else:
+            member = ticket.conversation.members.get(external_id=report.sender)
+            row = Reporter(ticket=ticket, member=member, last_report_at=report.at, language=report.language)
+            row.save()
+            _link(row, report.messages, report.photos)
+    photos = {photo for report in reports for photo in report.photos}
+    return len(senders) - len(known), len(photos) - len(photos_before)
+
+
+def _add_to_report(row: Reporter, report: state.Report) -> None:
+    if (row.last_report_at, row.language) != (report.at, report.language):
+        row.last_report_at, row.language = report.at, report.language
+        row.save(update_fields=["last_report_at", "language"])
+    messages = set(report.messages) - {str(message.pk) for message in row.messages.all()}
+    _link(row, messages, set(report.photos) - {str(photo.pk) for photo in row.photos.all()})
+
+
+def _link(row: Reporter, messages: Collection[str], photos: Collection[str]) -> None:
+    """They are looked up, since one may have been deleted while a context held its id."""
+    row.messages.add(*Message.objects.filter(pk__in=messages).values_list("pk", flat=True))
+    row.photos.add(*Attachment.objects.filter(pk__in=photos).values_list("pk", flat=True))

@@ -1,0 +1,41 @@
+from django.db import models
+
+from bots.models import Reply
+
+from .tickets import Ticket
+
+
+class ReplyLink(models.Model):
+    """The one ticket that a reply is about, so that a quote of the reply leads back to it."""
+
+    class Kind(models.TextChoices):
+        CONFIRMATION = "confirmation"  # intake answers a report
+        NOTICE = "notice"  # the reporters hear what became of it
+        STAFF_MESSAGE = "staff_message"  # staff write to the reporters
+        INTERNAL = "internal"  # for staff or the crew
+
+    reply = models.OneToOneField(Reply, models.CASCADE, primary_key=True, related_name="ticket_link")
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="reply_links")
+    kind = models.CharField(max_length=20, choices=Kind)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"#{self.ticket_id} {self.kind}"
+
+
+def link_reply(reply: Reply, ticket_id: int, kind: ReplyLink.Kind) -> None:
+    ReplyLink.objects.bulk_create(
+        ReplyLink(reply=part, ticket_id=ticket_id, kind=kind) for part in parts_of(reply)
+    )
+
+
+def link_of(reply: Reply | None) -> ReplyLink | None:
+    return getattr(reply, "ticket_link", None)
+
+
+def parts_of(first: Reply) -> list[Reply]:
+    """A text too long for the platform is several replies, which share their subject."""
+    parts = Reply.objects.filter(conversation=first.conversation_id, pk__gte=first.pk, subject=first.subject)
+    return list(parts.order_by("id"))

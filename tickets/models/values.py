@@ -1,0 +1,78 @@
+"""Rows as the values that intake takes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from bots.models import Attachment, Message
+from common.prepared import prepared
+from tickets.intake import reading
+from tickets.intake.rules import state
+from tickets.models.tickets import Reporter, Ticket
+
+
+def as_read(messages: Sequence[Message]) -> list[reading.Message]:
+    """With their photos, also those that could not be fetched."""
+    photos = defaultdict(list)
+    for photo in _photos(tuple(each.pk for each in messages)):
+        photos[photo.message_id].append(photo)
+    return [_with_photos(message, photos.get(message.pk, ())) for message in messages]
+
+
+@prepared
+def _photos(message_ids: tuple[int, ...]) -> QuerySet[Attachment]:
+    photos = Attachment.objects.filter(message__in=message_ids, kind=Attachment.Kind.PHOTO)
+    return photos.only("message", "digest")
+
+
+def without_photos(message: Message) -> reading.Message:
+    return _with_photos(message, ())
+
+
+def _with_photos(message: Message, photos: Sequence[Attachment]) -> reading.Message:
+    return reading.Message(
+        id=str(message.pk),
+        sender=message.member.external_id,
+        at=message.sent_at,
+        text=message.text,
+        name=message.member.name,
+        photos=tuple([str(photo.pk) for photo in photos]),
+        photo_digests=tuple([photo.digest or str(photo.pk) for photo in photos]),
+    )
+
+
+def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
+    if not (tickets := list(tickets)):
+        return ()
+    ids = tuple(ticket.pk for ticket in tickets)
+    messages, photos = _ids_by_reporter(ids, "messages"), _ids_by_reporter(ids, "photos")
+    reports = defaultdict(list)
+    fields = ("pk", "ticket", "member__external_id", "last_report_at", "language")
+    for pk, ticket_id, sender, at, language in _reporters(ids, fields=fields):
+        reports[ticket_id].append(state.Report(sender, at, language, tuple(messages[pk]), tuple(photos[pk])))
+    return tuple(
+        state.Ticket(
+            key=ticket.key,
+            fault=ticket.fault,
+            reports=tuple(reports[ticket.pk]),
+            opened_at=ticket.opened_at,
+            status=state.TicketStatus(ticket.status),
+            number=ticket.pk,
+            reader=ticket.reader,
+        )
+        for ticket in tickets
+    )
+
+
+@prepared
+def _reporters(ticket_ids: tuple[int, ...], *, fields: tuple[str, ...]) -> QuerySet[Reporter, Any]:
+    return Reporter.objects.filter(ticket__in=ticket_ids).values_list(*fields)
+
+
+def _ids_by_reporter(ticket_ids: tuple[int, ...], relation: str) -> dict[int, list[str]]:
+    ids = defaultdict(list)
+    for reporter, related in sorted(row for row in _reporters(ticket_ids, fields=("pk", relation)) if row[1]):
+        ids[reporter].append(str(related))
+    return ids
