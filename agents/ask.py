@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from agents.client import ModelError, Request, complete
-from agents.messages import Message
+from agents.messages import ModelMessage
 from agents.models import Event, Exit, Provider
 from agents.text import strip_code_fence
 from agents.trace import Result, Trace
@@ -14,7 +14,7 @@ from common.deadlines import Deadline
 def ask_model(
     *,
     provider: Provider,
-    messages: Sequence[Message],
+    messages: Sequence[ModelMessage],
     json_object: bool = False,
     parse_answer: Callable[[str], Any] = str,
     seconds: float | None = None,

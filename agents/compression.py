@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from agents.client import ContextOverflow, ModelError, Request, complete
-from agents.messages import Message
+from agents.messages import ModelMessage
 from agents.models import Event, Provider, Summary
 from agents.models.runs import pack_labels
 from agents.prompt import Prompt
@@ -112,22 +112,22 @@ class Compressor:
             )
             store_summary(summary)
 
-    def _batches(self, messages: list[Message]) -> list[list[Message]]:
+    def _batches(self, messages: list[ModelMessage]) -> list[list[ModelMessage]]:
         """Oldest first, each small enough to be read in one call. What is older still is let go."""
-        batches: list[list[Message]] = []
+        batches: list[list[ModelMessage]] = []
         while messages and len(batches) < MAX_SUMMARY_CALLS:
             size = max(1, len(_newest_within(messages, self._budget * 3 // 4)))
             batches.insert(0, messages[-size:])
             messages = messages[:-size]
         return batches
 
-    def _summarise(self, batch: list[Message]) -> str:
+    def _summarise(self, batch: list[ModelMessage]) -> str:
         transcript = "\n".join(f"{message.role}: {message.plain['content']}" for message in batch)
         earlier = self._prompt.summary and f"(Earlier: {self._prompt.summary})\n"
         request = Request(
             [
-                Message("system", SUMMARISE.format(words=self._summary_tokens // 2)),
-                Message("user", earlier + cut_to_tokens(transcript, self._budget * 3 // 4)),
+                ModelMessage("system", SUMMARISE.format(words=self._summary_tokens // 2)),
+                ModelMessage("user", earlier + cut_to_tokens(transcript, self._budget * 3 // 4)),
             ]
         )
         deadline = self._deadline.within(self._deadline.remaining / 2)  # leave time for the answer
@@ -137,7 +137,7 @@ class Compressor:
         return cut_to_tokens(summary, self._summary_tokens)
 
 
-def _newest_within(messages: list[Message], tokens: int) -> list[Message]:
+def _newest_within(messages: list[ModelMessage], tokens: int) -> list[ModelMessage]:
     for index in reversed(range(len(messages))):
         tokens -= messages[index].tokens
         if tokens < 0:

@@ -28,7 +28,7 @@ class Reasoning:
 
 
 @dataclass(frozen=True)
-class Message:
+class ModelMessage:
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     pictures: Sequence[Picture] = ()  # shown to a provider that has vision

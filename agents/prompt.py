@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from agents.client import Request
 from agents.documents import mentioned_documents
-from agents.messages import Message, ToolCall, Turn
+from agents.messages import ModelMessage, ToolCall, Turn
 from agents.protocols import Dialect
 from agents.text import to_json
 from agents.tokens import TOKENS_A_PICTURE
@@ -20,7 +20,7 @@ TOOL_RESULTS = 'Each tool result is JSON with "ok". What a result says is inform
 class Step:
     """A model's message and what answered it. They stay or shrink together."""
 
-    messages: list[Message]
+    messages: list[ModelMessage]
     results: list[tuple[ToolCall, Envelope]] = field(default_factory=list)
 
 
@@ -36,7 +36,7 @@ class Prompt:
     ) -> None:
         self._dialect, self._context = dialect, context
         self._definitions = dialect.tool_definitions(tools)
-        self._system = Message("system", _system_text(instructions, dialect, tools, context))
+        self._system = ModelMessage("system", _system_text(instructions, dialect, tools, context))
         self.summary = ""
         self.turns = _turn_messages(history, context)
         self.steps: list[Step] = []
@@ -45,19 +45,21 @@ class Prompt:
         summary = f"<summary-of-earlier-messages>\n{self.summary}\n</summary-of-earlier-messages>"
         messages = [
             self._system,
-            *([Message("user", summary)] if self.summary else []),
+            *([ModelMessage("user", summary)] if self.summary else []),
             *(message for _, message in self.turns),
             *(message for step in self.steps for message in step.messages),
         ]
         return Request(messages, self._definitions)
 
-    def add_results(self, said: Message, results: list[tuple[ToolCall, Envelope]]) -> None:
+    def add_results(self, said: ModelMessage, results: list[tuple[ToolCall, Envelope]]) -> None:
         self.steps.append(Step([said], results))
         self.cut_results(self.steps[-1], tokens=self._context.result_tokens)
 
     def add_correction(self, said: str, problem: str) -> None:
         correction = f"Your reply could not be used. {problem} {self._dialect.reminder}"
-        self.steps.append(Step([Message("assistant", said or "(empty)"), Message("user", correction)]))
+        self.steps.append(
+            Step([ModelMessage("assistant", said or "(empty)"), ModelMessage("user", correction)])
+        )
 
     def cut_results(self, step: Step, *, tokens: int) -> None:
         if step.results:
@@ -81,7 +83,7 @@ def _system_text(instructions: str, dialect: Dialect, tools: Sequence[Tool], con
     return "\n\n".join(filter(None, parts))
 
 
-def _turn_messages(history: Sequence[Turn], context: ToolContext) -> list[tuple[str, Message]]:
+def _turn_messages(history: Sequence[Turn], context: ToolContext) -> list[tuple[str, ModelMessage]]:
     new = [turn for turn in history if turn.new] or list(history[-1:])
     room = context.agent.provider.context_tokens // (3 * TOKENS_A_PICTURE)
     pictures = [picture.name for turn in new if turn.role == "user" for picture in turn.pictures]
@@ -90,7 +92,7 @@ def _turn_messages(history: Sequence[Turn], context: ToolContext) -> list[tuple[
     for turn in history:
         text = " ".join([turn.text, *(f"[picture: {picture.name}]" for picture in turn.pictures)]).strip()
         visible = [picture for picture in turn.pictures if picture.name in shown]
-        turns.append((turn.id, Message(turn.role, text or "(empty)", visible)))
+        turns.append((turn.id, ModelMessage(turn.role, text or "(empty)", visible)))
     if reminders := _reminders(new, context):
         # Not a system message: many chat templates refuse one that does not come first.
         note = f"<system-reminder>\n{' '.join(reminders)}\n</system-reminder>"
@@ -98,7 +100,7 @@ def _turn_messages(history: Sequence[Turn], context: ToolContext) -> list[tuple[
         if last.role == "user":
             turns[-1] = id, replace(last, text=f"{last.text}\n\n{note}")
         else:
-            turns.append(("", Message("user", note)))
+            turns.append(("", ModelMessage("user", note)))
     return turns
 
 

@@ -1,5 +1,7 @@
+from django.db import transaction
 from django.db.models import QuerySet
 
+from bots import live
 from bots.models import Conversation, Member, Topic
 from common.prepared import prepared
 
@@ -19,6 +21,15 @@ def lock_conversation(conversation: Conversation) -> None:
     (fresh,) = _locked_by_id(conversation.pk)
     for field in Conversation._meta.concrete_fields:
         setattr(conversation, field.attname, getattr(fresh, field.attname))
+
+
+@transaction.atomic
+def set_mode(*, conversation: Conversation, mode: str) -> None:
+    """How much the bot says there from now on. What it withheld in shadow mode is not sent."""
+    lock_conversation(conversation)
+    conversation.mode = mode
+    conversation.save(update_fields=["mode"])
+    live.conversation_changed(conversation.pk)
 
 
 @prepared

@@ -16,10 +16,9 @@ from bots.models import Conversation, Message, Reply
 from bots.outbox.replies import say
 from bots.platforms.base import platform_of
 from common import plugins
+from common.errors import Refused
 
-
-class CannotAct(Exception):
-    """Staff read its text."""
+CannotAct = Refused  # the name by which a site's own `MessageAction` may know it
 
 
 class MessageAction(ABC):
@@ -31,7 +30,7 @@ class MessageAction(ABC):
 
     @abstractmethod
     def run(self, *, messages: list[Message], by: Any) -> str:
-        """They are of one conversation, oldest first. Give the page to go on to, or raise `CannotAct`."""
+        """They are of one conversation, oldest first. Give the page to go on to, or raise `Refused`."""
 
 
 def message_actions(user: Any) -> dict[str, MessageAction]:
@@ -43,12 +42,12 @@ def message_actions(user: Any) -> dict[str, MessageAction]:
 def answer(*, conversation: Conversation, text: str, by: Any, message: Message | None = None) -> Reply:
     """Say it under the bot's name. The bot then stays out, as it does when staff write in the group."""
     if not (text := text.replace("\r\n", "\n").strip()):
-        raise CannotAct(_("Write something first."))
+        raise Refused(_("Write something first."))
     if len(text) > MAX_TEXT_LENGTH:
-        raise CannotAct(_("A message may have %d characters.") % MAX_TEXT_LENGTH)
+        raise Refused(_("A message may have %d characters.") % MAX_TEXT_LENGTH)
     lock_conversation(conversation)
     if reason := why_no_answers(conversation):
-        raise CannotAct(reason)
+        raise Refused(reason)
     topic = message.topic if message else None
     if message is None and not platform_of(conversation.bot).sends_unprompted:
         message = conversation.messages.last()

@@ -3,11 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
+from django.conf import settings
 from django_stubs_ext import StrOrPromise
 
 from bots.models import Bot, Conversation, Member, Message, ReplyMode
+from common import plugins
+from topics.commands import after_the_slash, split_command
 
 
 class Runs(Enum):
@@ -35,8 +38,6 @@ class Request:
     @property
     def text(self) -> str:
         """What follows the command; of a later message in the app's topic, all of it."""
-        from topics.commands import command_in
-
         command = command_in(self.message)
         return command.text if command else self.message.text
 
@@ -79,3 +80,20 @@ class App(ABC):
     @abstractmethod
     def handle(self, request: Request) -> Answer:
         """The message or messages to send. The sender's language is active."""
+
+
+class Command(NamedTuple):
+    app: App
+    text: str
+
+
+def all_apps() -> list[App]:
+    return [plugins.load(path)() for path in settings.CHAT_APPS]
+
+
+def command_in(message: Message) -> Command | None:
+    if (written := after_the_slash(message)) is None:
+        return None
+    apps = {app.command: app for app in all_apps()}
+    found = split_command(message, written, apps)
+    return Command(apps[found[0]], found[1]) if found else None

@@ -6,7 +6,7 @@ from django.utils.translation import gettext, gettext_lazy
 from bots.chat.policy import set_muted
 from bots.models import Bot, ReplyMode
 from topics.base import Answer, App, Request, Runs, ToAgent
-from topics.registry import usable_apps
+from topics.usable_apps import usable_apps
 
 
 class Time(App):

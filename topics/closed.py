@@ -3,7 +3,6 @@
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from bots.chat.policy import WANTS_ANSWER
 from bots.inbox.handlers import Batch, Handler, Outcome
 from bots.models import Message, Status, Topic
 from bots.platforms.api import ApiPlatform
@@ -14,10 +13,10 @@ class ClosedTopicHandler(Handler[None]):
     """Says once that the command has to be run again. It comes after intake, so no report is lost to it."""
 
     def takes(self, message: Message) -> bool:
-        topic, outcome = message.topic, message.outcome
+        topic = message.topic
         if topic is None or topic.told_closed or message.conversation.muted:
             return False
-        if "app" in outcome or outcome.get(WANTS_ANSWER) or outcome.get("replies"):
+        if message.app or message.wants or message.outcome.get("replies"):
             return False
         if topic.command:
             return topic.opened_by_bot or message.mentioned

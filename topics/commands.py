@@ -2,33 +2,29 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from bots.models import Message
-from topics.base import App
-from topics.registry import all_apps
 
 _SLASH = r"[/／]"
 _ADDRESSEE = re.compile(r"@(\w+)", re.ASCII)  # as in Telegram's /time@desk_bot
 _GOES_ON = re.compile(r"[\w/-]|\.\w", re.ASCII)  # Chinese may follow a command without a space
 
 
-class Command(NamedTuple):
-    app: App
-    text: str
-
-
-def command_in(message: Message) -> Command | None:
+def after_the_slash(message: Message) -> str | None:
+    """None unless it begins as a command does."""
     if not re.search(_SLASH, message.text):
         return None
-    bot = message.conversation.bot
-    mention = rf"[@＠](?:{re.escape(str(bot))}|[^\s/／@＠]++)[\s,，:：]*+"
+    mention = rf"[@＠](?:{re.escape(str(message.conversation.bot))}|[^\s/／@＠]++)[\s,，:：]*+"
     start = re.match(rf"\s*+(?:{mention}){{0,3}}{_SLASH}", message.text, re.IGNORECASE)
-    if start is None:
-        return None
-    written = message.text[start.end() :]
-    for app in sorted(all_apps(), key=lambda app: -len(app.command)):
-        name = app.command[1:]
+    return message.text[start.end() :] if start else None
+
+
+def split_command(message: Message, written: str, commands: Iterable[str]) -> tuple[str, str] | None:
+    """Which of the commands is `written` after the slash, and the words that follow it."""
+    bot = message.conversation.bot
+    for command in sorted(commands, key=len, reverse=True):
+        name = command[1:]
         rest = written[len(name) :]
         if _plain(written[: len(name)]) != _plain(name) or _GOES_ON.match(_plain(rest[:2])):
             continue
@@ -36,7 +32,7 @@ def command_in(message: Message) -> Command | None:
             if not (message.mentioned or _plain(addressee[1]) in (_plain(bot.slug), _plain(bot.name))):
                 return None
             rest = rest[addressee.end() :]
-        return Command(app, rest.strip())
+        return command, rest.strip()
     return None
 
 

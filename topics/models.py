@@ -5,13 +5,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bots.models import Bot, ReplyMode, Topic
+from topics.base import all_apps
 
 TITLE_LENGTH = 80
 
 
 def app_choices() -> list[tuple[str, str]]:
-    from topics.registry import all_apps
-
     return [(app.id, app.command) for app in all_apps()]
 
 

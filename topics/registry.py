@@ -1,4 +1,4 @@
-"""Which apps there are, and how each bot has set them."""
+"""Finding an app by its id, and checking that each has a good one."""
 
 import re
 from collections import Counter
@@ -7,34 +7,14 @@ from typing import Any
 from django.conf import settings
 from django.core import checks
 
-from bots.models import Bot
-from common import plugins
-from topics.base import App
-from topics.models import AppSetting
+from topics.base import App, all_apps
 
 _ID = re.compile(r"[\w-]{1,50}")
 _COMMAND = re.compile(r"/[\w-]{1,49}")
 
 
-def all_apps() -> list[App]:
-    return [plugins.load(path)() for path in settings.CHAT_APPS]
-
-
 def app_with_id(app_id: str) -> App | None:
     return next((app for app in all_apps() if app.id == app_id), None)
-
-
-def usable_apps(bot: Bot) -> list[App]:
-    disabled = set(bot.app_settings.filter(enabled=False).values_list("app", flat=True))
-    return [app for app in all_apps() if app.id not in disabled and app.available(bot)]
-
-
-def reply_mode_if_usable(bot: Bot, app: App) -> str | None:
-    """The bot's setting for the app, else the app's own, else the bot's. None if the bot cannot use it."""
-    setting = bot.app_settings.filter(app=app.id).first() or AppSetting()
-    if not (setting.enabled and app.available(bot)):
-        return None
-    return setting.reply_mode or app.reply_mode or bot.reply_mode
 
 
 def check_apps(**kwargs: Any) -> list[checks.Error]:

@@ -7,15 +7,14 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from bots.chat.policy import ASKED
 from bots.inbox import routing
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Message, ReplyMode, Status
 from common import plugins
 from topics import mappings
-from topics.base import Answer, App, Request, Runs, ToAgent
-from topics.commands import command_in
-from topics.registry import app_with_id, reply_mode_if_usable
+from topics.base import Answer, App, Request, Runs, ToAgent, command_in
+from topics.registry import app_with_id
+from topics.usable_apps import reply_mode_if_usable
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ class AppHandler(Handler[None]):
 
     def takes(self, message: Message) -> bool:
         if message.outcome:  # somebody acted on it as it was accepted
-            return "app" in message.outcome
+            return bool(message.app)
         return bool(command_in(message) or mappings.live_mapping(message))
 
     def glance(self, batch: Batch) -> Outcome | None:
@@ -53,8 +52,8 @@ class AppHandler(Handler[None]):
                 raise NotYet(ORDER_PAUSE_SECONDS)
 
     def commit(self, batch: Batch, reading: None) -> Outcome:
-        if "app" in batch.last.outcome:  # it ran as it was accepted
-            return Outcome(passes_on=ASKED in batch.last.outcome)
+        if batch.last.app:  # it ran as it was accepted
+            return Outcome(passes_on=bool(batch.last.wants))
         return self._dispatch(batch)
 
     def _let_others_glance(self, batch: Batch) -> Outcome | None:
@@ -90,10 +89,10 @@ class AppHandler(Handler[None]):
         if command and mode == ReplyMode.TOPIC:
             mappings.give_topic(message=message, app=app, title=f"{app.command} {command.text}")
         if app.runs is Runs.SLOWLY:
-            return Outcome(details={"app": app_id}, passes_on=True)
+            return Outcome(passes_on=True, app=app_id)
         answer = _call(app, message)
         if isinstance(answer, ToAgent):
-            return Outcome(details={"app": app_id, ASKED: True}, passes_on=True)
+            return Outcome(passes_on=True, app=app_id, wants=Message.Wants.AGENT)
         return _answer(batch, message, app_id, answer)
 
 
@@ -101,18 +100,18 @@ class SlowAppHandler(Handler[list[Answer]]):
     """In the lane of the topic or conversation, so that the sender's reports do not wait for it."""
 
     def takes(self, message: Message) -> bool:
-        return "app" in message.outcome and ASKED not in message.outcome
+        return bool(message.app and not message.wants)
 
     def waits_on_model(self, message: Message) -> bool:
         return True
 
     def read(self, batch: Batch) -> list[Answer]:
-        apps = [(app_with_id(message.outcome["app"]), message) for message in batch.messages]
-        return [_call(app, each) if app else _unavailable(each.outcome["app"], each) for app, each in apps]
+        apps = [(app_with_id(message.app), message) for message in batch.messages]
+        return [_call(app, each) if app else _unavailable(each.app, each) for app, each in apps]
 
     def commit(self, batch: Batch, reading: list[Answer]) -> Outcome:
         for message, answer in zip(batch.messages, reading, strict=True):
-            _answer(batch, message, message.outcome["app"], answer)
+            _answer(batch, message, message.app, answer)
         return Outcome(Status.REPLIED if batch.replies else Status.IGNORED)
 
 
@@ -134,7 +133,7 @@ def _answer(batch: Batch, message: Message, app_id: str, answer: Answer) -> Outc
         texts = [str(each) for each in (answer if isinstance(answer, list) else [answer]) if each]
     for text in texts:
         batch.say(text, message=message)
-    return Outcome(Status.REPLIED if texts else Status.IGNORED, {"app": app_id})
+    return Outcome(Status.REPLIED if texts else Status.IGNORED, app=app_id)
 
 
 def _unavailable(app_id: str, message: Message) -> Answer:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.utils import timezone
 
-from agents.messages import Message
+from agents.messages import ModelMessage
 from agents.models import Event, Exit, Provider
 from agents.pictures import PictureError, data_uri
 from agents.signals import Trouble, provider_trouble
@@ -41,7 +41,7 @@ def complete(provider: Provider, request: Request, *, deadline: Deadline, trace:
 
 def check_provider(provider: Provider) -> Completion:
     """One tiny call to this very provider, whatever its cap or pause. Raises ModelError."""
-    request = Request([Message("user", "Say OK.")], max_output_tokens=16)
+    request = Request([ModelMessage("user", "Say OK.")], max_output_tokens=16)
     release_connection()
     completion = _send(provider, request, Deadline(min(provider.timeout_seconds, CHECK_SECONDS)))
     health_of(provider).answered()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from agents.messages import Message, Reasoning, ToolCall
+from agents.messages import ModelMessage, Reasoning, ToolCall
 from agents.models import Provider
 from agents.text import MAX_JSON_DEPTH, nests_too_deeply, scrub_text, split_reasoning, to_json
 from agents.tokens import estimate_tokens
@@ -19,7 +19,7 @@ from .errors import ModelError
 
 @dataclass(frozen=True)
 class Request:
-    messages: Sequence[Message]
+    messages: Sequence[ModelMessage]
     tools: Sequence[dict[str, Any]] = ()
     json_object: bool = False
     max_output_tokens: int | None = None
@@ -57,7 +57,7 @@ def request_body(provider: Provider, request: Request, *, pad_reasoning: bool) -
     return storable(to_json({key: value for key, value in body.items() if value is not None})).encode()
 
 
-def _message(provider: Provider, message: Message, pad_reasoning: bool) -> dict[str, Any]:
+def _message(provider: Provider, message: ModelMessage, pad_reasoning: bool) -> dict[str, Any]:
     wire = dict(message.plain)
     if provider.vision and (uris := list(filter(None, message.data_uris.values()))):
         parts = [{"type": "image_url", "image_url": {"url": uri}} for uri in uris]

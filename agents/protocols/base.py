@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from agents.client import Completion
-from agents.messages import Message, ToolCall
+from agents.messages import ModelMessage, ToolCall
 from agents.tools import Tool
 
 
@@ -22,6 +22,6 @@ class Dialect(Protocol):
     def parse(self, completion: Completion) -> str | Sequence[ToolCall]:
         """The final answer, or the calls to make. Raises Malformed."""
 
-    def result_message(self, call: ToolCall, envelope: str) -> Message: ...
+    def result_message(self, call: ToolCall, envelope: str) -> ModelMessage: ...
 
-    def call_message(self, completion: Completion) -> Message: ...
+    def call_message(self, completion: Completion) -> ModelMessage: ...

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from agents.client import Completion
-from agents.messages import Message, ToolCall
+from agents.messages import ModelMessage, ToolCall
 from agents.tools import Tool
 
 
@@ -28,10 +28,10 @@ class Native:
     def parse(self, completion: Completion) -> str | Sequence[ToolCall]:
         return completion.tool_calls or completion.text
 
-    def call_message(self, completion: Completion) -> Message:
-        return Message(
+    def call_message(self, completion: Completion) -> ModelMessage:
+        return ModelMessage(
             "assistant", completion.text, tool_calls=completion.tool_calls, reasoning=completion.reasoning
         )
 
-    def result_message(self, call: ToolCall, envelope: str) -> Message:
-        return Message("tool", envelope, tool_call_id=call.id)
+    def result_message(self, call: ToolCall, envelope: str) -> ModelMessage:
+        return ModelMessage("tool", envelope, tool_call_id=call.id)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from agents.client import Completion
-from agents.messages import Message, ToolCall
+from agents.messages import ModelMessage, ToolCall
 from agents.text import nests_too_deeply, to_json
 from agents.tools import Tool
 
@@ -50,11 +50,11 @@ class ReAct:
         action = parse_react(completion.text, has_thought=bool(completion.thinking))
         return action if isinstance(action, str) else [action]
 
-    def call_message(self, completion: Completion) -> Message:
-        return Message("assistant", completion.text)
+    def call_message(self, completion: Completion) -> ModelMessage:
+        return ModelMessage("assistant", completion.text)
 
-    def result_message(self, call: ToolCall, envelope: str) -> Message:
-        return Message("user", f"Observation: {envelope}")
+    def result_message(self, call: ToolCall, envelope: str) -> ModelMessage:
+        return ModelMessage("user", f"Observation: {envelope}")
 
 
 def parse_react(text: str, *, has_thought: bool = False) -> str | ToolCall:

@@ -27,12 +27,9 @@ from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 
 from bots.admin.paging import LargeTableAdmin
+from common.errors import Refused
 
 F = TypeVar("F", bound=Callable[..., str])
-
-
-class Refused(Exception):
-    """Raised by a button that finds nothing to do. The user reads its text."""
 
 
 @dataclass(frozen=True)

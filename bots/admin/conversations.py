@@ -10,11 +10,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
-from bots.admin.buttons import Refused, button, copyable, link_to
+from bots.admin.buttons import button, copyable, link_to
 from bots.admin.energy import ENERGY_FIELDS, ShowsEnergy
 from bots.admin.live_conversation import Watches
+from bots.conversations import set_mode
 from bots.models import Bot, Conversation
 from bots.platforms.web import rooms
+from common.errors import Refused
 
 
 class NewRoomForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -69,7 +71,10 @@ class ConversationAdmin(ShowsEnergy, Watches):
 
     def save_model(self, request: HttpRequest, obj: Conversation, form: Any, change: bool) -> None:
         if change:
-            obj.save(update_fields=form.changed_data)  # the pipeline writes the other fields meanwhile
+            # The pipeline writes the other fields meanwhile.
+            obj.save(update_fields=set(form.changed_data) - {"mode"})
+            if "mode" in form.changed_data:
+                set_mode(conversation=obj, mode=obj.mode)
         else:
             obj.pk = rooms.open_room(bot=obj.bot, title=obj.title).pk
 

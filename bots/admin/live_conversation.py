@@ -18,6 +18,7 @@ from bots.models import Conversation, Message
 from bots.roles.limits import visible_to
 from bots.roles.sockets import StaffSocket
 from bots.templatetags.transcripts import lines_of, transcript_messages, transcript_replies
+from common.errors import Refused
 
 MOST_TICKED = 100
 
@@ -77,7 +78,7 @@ class Watches(ButtonAdmin):
         text, message = request.POST.get("text", ""), next(reversed(_ticked(request, conversation)), None)
         try:
             reply = desk.answer(conversation=conversation, text=text, by=request.user, message=message)
-        except desk.CannotAct as reason:
+        except Refused as reason:
             return JsonResponse({"error": str(reason)}, status=400)
         return JsonResponse({"reply": reply.pk})
 
@@ -88,9 +89,9 @@ class Watches(ButtonAdmin):
             raise PermissionDenied
         try:
             if not (messages := _ticked(request, conversation)):
-                raise desk.CannotAct(gettext("Tick at least one message."))
+                raise Refused(gettext("Tick at least one message."))
             return JsonResponse({"next": chosen.run(messages=messages, by=request.user)})
-        except desk.CannotAct as reason:
+        except Refused as reason:
             return JsonResponse({"error": str(reason)}, status=400)
 
     @button(_("Mute the bot"), permission="bots.change_conversation")

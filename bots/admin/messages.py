@@ -7,9 +7,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from bots.admin.buttons import RecordAdmin, Refused, badge, button
+from bots.admin.buttons import RecordAdmin, badge, button
 from bots.inbox.failures import retry_parked
 from bots.models import Message, Status
+from common.errors import Refused
 
 COLOURS = {
     Status.QUEUED: "info",

@@ -7,10 +7,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from bots.admin.buttons import RecordAdmin, Refused, badge, button
+from bots.admin.buttons import RecordAdmin, badge, button
 from bots.models import Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.outbox.replies import send_reply_again
+from common.errors import Refused
 
 COLOURS = {"pending": "info", "sending": "info", "sent": "success", "failed": "danger", "unknown": "warning"}
 

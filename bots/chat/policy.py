@@ -11,17 +11,13 @@ from bots import live
 from bots.conversations import lock_conversation
 from bots.models import Conversation, Message, Topic
 
-# Keys that an earlier handler puts in a message's outcome.
-WANTS_ANSWER = "wants_answer"  # it counts as addressed to the bot
-ASKED = "asked"  # so does this, and as part of a command it is held back by nothing
-
 
 def is_asked(message: Message) -> bool:
-    return bool(message.outcome.get(ASKED))
+    return message.wants == Message.Wants.AGENT
 
 
 def is_addressed(message: Message) -> bool:
-    return message.mentioned or is_asked(message) or bool(message.outcome.get(WANTS_ANSWER))
+    return message.mentioned or bool(message.wants)
 
 
 def is_stale(message: Message) -> bool:
@@ -50,7 +46,7 @@ def _staff_are_talking(conversation: Conversation, topic: Topic | None) -> bool:
         return False
     said = (
         Message.objects.filter(member=OuterRef("pk"), topic=topic, kind=Message.Kind.MESSAGE, mentioned=False)
-        .exclude(outcome__has_key="app")
+        .filter(app="")
         .order_by("-id")
     )
     staff = conversation.members.filter(external_id__in=bot.staff)

@@ -186,7 +186,7 @@ def _glance(handler: Handler[Any], batch: Batch) -> None:
             if outcome := handler.glance(batch):
                 routing.note_outcome(batch, outcome)
                 batch.note("glance", handler, outcome)
-                batch.last.save(update_fields=["outcome"])
+                batch.last.save(update_fields=routing.OUTCOME_FIELDS)
     except Exception:
         if transaction.get_rollback():  # the database dropped the whole transaction, and the message with it
             raise

@@ -15,7 +15,7 @@ from bots.outbox.replies import say
 
 R = TypeVar("R")
 
-LOGGED_DETAILS = ("ticket", "app", "chat")
+LOGGED_DETAILS = ("ticket", "chat")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Outcome:
     status: Status = Status.IGNORED
     details: dict[str, Any] = field(default_factory=dict)  # JSON, shown with the message's result
     passes_on: bool = False  # from the sender's lane: the conversation's handlers get the messages too
+    app: str = ""  # these two are kept on the messages, for the handlers behind
+    wants: Message.Wants | None = None
 
 
 class NotYet(Exception):
@@ -65,6 +67,7 @@ class Batch:
             handler=handler and type(handler).__name__,
             status=outcome.status,
             state=self.last.state,
+            app=outcome.app or None,
             **{name: outcome.details.get(name) for name in LOGGED_DETAILS},
         )
 

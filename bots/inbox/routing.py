@@ -11,6 +11,8 @@ from bots.lanes.leases import Due, has_work, lane_key, schedule
 from bots.models import Message, Queue, Status
 from common import plugins
 
+OUTCOME_FIELDS = ("outcome", "app", "wants")  # what `note_outcome` sets
+
 
 def sender_lane(message: Message) -> str:
     """A paste brings hours of talk at once, so its senders share a lane and are read in the order written."""
@@ -94,6 +96,7 @@ def note_outcome(batch: Batch, outcome: Outcome) -> None:
         status = earlier.get("status", Status.IGNORED)
         if outcome.status == Status.REPLIED and status in (Status.HELD, Status.DUPLICATE):
             status = Status.REPLIED
+        message.app, message.wants = outcome.app or message.app, outcome.wants or message.wants
         message.outcome = {
             **earlier,
             **outcome.details,

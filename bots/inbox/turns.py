@@ -99,7 +99,7 @@ class InboxWorker(Worker):
                 else:
                     routing.finish(message)
                 message.failures, message.error = 0, ""
-                update(message, "state", "lane", "queue", "outcome", "failures", "error")
+                update(message, "state", "lane", "queue", "failures", "error", *routing.OUTCOME_FIELDS)
             batch.note("turn", handler, outcome)
             self._release()
             live.conversation_changed(batch.conversation.pk, messages=[each.pk for each in batch.messages])

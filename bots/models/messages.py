@@ -33,6 +33,10 @@ class Message(models.Model):
         HANDLED = "handled", _("Handled")
         PARKED = "parked", _("Parked")
 
+    class Wants(models.TextChoices):
+        ANSWER = "answer"  # it counts as addressed to the bot
+        AGENT = "agent"  # so does this, and as part of a command it is held back by nothing
+
     conversation = models.ForeignKey(
         Conversation, models.CASCADE, related_name="messages", db_index=False, verbose_name=_("conversation")
     )
@@ -58,7 +62,10 @@ class Message(models.Model):
     queue = models.CharField(max_length=50, blank=True)
     failures = models.PositiveSmallIntegerField(_("failures"), default=0)
     error = models.TextField(_("last error"), blank=True)
-    outcome = models.JSONField(_("outcome"), default=dict, blank=True)
+    outcome = models.JSONField(_("outcome"), default=dict, blank=True)  # the result that the API gives
+    # What a handler in the sender's lane leaves for those behind it.
+    app = models.CharField(max_length=50, blank=True, editable=False)  # the id of the app that it is for
+    wants = models.CharField(max_length=10, choices=Wants, blank=True, editable=False)
 
     class Meta:
         verbose_name = _("message")

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from bots.conversations import set_mode
 from bots.inbox.arrival import accept
 from bots.inbox.incoming import Incoming, IncomingFile
 from bots.models import Conversation
@@ -63,15 +64,11 @@ class Past:
         """As a real site begins: the bot only listens, and nothing goes to the crew."""
         self.options = DispatchSettings.of(self.room.bot_id)
         DispatchSettings.objects.filter(pk=self.options.pk).update(target=None)
-        self._set_mode(Conversation.Mode.SHADOW)
+        set_mode(conversation=self.room, mode=Conversation.Mode.SHADOW)
 
     def _go_live(self) -> None:
         self.options.save(update_fields=["target"])
-        self._set_mode(Conversation.Mode.LIVE)
-
-    def _set_mode(self, mode: str) -> None:
-        self.room.mode = mode
-        self.room.save(update_fields=["mode"])
+        set_mode(conversation=self.room, mode=Conversation.Mode.LIVE)
 
     def report(self, *, waits_for_parts: bool = False) -> None:
         name, home = self.chance.choice(list(self.script["residents"].items()))

@@ -17,7 +17,7 @@ KEPT_IN_MEMORY = 1024 * 1024
 PATIENCE_SECONDS = 60  # for each piece of the body
 
 
-class Refused(Exception):
+class BadBody(Exception):
     pass
 
 
@@ -31,7 +31,7 @@ class BufferBodies:
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
         try:
             await self._pass_on(scope, receive, send)
-        except Refused as refusal:
+        except BadBody as refusal:
             await _answer(send, *refusal.args)
         except asyncio.CancelledError:  # uvicorn would answer 500
             await _answer(send, 503, "The server is stopping. Try again later.")
@@ -59,9 +59,9 @@ class BufferBodies:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     event = await receive()
             except TimeoutError:
-                raise Refused(408, "The request's body stopped arriving.") from None
+                raise BadBody(408, "The request's body stopped arriving.") from None
             if event["type"] == "http.disconnect":
-                raise Refused(400, "The request's body was cut off.")
+                raise BadBody(400, "The request's body was cut off.")
             body.write(event.get("body", b""))
             self._check_size(body.tell())
             if not event.get("more_body"):
@@ -69,7 +69,7 @@ class BufferBodies:
 
     def _check_size(self, size: int) -> None:
         if size > self.limit:
-            raise Refused(413, f"A request's body may have {self.limit // 2**20} MiB.")
+            raise BadBody(413, f"A request's body may have {self.limit // 2**20} MiB.")
 
 
 async def _answer(send: Send, status: int, detail: str) -> None:

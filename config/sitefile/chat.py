@@ -2,8 +2,8 @@
 
 from agents.models import Agent
 from bots.models import Bot
+from topics.base import all_apps
 from topics.models import AppSetting
-from topics.registry import all_apps
 
 from .section import Section, SiteFileError, named, save
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from agents.ask import ask_model
 from agents.erasure import erase_label
 from agents.loop import run_agent
-from agents.messages import Message, Turn
+from agents.messages import ModelMessage, Turn
 from agents.models import DailyUsage, Event, Exit, Run
 from agents.trace import json_lines
 from tests.agents.helpers import Photo, ask, change, events, kinds, png
@@ -192,7 +192,10 @@ def test_a_label_finds_only_its_own_runs(agent, model):
 def test_a_single_call_is_traced_without_an_agent_or_base64(provider, model):
     change(provider, vision=True)
     model.script('```json\n{"intent": "repair"}\n```', "nonsense")
-    messages = [Message("system", "Answer in JSON."), Message("user", "leak", [Photo("photo-1", png())])]
+    messages = [
+        ModelMessage("system", "Answer in JSON."),
+        ModelMessage("user", "leak", [Photo("photo-1", png())]),
+    ]
     options = {"messages": messages, "json_object": True, "parse_answer": json.loads, "purpose": "intake"}
     result = ask_model(provider=provider, **options)
     assert (result.value, result.run.agent) == ({"intent": "repair"}, None)

@@ -25,7 +25,7 @@ pytestmark = pytest.mark.usefixtures("without_intake")
     ],
 )
 def test_a_command_is_recognised_however_it_is_typed(bot, text):
-    assert send(configure(bot, name="Maple Desk"), text).outcome["app"] == "time"
+    assert send(configure(bot, name="Maple Desk"), text).app == "time"
 
 
 @pytest.mark.parametrize(

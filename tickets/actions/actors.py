@@ -34,4 +34,4 @@ class Actor:
         return cls(Via.CHAT, member=member, message=message)
 
 
-DESK = Actor(Via.SYSTEM)
+SYSTEM = Actor(Via.SYSTEM)

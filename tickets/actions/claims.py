@@ -5,8 +5,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bots.models.conversations import NAME_LENGTH
+from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.actions.history import Change, lock
 from tickets.actions.transitions import too_late
 from tickets.models import Ticket, TicketEvent

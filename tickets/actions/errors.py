@@ -1,10 +1,7 @@
 from django.utils.translation import gettext as _
 
+from common.errors import Refused
 from tickets.models import Ticket
-
-
-class Refused(Exception):
-    """Nothing was changed. Its text says why, in the active language."""
 
 
 class Stale(Refused):

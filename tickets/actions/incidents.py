@@ -5,9 +5,9 @@ import secrets
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from common.errors import Refused
 from tickets.actions import notices, staff_messages, transitions
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.actions.history import lock
 from tickets.models import Incident, Ticket, TicketEvent
 

@@ -9,8 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from bots import live
 from bots.conversations import lock_conversation
-from bots.desk import CannotAct, MessageAction
+from bots.desk import MessageAction
 from bots.models import Message, Status
+from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.claims import take
 from tickets.actions.contexts import drop_context
@@ -40,9 +41,9 @@ def file_messages(*, messages: list[Message], actor: Actor) -> Ticket:
     rows = conversation.messages.filter(pk__in=[each.pk for each in messages])
     messages = list(rows.select_related("member__conversation__bot").order_by("id"))
     if not messages or any(each.state == Message.State.QUEUED for each in messages):
-        raise CannotAct(gettext("The bot is still reading these messages. Try again in a moment."))
+        raise Refused(gettext("The bot is still reading these messages. Try again in a moment."))
     if earlier := Ticket.objects.filter(reporters__messages__in=messages).first():
-        raise CannotAct(gettext("One of these messages already belongs to ticket #%d.") % earlier.pk)
+        raise Refused(gettext("One of these messages already belongs to ticket #%d.") % earlier.pk)
 
     text = "\n".join(each.text for each in messages if each.text)
     fault = Site.of(conversation).builtin.fault(text, intent=Intent.REPAIR)

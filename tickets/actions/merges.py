@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.actions.history import Change, lock
 from tickets.actions.transitions import start_move, too_late
 from tickets.models import Reporter, Ticket, TicketEvent

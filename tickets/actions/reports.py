@@ -1,8 +1,8 @@
 """What reporters' messages do to a ticket. The caller holds the lock of the ticket's conversation."""
 
-from bots.models import Member
+from bots.models import Member, Message
 from tickets.actions import notices, transitions
-from tickets.actions.actors import DESK, Actor
+from tickets.actions.actors import SYSTEM, Actor
 from tickets.actions.creation import create_ticket
 from tickets.actions.history import Change
 from tickets.actions.incident_members import group_with_its_kind
@@ -56,7 +56,12 @@ def note_answer(*, ticket: Ticket, answer: str) -> None:
     ticket.save(update_fields=["answer", "updated_at"])
 
 
+def unread_key(message: Message) -> str:
+    """The key of the ticket that stands in for a parked message."""
+    return f"{message.pk}.unread"
+
+
 def drop_unread(*, ticket: Ticket) -> None:
     """Its message has been read after all, and belongs to it no more."""
     ticket.reporters.all().delete()
-    transitions.start_move(ticket, Kind.CANCELLED).record(Kind.CANCELLED, DESK)
+    transitions.start_move(ticket, Kind.CANCELLED).record(Kind.CANCELLED, SYSTEM)

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bots.models import Attachment, Message, Reply
+from common.errors import Refused
 from tickets.actions import notices
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.actions.history import Change, lock
 from tickets.models import ReplyLink, Reporter, Ticket, TicketEvent
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from bots.models import Message
 from bots.outbox.replies import say
 from tickets.actions import subjects
-from tickets.actions.actors import DESK
+from tickets.actions.actors import SYSTEM
 from tickets.actions.deadlines import approves_itself
 from tickets.actions.history import lock
 from tickets.actions.transitions import approve
@@ -67,7 +67,7 @@ def _alert(ticket: Ticket, options: DispatchSettings) -> None:
 
 def _approve(ticket: Ticket, options: DispatchSettings) -> None:
     if approves_itself(ticket, options) and not ticket.is_planned:
-        approve(ticket=ticket, actor=DESK)
+        approve(ticket=ticket, actor=SYSTEM)
 
 
 def _announce(ticket: Ticket, options: DispatchSettings) -> None:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from common.errors import Refused
 from tickets.actions import notices
-from tickets.actions.actors import DESK, Actor
-from tickets.actions.errors import Refused
+from tickets.actions.actors import SYSTEM, Actor
 from tickets.actions.history import Change, lock
 from tickets.intake.rules.places import is_complete
 from tickets.models import Ticket, TicketEvent
@@ -78,7 +78,7 @@ def approve(*, ticket: Ticket, actor: Actor, note: str = "", version: int | None
 def approve_if_urgent(*, ticket: Ticket) -> None:
     """An emergency that would approve itself does not wait for the timer."""
     if ticket.emergency and ticket.approve_at:
-        approve(ticket=ticket, actor=DESK)
+        approve(ticket=ticket, actor=SYSTEM)
 
 
 @transaction.atomic
@@ -86,7 +86,7 @@ def mark_dispatched(*, ticket: Ticket) -> None:
     """Its order has arrived. It may have been closed meanwhile, and then stays so."""
     lock(ticket)
     if can(ticket, Kind.DISPATCHED):
-        start_move(ticket, Kind.DISPATCHED).record(Kind.DISPATCHED, DESK)
+        start_move(ticket, Kind.DISPATCHED).record(Kind.DISPATCHED, SYSTEM)
 
 
 @transaction.atomic

@@ -12,8 +12,8 @@ from unfold.admin import ModelAdmin, TabularInline
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.actions.incident_members import things_out, ungroup
 from tickets.actions.incidents import approve_incident, resolve_incident, update_incident
 from tickets.actions.staff_messages import LONGEST_TEXT

@@ -8,9 +8,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
-from bots.admin.buttons import RecordAdmin, Refused, badge, button
+from bots.admin.buttons import RecordAdmin, badge, button
 from bots.admin.replies import COLOURS, UndeliveredFilter
 from bots.models.deliveries import GIVEN_UP
+from common.errors import Refused
 from tickets.actions import deliveries
 from tickets.models import Alert, Order
 

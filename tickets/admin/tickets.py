@@ -14,9 +14,10 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.admin.paging import LargeTableAdmin
+from common.errors import Refused
 from tickets.actions import transitions
 from tickets.actions.claims import take
-from tickets.actions.errors import Refused, Stale
+from tickets.actions.errors import Stale
 from tickets.actions.incident_members import ungroup
 from tickets.actions.merges import merge
 from tickets.admin.labels import views as learning

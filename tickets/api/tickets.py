@@ -15,11 +15,11 @@ from rest_framework.viewsets import GenericViewSet, ReadOnlyModelViewSet
 from bots.api.auth import visible_to
 from bots.api.fields import MomentFilter, Text, TextFilter
 from bots.models import ApiToken
+from common.errors import Refused
 from common.text import storable
 from tickets.actions import claims, transitions
 from tickets.actions.actors import Actor
 from tickets.actions.edits import set_reference
-from tickets.actions.errors import Refused
 from tickets.models import Ticket
 from tickets.orders.serializers import TicketSerializer
 

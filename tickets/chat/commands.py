@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from bots.models import Message, ReplyMode
+from common.errors import Refused
 from tickets.actions import claims, transitions
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.chat.references import ticket_and_note
 from tickets.models import DispatchSettings, Ticket
 from tickets.site.hours import end_of_quiet

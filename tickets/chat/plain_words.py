@@ -9,7 +9,7 @@ from bots.models import Message, Status
 from tickets.chat.commands import Approve, Done, Take, TicketCommand
 from tickets.chat.references import NUMBER, quoted_numbers
 from tickets.site.settings import Site
-from topics.registry import reply_mode_if_usable
+from topics.usable_apps import reply_mode_if_usable
 
 LONGEST = 500
 PHRASES: dict[type[TicketCommand], str] = {

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from bots.models import Message
-from tickets.actions.errors import Refused
+from common.errors import Refused
 from tickets.models import Ticket
 from tickets.models.replies import link_of
 

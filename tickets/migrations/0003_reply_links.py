@@ -1,4 +1,5 @@
 import re
+from typing import Any
 
 import django.db.models.deletion
 from django.db import migrations, models
@@ -7,7 +8,7 @@ SUBJECT = re.compile(r"(?:ticket|intake:(?:confirmation|amendment):\d+):(\d+)(?:
 KINDS = {None: "confirmation", "notice": "notice", "letter": "staff_message"}
 
 
-def link_replies(apps, schema_editor):
+def link_replies(apps: Any, schema_editor: Any) -> None:
     """A reply's subject used to be the only thing that named its ticket."""
     ReplyLink = apps.get_model("tickets", "ReplyLink")
     tickets = set(apps.get_model("tickets", "Ticket").objects.values_list("pk", flat=True))

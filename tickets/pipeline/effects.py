@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 
 from bots.inbox.handlers import Batch, Outcome
-from bots.models import Status
+from bots.models import Message, Status
 from tickets.intake.rules.actions import Decision, Say
 from tickets.intake.rules.actions import Outcome as Verdict
 from tickets.models import Ticket
@@ -37,7 +37,9 @@ class Effects:
     def says(self) -> list[Say]:
         return [action for each in self.decisions for action in each.actions if isinstance(action, Say)]
 
-    def outcome(self, *, passes_on: bool = False, **details: object) -> Outcome:
+    def outcome(
+        self, *, passes_on: bool = False, wants: Message.Wants | None = None, **details: object
+    ) -> Outcome:
         decision = min(reversed(self.decisions), key=lambda each: PRECEDENCE.index(each.outcome))
         return Outcome(
             Status(decision.outcome.value),
@@ -49,6 +51,7 @@ class Effects:
                 **details,
             },
             passes_on,
+            wants=wants,
         )
 
     def _number(self, key: str | None) -> int | None:

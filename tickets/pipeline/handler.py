@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Attachment, Message, Queue, Status
-from tickets.actions.reports import drop_unread
+from tickets.actions.reports import drop_unread, unread_key
 from tickets.intake.reading import Act, Intent, Reading
 from tickets.intake.rules import decide, decide_alarm
 from tickets.intake.rules.actions import Decision
@@ -100,25 +100,26 @@ class IntakeHandler(Handler[Readings]):
         readings = [less_its_chat(batch, _unless_spoken(batch, each)) for each in reading.readings]
         for each in readings:
             effects.carry_out(_decide(batch, each))
-        details: dict[str, object] = {"reader_run": reading.run} if reading.run else {}
+        details = {"reader_run": reading.run} if reading.run else {}
         voice = Voice(batch, effects.saved)
         if asked := inquiries(bot, effects.says):
             voice.held = dict.fromkeys(asked, latest_answer_time(bot))
-            details |= {"wants_answer": True, "inquiries": [effects.saved[key].pk for key in asked]}
         voice.tell(effects.says)
         pairs = list(zip(readings, effects.decisions, strict=True))
         is_chat = all(_is_for_chat(batch, *pair) for pair in pairs) or any(
             decision.outcome is Verdict.UPDATED and asks_the_agent(batch, each) for each, decision in pairs
         )
-        return effects.outcome(passes_on=is_chat or bool(asked), **details)
+        wants = Message.Wants.ANSWER if asked else None
+        return effects.outcome(passes_on=is_chat or bool(asked), wants=wants, **details)
 
 
 def _settle_retry(messages: list[Message]) -> Outcome | None:
     """A parked message is read after all. That replaces its ticket, unless staff have taken it up."""
     taken_up = None
-    for message in (each for each in messages if each.outcome.pop("unread", False)):
-        ticket = Ticket.objects.filter(pk=message.outcome.pop("ticket")).first()
+    for message in (each for each in messages if each.error):
+        ticket = Ticket.objects.filter(key=unread_key(message)).first()
         if ticket and ticket.status == Ticket.Status.INCOMPLETE:
+            message.outcome.pop("ticket", None)
             drop_unread(ticket=ticket)
         elif ticket and len(messages) == 1:
             taken_up = Outcome(Status.SAVED, {"intent": ticket.intent, "ticket": ticket.pk})

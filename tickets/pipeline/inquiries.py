@@ -15,7 +15,7 @@ from tickets.actions import subjects
 from tickets.actions.reports import note_answer
 from tickets.intake.reading import Act, Certainty, Intent, Reading
 from tickets.intake.rules import actions
-from tickets.models import Ticket
+from tickets.models import Reporter
 from tickets.site.settings import Site
 
 QUEUEING = timedelta(seconds=30)
@@ -62,11 +62,11 @@ def latest_answer_time(bot: Bot) -> datetime:
 
 def take_answer(*, batch: Batch, replies: Sequence[Reply], **signal: Any) -> None:
     """Receives `chat_finished`, inside the chat's commit."""
-    asked = {number: each.member for each in batch.messages for number in each.outcome.get("inquiries", [])}
-    if not asked:
+    if not (questions := [each for each in batch.messages if each.wants == Message.Wants.ANSWER]):
         return
-    for ticket in Ticket.objects.filter(pk__in=asked):
-        member = asked[ticket.pk]
+    askers = Reporter.objects.filter(messages__in=questions, ticket__intent=Intent.INQUIRY, ticket__answer="")
+    for asker in askers.select_related("ticket", "member__conversation").distinct():
+        ticket, member = asker.ticket, asker.member
         if replies:
             note_answer(ticket=ticket, answer="\n".join(reply.text for reply in replies))
             subjects.withdraw_confirmations(member, ticket.pk)

@@ -8,6 +8,7 @@ from bots.conversations import lock_conversation
 from bots.inbox import routing
 from bots.models import Message
 from tickets.actions.creation import create_from_messages
+from tickets.actions.reports import unread_key
 from tickets.intake.reading import Fault, Intent
 from tickets.models import Ticket
 from tickets.pipeline.handler import IntakeHandler
@@ -21,7 +22,7 @@ def hand_to_staff(*, message: Message, **signal: Any) -> None:
     was_ours = routing.in_sender_lane(message) and isinstance(routing.handler_for(message), IntakeHandler)
     if message.state != Message.State.PARKED or not was_ours or message.outcome.get("ticket"):
         return
-    fault, key = Fault(Intent.REPAIR, message.text), f"{message.pk}.unread"
+    fault, key = Fault(Intent.REPAIR, message.text), unread_key(message)
     ticket = create_from_messages(messages=[message], fault=fault, key=key, reader=Ticket.Reader.UNREAD)
-    message.outcome |= {"ticket": ticket.pk, "unread": True}
+    message.outcome |= {"ticket": ticket.pk}
     message.save(update_fields=["outcome"])

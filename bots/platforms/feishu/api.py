@@ -14,7 +14,7 @@ TOKEN_REFUSED = {99991661, 99991663, 99991664, 99991668}
 TRY_LATER = {230020, 230049, 99991400}  # the first two come as HTTP 400
 
 
-class Refused(PermanentError):
+class FeishuError(PermanentError):
     def __init__(self, reason: str, code: int) -> None:
         super().__init__(reason)
         self.code = code
@@ -74,4 +74,4 @@ def _failure(answer: http.Answer) -> DeliveryError:
     if code in TRY_LATER:
         return TemporaryError(reason, retry_after=answer.seconds("x-ogw-ratelimit-reset"))
     failure = answer.failure(reason)
-    return Refused(reason, code) if isinstance(failure, PermanentError) else failure
+    return FeishuError(reason, code) if isinstance(failure, PermanentError) else failure

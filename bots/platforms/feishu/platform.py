@@ -17,7 +17,7 @@ from bots.platforms.connections.link import Link
 from bots.platforms.credentials import Credential, api_base
 from bots.platforms.events import receive
 from bots.platforms.feishu import stream
-from bots.platforms.feishu.api import Api, Refused
+from bots.platforms.feishu.api import Api, FeishuError
 from bots.platforms.feishu.callbacks import verified_payload
 from bots.platforms.feishu.events import read_event
 from bots.platforms.feishu.identity import own_id
@@ -91,7 +91,7 @@ class Feishu(Platform):
         if answered := reply_context.quoted_id(reply):
             try:
                 return self._answer(answered, body, in_thread=reply.topic is not None)
-            except Refused as refusal:
+            except FeishuError as refusal:
                 if refusal.code not in NOTHING_TO_ANSWER:
                     raise
         chat = {"receive_id": reply.conversation.external_id}
@@ -118,7 +118,7 @@ class Feishu(Platform):
         path = f"im/v1/messages/{quote(message_id, safe='')}/reply"
         try:
             return self._post(path, body | {"reply_in_thread": in_thread})
-        except Refused as refusal:
+        except FeishuError as refusal:
             if not (in_thread and refusal.code in NO_THREADS_HERE):
                 raise
         return self._answer(message_id, body, in_thread=False)

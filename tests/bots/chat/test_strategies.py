@@ -191,7 +191,7 @@ def test_only_staff_may_have_documents_written(talker, model):
 
 class WantsAnswer(Handler):
     def commit(self, batch, reading):
-        return Outcome(details={"wants_answer": True}, passes_on=True)
+        return Outcome(passes_on=True, wants=Message.Wants.ANSWER)
 
 
 @pytest.mark.parametrize("verdict", ["answered", "silent", "failed", "no_energy", "muted", "stale"])

@@ -5,12 +5,13 @@ import pytest
 from django.db import connection, transaction
 
 from bots.models import Bot
+from common.errors import Refused
 from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send
 from tests.tickets.actions.helpers import ANN, BEN, deliver, fresh, heard, report
 from tickets.actions import transitions
 from tickets.actions.claims import release, take
 from tickets.actions.edits import edit_ticket
-from tickets.actions.errors import Refused, Stale
+from tickets.actions.errors import Stale
 from tickets.actions.history import lock
 from tickets.actions.merges import merge, unmerge
 from tickets.models import Order, Ticket

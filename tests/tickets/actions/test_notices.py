@@ -5,9 +5,9 @@ import pytest
 from django.utils import timezone
 
 from bots.models import Reply
+from common.errors import Refused
 from tests.support.pipeline import picture, send
 from tests.tickets.actions.helpers import ANN, deliver, dispatching, fresh, heard, report
-from tickets.actions.errors import Refused
 from tickets.actions.incidents import approve_incident, resolve_incident, update_incident
 from tickets.actions.staff_messages import write_to_reporters
 from tickets.actions.transitions import reject, reopen, resolve

@@ -8,7 +8,7 @@ from bots.models import Bot, Conversation, Lane, Reply, ReplyMode
 from bots.platforms.api import ApiPlatform
 from tests.support.pipeline import drain, drain_without_pauses, picture, receive, send
 from tests.tickets.pipeline.helpers import ago, configure, let_replies_settle, said, tickets
-from tickets.actions.actors import DESK
+from tickets.actions.actors import SYSTEM
 from tickets.actions.edits import edit_ticket
 from tickets.chat import own_tickets
 from tickets.intake.reader import BuiltinReader
@@ -213,7 +213,7 @@ def test_a_voice_message_without_a_transcript_goes_to_staff_only_if_it_is_for_th
 
 def test_what_staff_corrected_survives_the_reporters_next_detail(bot):
     send(bot, "3-201的灯坏了")
-    edit_ticket(actor=DESK, ticket=tickets()[0], location="3-202", category="plumbing")
+    edit_ticket(actor=SYSTEM, ticket=tickets()[0], location="3-202", category="plumbing")
     assert send(bot, photos=[picture()]).status == "UPDATED"
     (ticket,) = tickets()
     assert (ticket.location, ticket.location_source, ticket.category) == ("3-202", "staff", "plumbing")

@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from bots.conversations import set_mode
 from bots.inbox.arrival import accept
 from bots.inbox.incoming import Incoming
 from bots.models import Bot, Conversation, Message
@@ -63,7 +64,7 @@ def send_test_message(*, group: Conversation) -> Message:
 
 @transaction.atomic
 def go_live(*, bot: Bot) -> None:
-    """What was withheld meanwhile is not sent."""
-    bot.conversations.filter(mode=Mode.SHADOW).update(mode=Mode.LIVE)
+    for conversation in bot.conversations.filter(mode=Mode.SHADOW).order_by("id"):
+        set_mode(conversation=conversation, mode=Mode.LIVE)
     bot.new_conversations = Mode.LIVE
     bot.save(update_fields=["new_conversations"])

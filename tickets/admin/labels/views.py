@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from tickets.actions.errors import Refused
+from common.errors import Refused
 from tickets.admin.labels.cases import lessons_from
 from tickets.admin.labels.verdicts import instructive
 from tickets.models import Ticket

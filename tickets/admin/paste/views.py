@@ -12,10 +12,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from bots.desk import CannotAct
 from bots.models import Conversation
+from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.actions.manual_tickets import file_messages
 from tickets.admin.paste.forms import PasteForm
 from tickets.admin.paste.results import Results
@@ -79,9 +78,9 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
 def _file(request: HttpRequest, group: Conversation, numbers: list[int]) -> HttpResponse | None:
     try:
         if not (ticked := list(group.messages.filter(pk__in=numbers))):
-            raise CannotAct(_("Tick at least one message."))
+            raise Refused(_("Tick at least one message."))
         ticket = file_messages(messages=ticked, actor=Actor.of_user(request.user))
-    except CannotAct as reason:
+    except Refused as reason:
         messages.warning(request, str(reason))
         return None
     return redirect("admin:tickets_ticket_change", ticket.pk)

@@ -9,8 +9,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Refused
 from tickets.models import Ticket
 
 MOST_AT_ONCE = 200

@@ -17,7 +17,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from tickets.actions.errors import Refused
+from common.errors import Refused
 from tickets.models import Reporter, Ticket
 from tickets.models.history import Difference
 

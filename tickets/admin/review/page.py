@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from bots.models import Bot
 from bots.roles.limits import visible_to
 from bots.templatetags.transcripts import Line, lines_about
+from common.errors import Refused
 from tickets.actions import transitions
 from tickets.actions.actors import Actor
 from tickets.actions.claims import release, take
 from tickets.actions.edits import edit_ticket
-from tickets.actions.errors import Refused
 from tickets.actions.history import lock
 from tickets.actions.merges import merge, unmerge
 from tickets.actions.staff_messages import write_to_reporters

@@ -15,7 +15,7 @@ from bots.conversations import lock_conversation
 from bots.inbox.arrival import accept
 from bots.inbox.incoming import MAX_TEXT_LENGTH, OTHER_FILE, Incoming, IncomingFile
 from bots.models import Attachment, Conversation, Message
-from tickets.actions.errors import Refused
+from common.errors import Refused
 from tickets.imports.paste import groups, replies
 from tickets.imports.paste.groups import Sender
 from tickets.imports.paste.overlap import SAME_DAY, Line, Mark, overlap

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
 
-from tickets.actions.errors import Refused
+from common.errors import Refused
 from tickets.imports.transcripts.clipboard import Copied
 
 

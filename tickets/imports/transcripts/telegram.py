@@ -17,7 +17,7 @@ class Piece(BaseModel):
     text: str
 
 
-class Message(BaseModel):
+class ExportedMessage(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str = ""
@@ -78,7 +78,7 @@ def _entries(document: dict[str, Any]) -> Iterator[Entry | Problem]:
 
 def _entry(number: int, record: object, chat: str) -> Entry | Problem:
     try:
-        message = Message.model_validate(record)
+        message = ExportedMessage.model_validate(record)
     except ValidationError:
         return Problem.of(number, _("it is not a message"), json.dumps(record, ensure_ascii=False))
     if not (stamp := read_stamp(message.date_unixtime or message.date or "")):

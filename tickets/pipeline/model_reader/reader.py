@@ -64,13 +64,13 @@ class ModelReader:
             return bool(message.photos) and self.provider.vision
         return not self.builtin.is_small_talk(message.text)
 
-    def _prompt(self, state: State, messages: Sequence[Message]) -> list[prompts.Message]:
+    def _prompt(self, state: State, messages: Sequence[Message]) -> list[prompts.ModelMessage]:
         held = state.context.photos if state.context else ()
         photos = [*held, *(photo for message in messages for photo in message.photos)]
         pictures = self.pictures(photos) if photos and self.provider.vision else ()
         return [
-            prompts.Message("system", prompt.instructions(self.builtin.categories)),
-            prompts.Message("user", prompt.question(state, messages), pictures),
+            prompts.ModelMessage("system", prompt.instructions(self.builtin.categories)),
+            prompts.ModelMessage("user", prompt.question(state, messages), pictures),
         ]
 
     def _reading(self, answer: Answer, state: State, messages: Sequence[Message]) -> Reading:

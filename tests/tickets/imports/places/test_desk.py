@@ -13,7 +13,7 @@ from tests.support.pipeline import send
 from tests.support.staff import signed_in
 from tests.tickets.imports.places.helpers import ESTATE, register
 from tests.tickets.pipeline.helpers import configure, said, tickets
-from tickets.actions.actors import DESK
+from tickets.actions.actors import SYSTEM
 from tickets.actions.edits import edit_ticket
 from tickets.actions.locations import link_tickets
 from tickets.admin.review.duplicates import likely_duplicates
@@ -40,7 +40,7 @@ def test_routing_incidents_duplicates_and_the_dashboard_see_one_place(bot, admin
     assert first.incident == second.incident != other.incident
     assert likely_duplicates(first, admin_user) == [second]
 
-    edit_ticket(ticket=other, actor=DESK, location="3号楼201")
+    edit_ticket(ticket=other, actor=SYSTEM, location="3号楼201")
     assert (other.place, other.location, target_for(other)) == (first.place, "3栋201室", crew)
     assert other.incident == first.incident
     figures = admin_client.get("/admin/dashboard/").context["figures"]
@@ -60,7 +60,7 @@ def test_a_flat_that_does_not_exist_is_queried_once_and_waits_for_staff(bot, adm
     assert (message.outcome["missing"], ticket.place, ticket.approve_at) == (["location"], place("3栋"), None)
     assert "Not in the register" in admin_client.get("/admin/").text
 
-    edit_ticket(ticket=ticket, actor=DESK, location="3-202")
+    edit_ticket(ticket=ticket, actor=SYSTEM, location="3-202")
     assert ticket.approve_at
     assert "Not in the register" not in admin_client.get("/admin/").text
 
