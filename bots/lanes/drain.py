@@ -12,12 +12,13 @@ from bots.lanes.leases import LeaseLost
 from bots.lanes.outages import DATABASE_FAILURES
 from bots.lanes.renewal import renewed
 from bots.lanes.shutdown import stopping, under_way
-from bots.lanes.wakeups import take_next_myself
+from bots.lanes.wakeups import may_drain, take_next_myself
 from bots.lanes.workers import worker_for
 
 logger = logging.getLogger(__name__)
 
 BROKEN_LANE_PAUSE = timedelta(seconds=30)
+SOCKET_THREADS = 8  # conversations of one bot that can wait for its socket at once
 
 _lock = threading.Lock()
 _draining: Counter[str] = Counter()
@@ -28,7 +29,7 @@ def drain(queue: str) -> None:
     """Take turns until no lane of the queue is due. If its threads are all at work, leave it to them."""
     while _take_a_place(queue):
         try:
-            while take_turn(queue):
+            while may_drain(queue) and take_turn(queue):
                 pass
         finally:
             missed_a_call = _leave_the_place(queue)
@@ -38,7 +39,7 @@ def drain(queue: str) -> None:
 
 def _take_a_place(queue: str) -> bool:
     with _lock:
-        if _draining[queue] >= settings.LANE_THREADS.get(queue, 1):
+        if _draining[queue] >= settings.LANE_THREADS.get(queue, SOCKET_THREADS):
             _turned_away.add(queue)
             return False
         _draining[queue] += 1

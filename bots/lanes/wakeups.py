@@ -18,12 +18,16 @@ logger = logging.getLogger(__name__)
 LONGEST_COUNTDOWN = 10  # seconds; what is due later is left to the sweep
 BROKER_PAUSE = 2  # seconds without calls after one failed, so that a dead broker slows no message
 
-# The queues that only this process drains: those of its sockets, and all of an embedded site's.
+# The queues that only this process drains, as it holds their sockets.
 held_queues: dict[str, Callable[[float], None]] = {}
 
 _CELERY_QUEUES = frozenset(Queue)
 _paused_until = 0.0
 _this_thread = threading.local()
+
+
+def may_drain(queue: str) -> bool:
+    return queue in _CELERY_QUEUES or queue in held_queues
 
 
 def wake_on_commit(queue: str, at: datetime) -> None:

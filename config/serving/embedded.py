@@ -1,6 +1,5 @@
-"""The queues' threads, and Celery's worker and beat, inside the web process."""
+"""Celery's worker and beat, inside the web process."""
 
-import asyncio
 import threading
 from datetime import timedelta
 
@@ -10,17 +9,13 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
-from bots.lanes.local import LocalQueue
 from bots.lanes.sweep import recover_leases, sweep
 from config.celery import Scheduler, app
 
 
-def start_tasks(loop: asyncio.AbstractEventLoop) -> None:
+def start_tasks() -> None:
     # No other process takes leases here, so those that are left belong to one that has died.
     recover_leases(ended_before=timezone.now() + timedelta(seconds=settings.LANE_LEASE_SECONDS))
-
-    for queue, threads in settings.LANE_THREADS.items():
-        LocalQueue(queue, loop, threads=threads)
 
     # Without these two, a worker outside Celery's own command runs no task.
     app.finalize()

@@ -19,7 +19,7 @@ async def lifespan(scope: Event, receive: Receive, send: Send) -> None:
     live.use_running_loop()
     supervisor = None
     if settings.EMBEDDED:
-        await asyncio.to_thread(start_tasks, asyncio.get_running_loop())
+        await asyncio.to_thread(start_tasks)
         await database_sync_to_async(end_all_leases)()
         supervisor = asyncio.create_task(supervise())
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()

@@ -43,7 +43,8 @@ DATABASES = {"default": database}
 if EMBEDDED:
     CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"polling_interval": 0.2}  # only timed tasks pass it
+    CELERY_BROKER_TRANSPORT = "config.serving.broker:Transport"
+    CELERY_WORKER_TIMER_PRECISION = 0.05  # seconds that a call with a countdown may come late
 else:
     CHANNEL_LAYERS = {
         "default": {
