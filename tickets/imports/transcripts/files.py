@@ -11,7 +11,7 @@ from typing import IO
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from common import tables
+from common import filetypes, tables
 from common.tables import Unreadable
 from tickets.imports.transcripts import plain, qq, records, telegram, wechat, whatsapp
 from tickets.imports.transcripts.dates import Clock
@@ -20,6 +20,7 @@ from tickets.imports.transcripts.records import Record
 
 MOST_BYTES = 100 * 2**20  # of the chat itself: a zip's photos are never unpacked
 MOST_LINES = 500_000
+SNIFFED_BYTES = 8192
 SNIFFED_LINES = 200
 CHAT_IN_A_ZIP = re.compile(r"_chat\.txt|.*whatsapp.*\.txt|result\.json", re.IGNORECASE)
 JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
@@ -30,7 +31,7 @@ JSON_LINES = re.compile(r"\s*+(?=\{)(?:[^\r\n]*+\s++){0,2}?\{[^\r\n]*\}[ \t]*+[\
 def read(file: IO[bytes], clock: Clock) -> Transcript:
     """Raises `Unreadable` unless at least one line can be read."""
     data = _unpacked(file)
-    if data.startswith((tables.ZIP, tables.OLD_OFFICE)):
+    if filetypes.content_type(data) in (filetypes.ZIP, filetypes.OLD_OFFICE):
         transcript = _of_records("XLSX", records.of_rows(tables.rows(data)), clock)
     else:
         transcript = read_text(tables.decode(data), clock)
@@ -62,7 +63,7 @@ def _has_headings(top: list[str]) -> bool:
 
 
 def _unpacked(file: IO[bytes]) -> bytes:
-    is_zip = file.read(len(tables.ZIP)) == tables.ZIP
+    is_zip = filetypes.content_type(file.read(SNIFFED_BYTES)) == filetypes.ZIP
     file.seek(0)
     if not is_zip:
         return _within_limit(file.read(MOST_BYTES + 1))
