@@ -5,16 +5,14 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from functools import partial
+from typing import Protocol
 
+from common import pictures
 from common.deadlines import Deadline, release_connection
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 READ_SECONDS = 15
 LONGEST_SIDE = 1024
-MAX_PIXELS = 110_000_000
 
 
 class PictureError(Exception):
@@ -62,41 +60,25 @@ def read_picture(picture: Picture, deadline: Deadline) -> bytes:
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator["Image.Image"]:
-    from PIL import Image
-
-    formats = ["JPEG", "PNG", "GIF", "WEBP", "BMP"]
-    if content[4:8] == b"ftyp":
-        import pillow_heif
-
-        pillow_heif.register_heif_opener()
-        formats = ["HEIF", "AVIF"]
+def _decoding() -> Iterator[None]:
     try:
-        with Image.open(io.BytesIO(content), formats=formats) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise PictureError("it is too large")
-            yield image
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
+        yield
+    except pictures.TooManyPixels as error:
+        raise PictureError("it is too large") from error
+    except pictures.NotAPicture as error:
         raise PictureError("it is not a readable picture") from error
 
 
+@_decoding()
 def content_type_of(content: bytes) -> str:
-    with _opened(content) as image:
-        return f"image/{image.format}".lower().replace("mpo", "jpeg")
+    return f"image/{pictures.format_of(io.BytesIO(content)).lower()}"
 
 
+@_decoding()
 def scaled_jpeg(content: bytes) -> bytes:
     """Upright, at most LONGEST_SIDE across, and without the camera's metadata."""
-    from PIL import Image, ImageOps
-
-    with _opened(content) as original:
-        original.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        upright = ImageOps.exif_transpose(original).convert("RGBA")
-    flat = Image.new("RGB", upright.size, "white")
-    flat.paste(upright, mask=upright)
-    output = io.BytesIO()
-    flat.save(output, "JPEG", quality=85)
-    return output.getvalue()
+    write = partial(pictures.jpeg, quality=85)
+    return pictures.rewrite(io.BytesIO(content), write, pixels=LONGEST_SIDE**2, side=LONGEST_SIDE)
 
 
 def data_uri(picture: Picture, deadline: Deadline) -> str:

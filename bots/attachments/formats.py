@@ -1,49 +1,36 @@
-"""Tells what bytes really are, and turns them into what is safe to keep and to show."""
+"""Turns a file into what is safe to keep and to show."""
 
 import io
-import math
-import threading
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from django.utils.translation import gettext_noop
 
 from bots.attachments.errors import Unavailable
+from common import filetypes, pictures
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MAX_PIXELS = 64_000_000  # as decoded; a JPEG decodes at a fraction of its size
+T = TypeVar("T")
+
 KEPT_PIXELS = 16_000_000
+KEPT_BYTES = 4 * 2**20
 THUMBNAIL_PIXELS = 200_000
-LONGEST_SIDE = 65_000  # what JPEG can hold
-READABLE = ["JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF", "BMP", "TIFF"]
+JPEG_QUALITY = 88
 DRAWINGS = {"PNG", "GIF", "BMP"}
 
 NOT_A_PICTURE = gettext_noop("it is not a picture")
 TOO_MANY_PIXELS = gettext_noop("it has too many pixels")
 
-# Offset, signature, content type, extension. The first that fits counts.
-SOUNDS = [
-    (0, b"OggS", "audio/ogg", "ogg"),
-    (8, b"WAVE", "audio/wav", "wav"),
-    (0, b"fLaC", "audio/flac", "flac"),
-    (4, b"ftyp", "audio/mp4", "m4a"),
-    (0, b"\x1a\x45\xdf\xa3", "audio/webm", "webm"),
-    (0, b"#!AMR", "audio/amr", "amr"),
-    *((0, start, "audio/silk", "silk") for start in (b"#!SILK", b"\x02#!SILK")),
-    *((0, start, "audio/aac", "aac") for start in (b"\xff\xf1", b"\xff\xf9")),
-    *(
-        (0, start, "audio/mpeg", "mp3")
-        for start in (b"ID3", b"\xff\xfb", b"\xff\xfa", b"\xff\xf3", b"\xff\xf2")
-    ),
-    (0, b"\xff\xe3", "audio/mpeg", "mp3"),
-]
-UNKNOWN_TYPE = "application/octet-stream"
-UNPLAYABLE = {"audio/amr", "audio/silk", UNKNOWN_TYPE}
-
-_decoding = threading.BoundedSemaphore(2)  # a decoded photo takes a hundred times its file's memory
+SOUND_EXTENSIONS = {
+    **{f"audio/{name}": name for name in ("ogg", "wav", "flac", "webm", "amr", "silk", "aac")},
+    "audio/mp4": "m4a",
+    "audio/mpeg": "mp3",
+}
+UNPLAYABLE = {"audio/amr", "audio/silk", filetypes.UNKNOWN}
 
 
 @dataclass(frozen=True)
@@ -54,57 +41,48 @@ class Content:
 
 
 def as_voice(data: bytes) -> Content:
-    for offset, signature, content_type, extension in SOUNDS:
-        if data.startswith(signature, offset):
-            return Content(data, content_type, extension)
-    return Content(data, UNKNOWN_TYPE, "bin")
+    content_type = filetypes.content_type(data)
+    if content_type in SOUND_EXTENSIONS:
+        return Content(data, content_type, SOUND_EXTENSIONS[content_type])
+    return Content(data, filetypes.UNKNOWN, "bin")
 
 
-def as_picture(data: bytes, *, pixels: int = KEPT_PIXELS) -> Content:
+def as_picture(file: IO[bytes], *, pixels: int = KEPT_PIXELS) -> Content:
     """An upright JPEG or PNG, written anew from the pixels, so that no metadata comes along."""
-    from PIL import Image
+    return _rewrite(file, _encode, pixels)
 
-    _register_heif()
+
+def as_picture_and_thumbnail(file: IO[bytes]) -> tuple[Content, Content]:
+    def encode_both(image: "Image") -> tuple[Content, Content]:
+        return _encode(image), _encode(pictures.scaled(image, pixels=THUMBNAIL_PIXELS))
+
+    return _rewrite(file, encode_both, KEPT_PIXELS)
+
+
+def _rewrite(file: IO[bytes], write: Callable[["Image"], T], pixels: int) -> T:
     try:
-        with _decoding, Image.open(io.BytesIO(data), formats=READABLE) as original:
-            return _encode(_decode(original, pixels), lossless=original.format in DRAWINGS)
-    except Unavailable:
-        raise
-    except Image.DecompressionBombError:
+        return pictures.rewrite(file, write, pixels=pixels)
+    except pictures.TooManyPixels:
         raise Unavailable(TOO_MANY_PIXELS) from None
-    except Exception:  # decoders raise nearly anything on a broken file
+    except pictures.NotAPicture:
         raise Unavailable(NOT_A_PICTURE) from None
 
 
-@cache
-def _register_heif() -> None:
-    import pillow_heif
-
-    pillow_heif.register_heif_opener()
-
-
-def _decode(image: "Image", pixels: int) -> "Image":
-    from PIL import ImageOps
-
-    scale = min(1, math.sqrt(pixels / (image.width * image.height)), LONGEST_SIDE / max(image.size))
-    size = (max(1, int(image.width * scale)), max(1, int(image.height * scale)))
-    image.draft(None, size)
-    if image.width * image.height > MAX_PIXELS:
-        raise Unavailable(TOO_MANY_PIXELS)
-    ImageOps.exif_transpose(image, in_place=True)
-    profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA") else None
-    if image.mode.startswith("I;16"):
-        image = image.convert("I").point(lambda level: level / 256)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    image.thumbnail((max(size), max(size)))
-    image.info = {"icc_profile": profile}
-    return image
+def _encode(image: "Image") -> Content:
+    """Within KEPT_BYTES. To fit, it gives up being lossless first, and then pixels."""
+    if image.info["format"] in DRAWINGS or image.mode == "RGBA":
+        with suppress(OverflowError):
+            image.save(output := _Capped(), "PNG", compress_level=3)
+            return Content(output.getvalue(), "image/png", "png")
+    while len(data := pictures.jpeg(image, quality=JPEG_QUALITY)) > KEPT_BYTES:
+        image = pictures.scaled(image, pixels=int(image.width * image.height * 0.8 * KEPT_BYTES / len(data)))
+    return Content(data, "image/jpeg", "jpg")
 
 
-def _encode(image: "Image", *, lossless: bool) -> Content:
-    output = io.BytesIO()
-    if lossless or image.mode == "RGBA":
-        image.save(output, "PNG", compress_level=3)
-        return Content(output.getvalue(), "image/png", "png")
-    image.save(output, "JPEG", quality=88, icc_profile=image.info["icc_profile"])
-    return Content(output.getvalue(), "image/jpeg", "jpg")
+class _Capped(io.BytesIO):
+    """Stops an encoder as soon as it has written too much."""
+
+    def write(self, data: Any, /) -> int:
+        if self.tell() + len(data) > KEPT_BYTES:
+            raise OverflowError
+        return super().write(data)

@@ -1,3 +1,4 @@
+import io
 from dataclasses import dataclass
 
 from agents.pictures import PictureError
@@ -31,7 +32,7 @@ class AttachmentPicture:
         bot = attachment.message.conversation.bot
         release_connection()
         try:
-            content = as_picture(original_bytes(attachment, bot=bot, seconds=timeout))
+            content = as_picture(io.BytesIO(original_bytes(attachment, bot=bot, seconds=timeout)))
         except Unavailable as reason:
             raise PictureError(str(reason)) from None
         attachment.content_type = content.content_type

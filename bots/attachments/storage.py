@@ -5,17 +5,18 @@ import logging
 import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from django.core.files.base import ContentFile
 from django.db import connections, transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from bots import live
+from bots.attachments import files
 from bots.attachments.download import MAX_BYTES, TOO_LARGE, Unavailable
-from bots.attachments.formats import as_picture, as_voice
+from bots.attachments.formats import as_picture_and_thumbnail, as_voice
 from bots.attachments.network import time_limit
 from bots.carriers import carrier_of
 from bots.models import Attachment, Bot, Message
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 AT_ONCE = 20
 TURN_SECONDS = 60
+WAITING_IN_MEMORY = 256 * 1024  # bytes
 LINK = re.compile(r"\S+://\S+")
 
 
@@ -85,16 +87,22 @@ def _settle(attachment: Attachment, bot: Bot, deadline: Deadline) -> Attachment:
 def _write_file(attachment: Attachment, bot: Bot, deadline: Deadline) -> None:
     if attachment.kind == Attachment.Kind.OTHER:
         raise Unavailable(gettext_noop("only photos and voice messages are kept"))
-    data = original_bytes(attachment, bot=bot, seconds=deadline.remaining)
-    content = as_voice(data) if attachment.kind == Attachment.Kind.VOICE else as_picture(data)
-    file, name = attachment.file, f"{secrets.token_hex(16)}.{content.extension}"
+    with SpooledTemporaryFile(WAITING_IN_MEMORY) as original:  # photos queue for the decoder
+        original.write(original_bytes(attachment, bot=bot, seconds=deadline.remaining))
+        original.seek(0)
+        attachment.upload, attachment.digest = None, hashlib.file_digest(original, "sha256").hexdigest()
+        original.seek(0)
+        if attachment.kind == Attachment.Kind.VOICE:
+            content = as_voice(original.read())
+        else:
+            content, thumbnail = as_picture_and_thumbnail(original)
+            files.write(attachment.thumbnail, thumbnail)
     try:
-        file.save(name, ContentFile(content.data), save=False)
-    except OSError:
-        file.storage.delete(file.field.generate_filename(attachment, name))  # what was written of it
+        files.write(attachment.file, content)
+    except Exception:
+        attachment.thumbnail.delete(save=False)
         raise
     attachment.state, attachment.content_type = Attachment.State.STORED, content.content_type
-    attachment.digest = hashlib.sha256(data).hexdigest()
 
 
 def _give_up(attachment: Attachment, reason: str) -> None:
@@ -102,13 +110,14 @@ def _give_up(attachment: Attachment, reason: str) -> None:
     attachment.error = storable(LINK.sub("…", reason))[:255]
     # With neither bytes nor a source, nothing says that it is the same as another.
     identity = attachment.upload or (attachment.source or secrets.token_hex()).encode()
-    attachment.digest = hashlib.sha256(identity).hexdigest()
+    attachment.digest = attachment.digest or hashlib.sha256(identity).hexdigest()
 
 
 def _record(attachment: Attachment) -> None:
     ours = Attachment.objects.filter(pk=attachment.pk, state=Attachment.State.PENDING).update(
         state=attachment.state,
         file=attachment.file.name or "",
+        thumbnail=attachment.thumbnail.name or "",
         content_type=attachment.content_type,
         digest=attachment.digest,
         error=attachment.error,
@@ -116,10 +125,10 @@ def _record(attachment: Attachment) -> None:
         source=None,
     )
     if not ours:  # another worker was faster, or the message was erased meanwhile
-        attachment.file.delete(save=False)
+        files.delete_files(attachment)
 
 
 @receiver(post_delete, sender=Attachment)
 def _delete_file(instance: Attachment, **_: Any) -> None:
     if instance.file:
-        transaction.on_commit(lambda: instance.file.delete(save=False), robust=True)
+        transaction.on_commit(lambda: files.delete_files(instance), robust=True)

@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 from pathlib import PurePath
 
 from django.core.exceptions import PermissionDenied
@@ -7,12 +8,14 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from bots.attachments import links
-from bots.attachments.formats import THUMBNAIL_PIXELS, UNPLAYABLE, Content, as_picture
+from bots.attachments import files, links
+from bots.attachments.errors import Unavailable
+from bots.attachments.formats import UNPLAYABLE, Content
 from bots.models import Attachment
 from bots.roles.limits import visible_to
 from common.deadlines import release_connection
 
+PICTURE_TYPES = {"png": "image/png", "jpg": "image/jpeg"}
 RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})")
 
 
@@ -29,8 +32,15 @@ def attachment_file(request: HttpRequest, pk: int) -> HttpResponse:
 
 def file_response(request: HttpRequest, attachment: Attachment) -> HttpResponse:
     """For a view that has checked who asks."""
+    small = request.GET.get("size") == "thumbnail" and attachment.kind == Attachment.Kind.PHOTO
     release_connection()
-    content = _content(attachment, small=request.GET.get("size") == "thumbnail")
+    try:
+        if small and not attachment.thumbnail:
+            with suppress(OSError, Unavailable):  # without one, the photo itself is served
+                files.add_thumbnail(attachment)
+        content = _content(attachment, small=small)
+    except FileNotFoundError:
+        raise Http404 from None
 
     response = _ranged(content, request.headers.get("Range", ""))
     disposition = content_disposition_header(
@@ -44,15 +54,11 @@ def file_response(request: HttpRequest, attachment: Attachment) -> HttpResponse:
 
 
 def _content(attachment: Attachment, *, small: bool) -> Content:
-    try:
-        with attachment.file.open("rb") as file:
-            data = file.read()
-    except FileNotFoundError:
-        raise Http404 from None
-    if small and attachment.kind == Attachment.Kind.PHOTO:
-        # Made each time, so that an attachment stays one file to back up and to erase.
-        return as_picture(data, pixels=THUMBNAIL_PIXELS)
-    return Content(data, attachment.content_type, PurePath(attachment.file.name or "").suffix[1:])
+    file = attachment.thumbnail if small and attachment.thumbnail else attachment.file
+    with file.storage.open(file.name or "") as stored:
+        data = stored.read()
+    extension = PurePath(file.name or "").suffix[1:]
+    return Content(data, PICTURE_TYPES.get(extension, attachment.content_type), extension)
 
 
 def _ranged(content: Content, header: str) -> HttpResponse:

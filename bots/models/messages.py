@@ -112,6 +112,7 @@ class Attachment(models.Model):
     # ...or the bytes as they came, kept here so that they are as durable as their message.
     upload = models.BinaryField(null=True)
     file = models.FileField(upload_to="attachments/%Y/%m/", blank=True)
+    thumbnail = models.FileField(upload_to="attachments/%Y/%m/", blank=True, db_default="")
     content_type = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, blank=True)
     error = models.CharField(_("why it is unavailable"), max_length=255, blank=True)

@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_noop
 
+from bots.attachments.files import delete_files
 from bots.models import Attachment, Message, Reply
 
 UNHANDLED = [Message.State.QUEUED, Message.State.PARKED]
@@ -31,11 +32,12 @@ def stored_files(*, before: datetime) -> QuerySet[Attachment]:
 
 def discard_files(attachments: QuerySet[Attachment]) -> None:
     """The row stays, so that the message still shows that it had one."""
-    for attachment in attachments.only("file"):
-        attachment.file.delete(save=False)
+    for attachment in attachments.only("file", "thumbnail"):
+        delete_files(attachment)
     attachments.update(
         state=Attachment.State.UNAVAILABLE,
         file="",
+        thumbnail="",
         digest="",
         error=gettext_noop("it was deleted after its time"),
     )

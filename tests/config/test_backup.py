@@ -81,7 +81,7 @@ def test_a_site_that_is_taking_messages_is_backed_up_whole(database, tmp_path_fa
         copy.run("restore", site.folder / "site.backup")
         rows = stored_rows(database_of(copy))
         assert set(before) <= {ticket["id"] for ticket in rows["tickets_ticket"]}
-        named = {row["file"] for row in rows["bots_attachment"] if row["file"]}
+        named = {row[each] for row in rows["bots_attachment"] for each in ("file", "thumbnail")} - {""}
         assert len(named) >= len(rows["tickets_ticket"])
         assert stored_files(copy) == {name: stored_files(site)[name] for name in named}
         assert len(rows["bots_message"]) == len(rows["bots_conversation"]) == len(rows["bots_attachment"])

@@ -1,5 +1,6 @@
 import hashlib
 import io
+import random
 import threading
 
 import pillow_heif
@@ -8,13 +9,16 @@ from django.contrib.auth.models import User
 from PIL import ExifTags, Image
 
 from agents.pictures import PictureError
-from bots.attachments import formats
+from bots.attachments import files, formats
 from bots.attachments.download import Unavailable
 from bots.attachments.links import signed_url
 from bots.attachments.pictures import AttachmentPicture
 from bots.attachments.storage import store_pending
 from bots.inbox.incoming import IncomingFile
+from bots.models import Attachment
 from bots.platforms.api import ApiPlatform
+from bots.privacy.expiry import discard_files
+from common import pictures
 from tests.support.pipeline import picture, receive, send
 from tests.support.staff import signed_in
 
@@ -85,11 +89,48 @@ def test_twenty_links_are_waited_for_together(bot, photo_host):
     assert message.attachments.filter(state="stored").count() == 20
 
 
-def test_a_file_goes_with_its_message(bot):
+@pytest.mark.parametrize(
+    "erase", [lambda photo: photo.message.delete(), lambda _: discard_files(Attachment.objects.all())]
+)
+def test_a_file_and_its_thumbnail_go_with_their_message_or_their_time(bot, erase):
     photo = stored(bot, data=picture())
-    assert photo.file.storage.exists(photo.file.name)
-    photo.message.delete()
-    assert not photo.file.storage.exists(photo.file.name)
+    names = [photo.file.name, photo.thumbnail.name]
+    assert all(map(photo.file.storage.exists, names))
+    erase(photo)
+    assert not any(map(photo.file.storage.exists, names))
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("PNG", "RGB"), ("WEBP", "RGBA"), ("JPEG", "RGB")])
+def test_what_is_stored_has_a_cap_however_badly_it_compresses(bot, monkeypatch, kind, mode):
+    monkeypatch.setattr(formats, "KEPT_BYTES", 50_000)
+    file = io.BytesIO()
+    Image.frombytes(mode, (400, 300), random.Random(0).randbytes(480_000)).save(file, kind)
+    photo = stored(bot, data=file.getvalue())
+    assert 20_000 < photo.file.size <= 50_000
+    assert Image.open(photo.file).get_format_mimetype() == photo.content_type
+
+
+def size_of_thumbnail(client, photo):
+    response = client.get(signed_url(photo) + "&size=thumbnail")
+    image = Image.open(io.BytesIO(response.content))
+    assert image.get_format_mimetype() == response["content-type"]
+    return image.size
+
+
+def test_a_page_that_fetches_a_thumbnail_decodes_nothing(bot, client, monkeypatch):
+    photo = stored(bot, data=picture(size=(1000, 800), kind="JPEG"))
+    monkeypatch.delattr(pictures, "rewrite")
+    assert size_of_thumbnail(client, photo) == (500, 400)
+
+
+def test_an_older_photo_gets_its_thumbnail_once_and_no_other_request_waits_for_it(bot, client, monkeypatch):
+    photo = stored(bot, data=picture(size=(1000, 800)))
+    photo.thumbnail.delete()
+    with files._making_a_thumbnail:
+        assert size_of_thumbnail(client, photo) == (1000, 800)
+    assert size_of_thumbnail(client, photo) == (500, 400)
+    monkeypatch.delattr(pictures, "rewrite")
+    assert size_of_thumbnail(client, photo) == (500, 400)
 
 
 def test_storing_again_changes_nothing(bot):
@@ -99,7 +140,7 @@ def test_storing_again_changes_nothing(bot):
 
 
 @pytest.mark.parametrize(
-    ("data", "served_as"), [(b"OggS...", "audio/ogg"), (b"<html>", formats.UNKNOWN_TYPE)]
+    ("data", "served_as"), [(b"OggS...", "audio/ogg"), (b"<html>", "application/octet-stream")]
 )
 def test_voice_is_served_as_it_came_under_a_harmless_type(bot, client, data, served_as):
     url = signed_url(stored(bot, data=data, kind="voice"))

@@ -1,3 +1,4 @@
+import io
 import re
 from contextlib import suppress
 from datetime import datetime
@@ -41,7 +42,7 @@ class Photos(forms.Field):
         try:
             if len(data) > MAX_BYTES:
                 raise Unavailable(TOO_LARGE)
-            as_picture(data, pixels=THUMBNAIL_PIXELS)
+            as_picture(io.BytesIO(data), pixels=THUMBNAIL_PIXELS)
         except Unavailable as reason:
             text = gettext("“%(name)s” cannot be used: %(reason)s.")
             raise forms.ValidationError(text % {"name": file.name, "reason": gettext(str(reason))}) from None
