@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile
 
-.PHONY: demo test bench chaos fuzz lint train translations constraints
+.PHONY: demo test test-all bench chaos fuzz lint train translations constraints
 
 demo: .venv/installed
 	GROUPDESK_DATA_DIR=.demo $(BIN)/groupdesk demo $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: .venv/installed-test
+	$(PYTEST) $(ARGS)
 
 bench: .venv/installed-test
 	$(BIN)/python -m tests.bench $(ARGS)

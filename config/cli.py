@@ -14,6 +14,7 @@ from filelock import Timeout
 from platformdirs import user_data_path
 
 from config.backup.versions import check_database, is_behind, migration_lock, refuse_newer_data
+from config.broker import load_broker
 
 NEED_NO_TABLES = {
     "check",
@@ -28,6 +29,7 @@ NEED_NO_TABLES = {
 }
 TAKE_THE_TABLES_AS_THEY_ARE = {"backup", "migrate", "restore"}
 CHECK_THE_DATABASE_THEMSELVES = {"doctor", "worker"}
+NEED_THE_BROKER = {"beat", "connect", "serve", "worker"}
 
 
 def main() -> None:
@@ -41,6 +43,8 @@ def main() -> None:
     try:
         with hold_the_key():
             django.setup()
+            if command in NEED_THE_BROKER:
+                load_broker()
             if connection.vendor == "sqlite":
                 migrate_data_folder()
             elif command not in CHECK_THE_DATABASE_THEMSELVES:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -25,6 +26,7 @@ from bots.platforms.base import platform_of
 from bots.platforms.health import State, health_of
 from common.deadlines import Deadline
 from config.backup.versions import data_version, is_behind, unknown_migrations
+from config.broker import load_broker
 from tickets.admin.setup_warnings import setup_warnings
 
 SECONDS = 5
@@ -90,6 +92,10 @@ def _storage() -> Finding:
 def _broker() -> Finding:
     if settings.EMBEDDED:
         return Finding(Verdict.OK, _("Broker"), _("inside `groupdesk serve`"))
+    try:
+        load_broker()
+    except CommandError as error:
+        return Finding(Verdict.FAILED, _("Broker"), str(error))
     import redis
 
     try:
@@ -97,7 +103,7 @@ def _broker() -> Finding:
             settings.REDIS_URL, socket_connect_timeout=SECONDS, socket_timeout=SECONDS
         ) as client:
             client.ping()
-    except (redis.RedisError, ValueError) as error:
+    except redis.RedisError as error:
         mend = _("Start Redis, and check REDIS_URL. Messages are kept meanwhile, but not answered.")
         return Finding(Verdict.FAILED, _("Broker"), str(error), mend)
     return Finding(Verdict.OK, _("Broker"), "Redis")

@@ -6,7 +6,8 @@ import re
 import httpx
 import pytest
 
-from tests.support.pipeline import picture
+from tests.fakes.platforms.wecom import WeCom
+from tests.support.pipeline import eventually, picture
 from tests.support.site import Site
 
 
@@ -14,7 +15,10 @@ def photo(shade):
     return "data:image/png;base64," + base64.b64encode(picture(shade)).decode()
 
 
-def test_three_senders_fragments_in_one_group_become_three_tickets(site):
+@pytest.mark.parametrize("way", ["site", pytest.param("scaled_site", marks=pytest.mark.slow)])
+def test_three_senders_fragments_in_one_group_become_three_tickets(request, way):
+    site = request.getfixturevalue(way)
+
     def say(sender, content, **more):
         body = {"groupId": "g", "senderUserId": sender, "content": content, **more}
         return site.api.post("bots/desk/messages/?wait=60", json=body).json()
@@ -34,6 +38,24 @@ def test_three_senders_fragments_in_one_group_become_three_tickets(site):
         (["b"], "3-201", 2),
         (["c"], "3-301", 0),
     ]
+
+
+@pytest.mark.slow
+def test_scaled_out_a_report_passes_through_every_process(scaled_site):
+    site = scaled_site
+    with WeCom() as chat:
+        bot = {"platform": "wecom", "credentials": chat.credentials(), "behavior": {"settle_seconds": 0}}
+        site.apply(bots={"wecom": bot})
+        site.start("connect")
+        eventually(lambda: chat.is_connected, seconds=120)
+        group = chat.new_group()
+        chat.say(group, "3-201的灯坏了", mention=True)
+        answer = eventually(lambda: chat.posts_in(group), seconds=120)[0]
+        (ticket,) = site.rows("tickets", bot="wecom")
+        assert f"#{ticket['id']}" in answer.text
+        site.run("doctor", "--wait=60")  # which hears from a worker and from beat
+    assert {process.poll() for process in site.processes} == {None}
+    assert "Traceback" not in site.log
 
 
 @pytest.fixture(scope="module")
