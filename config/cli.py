@@ -30,6 +30,7 @@ NEED_NO_TABLES = {
 TAKE_THE_TABLES_AS_THEY_ARE = {"backup", "migrate", "restore"}
 CHECK_THE_DATABASE_THEMSELVES = {"doctor", "worker"}
 NEED_THE_BROKER = {"beat", "connect", "serve", "worker"}
+CHECK_THE_KEY_THEMSELVES = {"doctor", "forget_secrets", "worker"}
 
 
 def main() -> None:
@@ -49,6 +50,8 @@ def main() -> None:
                 migrate_data_folder()
             elif command not in CHECK_THE_DATABASE_THEMSELVES:
                 check_database()
+            if command not in CHECK_THE_KEY_THEMSELVES:
+                check_the_key()
             execute_from_command_line()
     except CommandError as error:
         sys.exit(f"CommandError: {error}")
@@ -67,6 +70,12 @@ def hold_the_key() -> AbstractContextManager[Any]:
         return nullcontext() if key_is_given() else key_lock().acquire_read(blocking=False)
     except Timeout:
         raise CommandError("This site is being restored. Try again when that has finished.") from None
+
+
+def check_the_key() -> None:
+    from config.secret_key import refuse_another_key  # which needs the models
+
+    refuse_another_key()
 
 
 def migrate_data_folder() -> None:

@@ -27,6 +27,7 @@ from bots.platforms.health import State, health_of
 from common.deadlines import Deadline
 from config.backup.versions import data_version, is_behind, unknown_migrations
 from config.broker import load_broker
+from config.secret_key import how_to_mend, key_trouble
 from tickets.admin.setup_warnings import setup_warnings
 
 SECONDS = 5
@@ -53,6 +54,9 @@ def examine(*, patience: float) -> Iterator[Finding]:
     yield (broker := _broker())
     if database.verdict is Verdict.FAILED:
         return
+    yield (key := _secret_key())
+    if key.verdict is Verdict.FAILED:
+        return
     if broker.verdict is Verdict.OK:
         yield from _workers(patience)
     yield from map(_provider, Provider.objects.all())
@@ -78,6 +82,12 @@ def _database() -> Finding:
             Verdict.FAILED, part, _("Its tables are not up to date."), _("Run `groupdesk migrate`.")
         )
     return Finding(Verdict.OK, part, connection.display_name)
+
+
+def _secret_key() -> Finding:
+    if trouble := key_trouble():
+        return Finding(Verdict.FAILED, _("Secret key"), trouble, how_to_mend())
+    return Finding(Verdict.OK, _("Secret key"), _("It opens every stored secret."))
 
 
 def _storage() -> Finding:

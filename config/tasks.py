@@ -6,6 +6,7 @@ from django.core.management import CommandError
 
 from config import retention
 from config.backup.versions import check_database
+from config.secret_key import refuse_another_key
 
 
 @shared_task
@@ -14,9 +15,10 @@ def apply_retention() -> None:
 
 
 @signals.celeryd_after_setup.connect
-def refuse_to_work_on_newer_data(**_: Any) -> None:
+def refuse_newer_data_or_another_key(**_: Any) -> None:
     """Here, so that it holds for a plain `celery` too, which would only log an exception."""
     try:
         check_database()
+        refuse_another_key()
     except CommandError as error:
         sys.exit(f"CommandError: {error}")

@@ -2,9 +2,9 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
-from encrypted_fields.fields import EncryptedJSONField
 
 from agents.validators import validate_document_name, validate_headers, validate_http_url, validate_strings
+from common.encrypted import EncryptedJSONField
 
 from .providers import Provider
 

@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
-from encrypted_fields.fields import EncryptedTextField
 
 from agents.validators import validate_extra_body, validate_header_value, validate_http_url
+from common.encrypted import EncryptedTextField
 
 PRICE: dict[str, Any] = {"max_digits": 12, "decimal_places": 4, "validators": [MinValueValidator(0)]}
 

@@ -4,9 +4,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
-from encrypted_fields.fields import EncryptedJSONField
 
 from common import plugins
+from common.encrypted import EncryptedJSONField
 
 MOST_ENERGY = 1_000_000
 DAY_SECONDS = 86_400

@@ -2,7 +2,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
-from encrypted_fields.fields import EncryptedTextField
+
+from common.encrypted import ShortLivedSecretField
 
 from .conversations import ID_LENGTH, Conversation, Member, Topic
 
@@ -53,7 +54,7 @@ class Message(models.Model):
     revises = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="revisions")
     external_id = models.CharField(max_length=ID_LENGTH, blank=True)
     delivery_key = models.CharField(max_length=ID_LENGTH, null=True, blank=True)  # noqa: DJ001
-    return_address = EncryptedTextField(null=True, blank=True, editable=False)  # it can hold a token
+    return_address = ShortLivedSecretField(null=True, blank=True, editable=False)  # it can hold a token
     sent_at = models.DateTimeField(_("sent"), default=timezone.now)
     received_at = models.DateTimeField(_("received"), default=timezone.now)
 
@@ -108,7 +109,7 @@ class Attachment(models.Model):
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.PHOTO)
     state = models.CharField(_("state"), max_length=12, choices=State, default=State.PENDING)
     # Until it is stored, it is one of these: a link or platform reference, which may hold a token...
-    source = EncryptedTextField(null=True, blank=True)
+    source = ShortLivedSecretField(null=True, blank=True)
     # ...or the bytes as they came, kept here so that they are as durable as their message.
     upload = models.BinaryField(null=True)
     file = models.FileField(upload_to="attachments/%Y/%m/", blank=True)

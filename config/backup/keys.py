@@ -11,7 +11,15 @@ from encrypted_fields.fields import EncryptedFieldMixin, EncryptedTextField
 from filelock import Timeout
 
 from config.backup.tables import Table
-from config.settings.environment import KEY_FILE, key_is_given, key_lock, store_secret_key
+from config.secret_key import how_to_mend, key_is_missing
+from config.settings.environment import (
+    KEY_FILE,
+    NEW_KEY,
+    key_is_given,
+    key_lock,
+    store_secret_key,
+    stored_key,
+)
 
 FERNET_TOKEN = re.compile(r"gAAAAA[\w=-]+")
 ROWS_TRIED = 20  # of each encrypted column
@@ -19,6 +27,8 @@ ROWS_TRIED = 20  # of each encrypted column
 
 def refuse_wrong_key(tables: list[Table]) -> None:
     """Run with another folder or environment than the server's, a backup would quietly hold a useless key."""
+    if key_is_missing():
+        raise CommandError(f"This site's secret key is missing: {KEY_FILE}. {how_to_mend()}")
     field = EncryptedTextField()
     opened = [field.to_python(token) != token for token in _some_tokens(tables)]
     if opened and not any(opened):
@@ -44,7 +54,7 @@ def adopted(key: str) -> Iterator[None]:
     if key == generated:
         yield
         return
-    if key_is_given() or not KEY_FILE.exists() or KEY_FILE.read_text().strip() != generated:
+    if key_is_given() or generated not in (stored_key(), NEW_KEY):
         raise CommandError(
             "This site is given another secret key than the backup's, and could not read its credentials. "
             "Unset GROUPDESK_SECRET_KEY, or set it to what `unzip -p FILE secret_key` prints."

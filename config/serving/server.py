@@ -8,11 +8,14 @@ from typing import NoReturn
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
+from filelock import FileLock, Timeout
 
 from bots.lanes.shutdown import stop_turns
 
 SHUTDOWN_SECONDS = 3  # for requests that are still being answered
 MAX_FRAME_BYTES = 16 * 1024 * 1024
+
+_only_server = FileLock(settings.DATA_DIR / "serve.lock")
 
 
 class Server(uvicorn.Server):
@@ -29,6 +32,8 @@ def add_address_arguments(parser: CommandParser) -> None:
 
 def listen(host: str, port: int) -> socket.socket:
     """Bind before anything starts, so that a second server never disturbs the first one's work."""
+    if settings.EMBEDDED:
+        _hold_the_data_folder()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -37,6 +42,17 @@ def listen(host: str, port: int) -> socket.socket:
     if not settings.PUBLIC_URL_IS_GIVEN:
         _adopt_address(*listener.getsockname()[:2])
     return listener
+
+
+def _hold_the_data_folder() -> None:
+    """An embedded server takes over every lease as it starts. The system lets go of this when it ends."""
+    try:
+        _only_server.acquire(blocking=False)
+    except Timeout:
+        raise CommandError(
+            f"Another groupdesk is already serving {settings.DATA_DIR}. Stop it first, "
+            "or give this one a folder of its own in GROUPDESK_DATA_DIR."
+        ) from None
 
 
 def _adopt_address(host: str, port: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .environment import DATA_DIR, env
+from .environment import SQLITE_FILE, env
 
 DATABASE_URL: str = env.str("DATABASE_URL", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
@@ -28,7 +28,7 @@ if DATABASE_URL:
 else:
     database = {
         "ENGINE": "config.sqlite",
-        "NAME": DATA_DIR / "groupdesk.sqlite3",
+        "NAME": SQLITE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "timeout": 20,

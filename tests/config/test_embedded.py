@@ -1,6 +1,7 @@
 """`serve` as one real process."""
 
 import json
+import shutil
 import signal
 import socket
 import stat
@@ -12,7 +13,7 @@ import pytest
 from config.serving.threads import THREADS
 from tests.fakes.photos import running_host
 from tests.support.pipeline import eventually, picture
-from tests.support.site import Site
+from tests.support.site import Site, first_data_folder, free_port
 
 
 def test_it_is_safe_by_default(site):
@@ -43,8 +44,16 @@ def test_a_command_that_cannot_work_says_why(site, command, cause):
     assert cause in done.stderr
 
 
-def test_a_second_server_on_the_same_port_says_so(site):
-    assert "Choose another --port" in site.run("serve", "--port", str(site.port), check=False).stderr
+def test_another_sites_server_on_the_same_port_says_so(site, tmp_path):
+    shutil.copytree(first_data_folder()[0], tmp_path / "data")
+    with Site(tmp_path) as other:
+        assert "Choose another --port" in other.run("serve", "--port", str(site.port), check=False).stderr
+
+
+def test_a_second_server_on_the_same_data_folder_is_refused_and_other_commands_are_not(site):
+    assert site.start("serve", "--port", str(free_port())).wait(60) == 1
+    assert f"already serving {site.folder / 'data'}" in site.log
+    assert site.run("token", "beside").stdout
 
 
 def test_a_wait_that_runs_out_answers_queued(site):

@@ -4,11 +4,11 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
-from encrypted_fields.fields import EncryptedJSONField, EncryptedTextField
 
 from agents.validators import validate_headers, validate_http_url
 from bots.models import Conversation
 from common import plugins
+from common.encrypted import EncryptedJSONField, EncryptedTextField
 
 from .settings import ConversationSettings
 
