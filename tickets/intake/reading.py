@@ -93,6 +93,7 @@ class Fault:
     photos: tuple[str, ...] = ()  # those of a context that came with this fault; empty on a ticket
     title: str = ""  # what is wrong, in a few words that the group may be told
     hazard: Hazard | None = None  # what kind of emergency it is, where that is known
+    same_as: str = ""  # the key of the ticket whose trouble this is too, in another flat: "mine too"
 
 
 class Act(StrEnum):

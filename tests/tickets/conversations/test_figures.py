@@ -34,6 +34,6 @@ def test_the_figures_do_not_drop(name):
     groups = score(read_cases(Path(__file__).with_name(f"{name}.jsonl"))).groups
 
     dropped = {
-        group: groups[group].right for group, least in FIGURES[name].items() if groups[group].right < least
+        group: groups[group].count for group, least in FIGURES[name].items() if groups[group].count < least
     }
     assert not dropped, f"see `groupdesk evaluate tests/tickets/conversations/{name}.jsonl`"

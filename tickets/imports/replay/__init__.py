@@ -1,1 +1,1 @@
-"""What the desk would have made of an exported chat. Nothing here writes a row or calls a model."""
+"""What the desk would have made of an exported chat. Nothing here writes a row."""

@@ -58,7 +58,11 @@ def find_answers(made: list[Replayed], chat: list[Line], is_staff: Callable[[Lin
         else:
             meant = list(_meant(line, latest, by_staff=is_staff(line), knows_staff=knows_staff))
         for waiting in meant:
-            if not waiting.answer and line.sender not in waiting.made.ticket.reporters:
+            if (
+                not waiting.answer
+                and line.sender not in waiting.made.ticket.reporters
+                and line not in waiting.made.lines
+            ):
                 waiting.answer = line
         latest.extend((line.at, waiting) for waiting in by_line.get(line, ()))
     return [replace(waiting.made, answer=waiting.answer) for waiting in everything]

@@ -1,9 +1,11 @@
 """Playing a transcript, each of its chats at a desk of its own."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import count
 from time import monotonic
 from typing import Self
 
@@ -12,10 +14,14 @@ from tickets.imports.replay.answers import find_answers
 from tickets.imports.replay.readers import read_all
 from tickets.imports.replay.results import Replay, Replayed
 from tickets.imports.transcripts.lines import Line, Transcript
-from tickets.intake.reader import BuiltinReader
-from tickets.intake.reading import Message, Reading
+from tickets.intake.addressees import addressees_in
+from tickets.intake.reader import BuiltinReader, Reader
+from tickets.intake.reading import Message, Reading, Speaker
+from tickets.intake.rules.actions import News
 from tickets.intake.rules.state import Settings, Ticket, TicketStatus
 from tickets.intake.simulation import MemoryDesk
+from tickets.models import IntakeSettings
+from tickets.pipeline.readers import reader_for
 from tickets.site.settings import Site
 
 # An export does not say when a job was done. Left open, May's broken lift would take in June's.
@@ -31,13 +37,20 @@ class Setup:
     settings: Settings = field(default_factory=Settings)
     staff: frozenset[str] = frozenset()  # ids or names
     bots_staff: frozenset[str] = frozenset()  # a platform's ids, which an export need not have
+    options: IntakeSettings = field(default_factory=IntakeSettings)
+    model: Reader | None = None
 
     @classmethod
-    def of(cls, bot: Bot | None, staff: list[str]) -> Self:
+    def of(cls, bot: Bot | None, staff: list[str], *, with_model: bool = False) -> Self:
         if bot is None:
             return cls(staff=frozenset(staff))
         site = Site.of_bot(bot)
-        return cls(site.builtin, site.settings, frozenset(staff), frozenset(bot.staff))
+        model = reader_for(bot) if with_model else None
+        return cls(site.builtin, site.settings, frozenset(staff), frozenset(bot.staff), site.options, model)
+
+    def readings(self, messages: list[Message]) -> AbstractContextManager[Iterable[Reading | None]]:
+        """A model reads nothing ahead, since it must see what the earlier messages led to."""
+        return nullcontext([None] * len(messages)) if self.model else read_all(messages, self.reader.site)
 
     def is_staff(self, line: Line) -> bool:
         return line.sender in self.staff or line.name in self.staff or line.sender in self.bots_staff
@@ -64,9 +77,48 @@ class UnstaffedDesk(MemoryDesk):
 
     def made(self) -> Iterator[Ticket]:
         """As staff would have got them."""
+        answered = {mark.ticket for mark in self.marks if mark.news is News.ANSWERED_BY_STAFF}
         for ticket in self.tickets.values():
-            is_done = ticket.status is TicketStatus.RESOLVED
+            is_done = ticket.status is TicketStatus.RESOLVED and ticket.key not in answered
             yield replace(ticket, status=TicketStatus.DRAFT) if is_done else ticket
+
+
+class Chat:
+    """One chat of a transcript. A message's id is its index here."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.desk = UnstaffedDesk(setup.model or setup.reader, setup.settings, setup.reader)
+        self.lines: list[Line] = []
+        self._names: set[str] = set()
+        self._quotable: dict[str, Message] = {}
+
+    def add(self, line: Line) -> Message | None:
+        """The line as the desk would hear it, unless it has nothing to read."""
+        id = str(len(self.lines))
+        self.lines.append(line)
+        self._names.add(line.name)
+        message = Message(
+            id,
+            line.sender,
+            line.at,
+            line.text,
+            line.name,
+            tuple(f"{id}.{index}" for index in range(line.photos)),
+            addressees=addressees_in(line.text, self._names),
+            speaker=Speaker.STAFF if self.setup.is_staff(line) else Speaker.RESIDENT,
+        )
+        if line.id:
+            self._quotable[line.id] = message
+        if quoted := self._quotable.get(line.reply_to):
+            message = replace(message, quoted=quoted)
+        return message if line.text or line.photos else None
+
+    def tickets(self) -> list[Replayed]:
+        desk = self.desk
+        desk.expire(self.lines[-1].at + desk.settings.lifetime)  # what is still incomplete when the file ends
+        made = [Replayed.of(ticket, self.lines, desk.incidents.get(ticket.key)) for ticket in desk.made()]
+        return find_answers(made, self.lines, self.setup.is_staff)
 
 
 def every(seconds: float, progress: Progress) -> Progress:
@@ -83,30 +135,50 @@ def every(seconds: float, progress: Progress) -> Progress:
 
 
 def play(transcript: Transcript, setup: Setup, progress: Progress = lambda done, total: None) -> Replay:
-    chats: defaultdict[str, list[Line]] = defaultdict(list)
-    messages, heard = [], []
-    for done, line in enumerate(transcript.lines):
-        if (line.text or line.photos) and not setup.is_staff(line):
-            messages.append(_message(line, id=len(chats[line.chat])))
-            heard.append((done, line.chat))
-        chats[line.chat].append(line)
-    desks = {chat: UnstaffedDesk(setup.reader, setup.settings) for chat in chats}
-    with read_all(messages, setup.reader.site) as readings:
-        for (done, chat), reading in zip(heard, readings, strict=True):
+    chats: defaultdict[str, Chat] = defaultdict(lambda: Chat(setup))
+    heard = [
+        (done, chats[line.chat], message)
+        for done, line in enumerate(transcript.lines)
+        if (message := chats[line.chat].add(line))
+    ]
+    with setup.readings([message for *_, message in heard]) as readings:
+        for (done, chat, message), reading in zip(heard, readings, strict=True):
             progress(done, len(transcript.lines))
-            desks[chat].take(reading)
-    made = [ticket for chat, lines in chats.items() for ticket in _tickets(desks[chat], lines, setup)]
-    made.sort(key=lambda each: each.lines[0].at)
+            if reading:
+                chat.desk.take(reading)
+            else:
+                chat.desk.receive(message)
     progress(len(transcript.lines), len(transcript.lines))
+    return _gathered(transcript, setup, list(chats.values()))
+
+
+def _gathered(transcript: Transcript, setup: Setup, chats: list[Chat]) -> Replay:
+    """Tickets and incidents are numbered through the whole file."""
+    made = sorted(
+        ((chat, each) for chat in chats for each in chat.tickets()), key=lambda pair: pair[1].lines[0].at
+    )
+    ids = {(chat, each.ticket.key): id for id, (chat, each) in enumerate(made, 1)}
+    incidents: defaultdict[tuple[Chat, int], int] = defaultdict(count(1).__next__)
+    tickets = [
+        replace(each, id=id, incident=each.incident and incidents[chat, each.incident])
+        for id, (chat, each) in enumerate(made, 1)
+    ]
+    flagged = [(chat.lines[int(id)], flag.reason) for chat in chats for id, flag in chat.desk.flags.items()]
+    posts = []
+    for chat in chats:
+        for post in chat.desk.posts:
+            numbered = tuple(replace(each, number=ids[chat, each.key]) for each in post.say.tickets)
+            posts.append((chat.lines[int(post.message)], replace(post.say, tickets=numbered)))
     unseen = setup.staff.difference(name for line in transcript.lines for name in (line.sender, line.name))
-    return Replay(transcript, [replace(each, id=id) for id, each in enumerate(made, 1)], sorted(unseen))
+    return Replay(
+        transcript,
+        tickets,
+        sorted(unseen),
+        sorted(flagged, key=_time),
+        sorted(posts, key=_time),
+        setup.options,
+    )
 
 
-def _message(line: Line, *, id: int) -> Message:
-    photos = tuple(f"{id}.{index}" for index in range(line.photos))
-    return Message(str(id), line.sender, line.at, line.text, line.name, photos)
-
-
-def _tickets(desk: UnstaffedDesk, lines: list[Line], setup: Setup) -> list[Replayed]:
-    desk.expire(lines[-1].at + setup.settings.lifetime)  # what is still incomplete when the file ends
-    return find_answers([Replayed.of(ticket, lines) for ticket in desk.made()], lines, setup.is_staff)
+def _time(pair: tuple[Line, object]) -> datetime:
+    return pair[0].at

@@ -45,6 +45,8 @@ class RememberingReader(BuiltinReader):
         return self._nickname_place(name)
 
     def _read(self, message: Message) -> Reading:
+        if message.addressees or message.quoted:
+            return super()._read(message)
         key = message.text, bool(message.photos)
         if known := self._known.get(key):
             return replace(known, messages=(message,), nickname_place=self.nickname_place(message.name))

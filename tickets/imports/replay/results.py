@@ -8,10 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tickets import models
+from tickets.imports.replay.posts import text_of
 from tickets.imports.transcripts.dates import Order
 from tickets.imports.transcripts.lines import Line, Transcript
 from tickets.intake.place import Source
-from tickets.intake.rules.state import Ticket, TicketStatus
+from tickets.intake.rules.actions import Say
+from tickets.intake.rules.state import Reason, Ticket, TicketStatus
 from tickets.models.categories import category_label
 
 
@@ -23,10 +25,13 @@ class Replayed:
     lines: tuple[Line, ...]
     answer: Line | None = None
     id: int = 0
+    incident: int | None = None
 
     @classmethod
-    def of(cls, ticket: Ticket, chat: list[Line]) -> Self:
-        return cls(ticket, tuple(chat[index] for index in sorted(map(int, ticket.messages))))
+    def of(cls, ticket: Ticket, chat: list[Line], incident: int | None = None) -> Self:
+        return cls(
+            ticket, tuple(chat[index] for index in sorted(map(int, ticket.messages))), incident=incident
+        )
 
     @property
     def is_unanswered(self) -> bool:
@@ -52,7 +57,9 @@ class Replayed:
             "category": fault.category,
             "location": self.location,
             "location_assumed": bool(fault.place and fault.place.source not in (Source.SAID, Source.STAFF)),
+            "title": fault.title,
             "description": fault.description,
+            "incident": self.incident,
             "emergency": fault.emergency,
             "reporters": ticket.reporters,
             "photos": [{"id": id, "available": False, "url": None} for id in ticket.photos],
@@ -80,6 +87,9 @@ class Replay:
     transcript: Transcript
     tickets: list[Replayed]
     unseen_staff: list[str]
+    flagged: list[tuple[Line, Reason]]  # those that no later line settled
+    posts: list[tuple[Line, Say]]  # each with the line that caused it
+    options: models.IntakeSettings
 
     @cached_property
     def unanswered(self) -> list[Replayed]:
@@ -118,3 +128,12 @@ class Replay:
 
     def as_json(self) -> list[dict[str, Any]]:
         return [each.as_json() for each in self.tickets]
+
+    def as_full_json(self) -> dict[str, Any]:
+        return {
+            "tickets": self.as_json(),
+            "flagged": [{"line": line.number, "reason": reason} for line, reason in self.flagged],
+            "replies": [
+                {"line": line.number, "text": text_of(say, self.options)} for line, say in self.posts
+            ],
+        }

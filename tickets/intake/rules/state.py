@@ -64,7 +64,7 @@ class Ticket:
     status: TicketStatus = TicketStatus.DRAFT
     number: int | None = None
     reader: str = "builtin"
-    # The lines of those who spoke of it and are no reporters: a partner with the flat, a neighbour who chased.
+    # The lines of those who are no reporters: a partner with the flat, a neighbour who chased.
     # They are told nothing, and can neither cancel nor move it.
     witnesses: tuple[Report, ...] = ()
     place_from: str = ""  # the witness who gave its place, if no reporter did
@@ -73,6 +73,10 @@ class Ticket:
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def is_pending(self) -> bool:
+        return self.is_open or self.status is TicketStatus.INCOMPLETE
 
     @property
     def reporters(self) -> tuple[str, ...]:

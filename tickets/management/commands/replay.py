@@ -33,6 +33,8 @@ class Command(BaseCommand):
         formats = "a WhatsApp, Telegram, QQ or WeChat export, or CSV or JSON Lines: docs/replay.md"
         parser.add_argument("file", type=Path, metavar="FILE", help=formats)
         parser.add_argument("--json", action="store_true", help="print the tickets as a JSON list")
+        parser.add_argument("--full", action="store_true", help="with --json: also flagged lines and replies")
+        parser.add_argument("--model", action="store_true", help="with --bot: read with the bot's model")
         parser.add_argument("--bot", metavar="SLUG", help="use this bot's settings, words, places and staff")
         parser.add_argument("--staff", action="append", default=[], metavar="NAME", help="may be repeated")
         parser.add_argument("--date-order", type=Order, choices=list(Order), help="how to read 07/03/26")
@@ -43,13 +45,18 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, bot: str | None, staff: list[str], **options: Any) -> None:
         self.stderr.style_func = None
-        setup = Setup.of(self._bot(bot) if bot else None, staff)
+        if options["full"] and not options["json"]:
+            raise CommandError("--full needs --json.")
+        setup = Setup.of(self._bot(bot) if bot else None, staff, with_model=options["model"])
+        if options["model"] and not setup.options.provider_id:
+            raise CommandError("--model needs --bot, and a bot whose intake has a provider.")
         clock = Clock(options["time_zone"] or timezone.get_default_timezone(), options["date_order"])
         with translation.override(options["language"]), timezone.override(clock.zone):
             progress = every(0.2 if self.stderr.isatty() else 5, self._show_progress)
             replay = play(self._read(file, clock), setup, progress)
             if options["json"]:
-                self.stdout.write(json.dumps(replay.as_json(), ensure_ascii=False, indent=2))
+                found = replay.as_full_json() if options["full"] else replay.as_json()
+                self.stdout.write(json.dumps(found, ensure_ascii=False, indent=2))
                 self.stderr.write("\n".join(text.notes(replay)))
             else:
                 self.stdout.write("\n".join([*text.report(replay), "", *text.notes(replay)]))

@@ -1,31 +1,23 @@
 """Scoring a reader on labelled conversations and single messages, with no database."""
 
 import json
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import count, permutations
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
+from tickets.intake.evaluation.scores import LONGEST_LOCATION, BadCase, Score, first_error, occurs, text_of
 from tickets.intake.place import Place
-from tickets.intake.reader.numerals import with_digits
 from tickets.intake.reading import Intent, Message
 from tickets.intake.rules.state import Ticket
 from tickets.intake.simulation import MemoryDesk
 
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
-LONGEST_LOCATION = {"zh": 30, "en": 70}  # a location is a place, not the whole message
 MOST_TICKETS = 8
 LONGEST_GAP = timedelta(days=366).total_seconds()
-
-
-class BadCase(ValueError):
-    pass
 
 
 class Line(BaseModel):
@@ -73,16 +65,6 @@ class Single(BaseModel):
 Case = Conversation | Single
 
 
-@dataclass
-class Tally:
-    right: int = 0
-    total: int = 0
-
-    @property
-    def share(self) -> float:
-        return self.right / self.total
-
-
 @dataclass(frozen=True)
 class Failure:
     case: Case
@@ -104,23 +86,8 @@ class Failure:
         return "\n".join(lines)
 
 
-@dataclass
-class Score:
-    groups: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
-    failures: list[Failure] = field(default_factory=list)
-    fallbacks: int = 0  # messages that a model was to read and did not
-
-    def count(self, group: str, right: bool) -> None:
-        self.groups[group].right += right
-        self.groups[group].total += 1
-
-
 def read_cases(path: Path) -> Iterator[Case]:
-    try:
-        lines = path.read_text("utf-8-sig").split("\n")
-    except (OSError, UnicodeDecodeError) as error:
-        raise BadCase(f"{path} cannot be read: {error}") from error
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text_of(path).split("\n"), 1):
         if not line.strip():
             continue
         try:
@@ -130,10 +97,7 @@ def read_cases(path: Path) -> Iterator[Case]:
         except json.JSONDecodeError as error:
             raise BadCase(f"{path}, line {number}: not JSON ({error.msg})") from error
         except ValidationError as error:
-            first = error.errors()[0]
-            raise BadCase(
-                f"{path}, line {number}: {'.'.join(map(str, first['loc']))}: {first['msg']}"
-            ) from error
+            raise BadCase(f"{path}, line {number}: {first_error(error)}") from error
 
 
 def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk) -> Score:
@@ -152,7 +116,11 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
             urgent = any(label.emergency for label in case.tickets)
             result.count("emergencies raised" if urgent else "no false alarm", alarmed == urgent)
         else:
-            right = bool(tickets or desk.said) != (case.kind == "chat")
+            right = (
+                not (tickets or desk.said)
+                if case.kind == "chat"
+                else bool(tickets or desk.said or desk.flags)
+            )
             right = alarmed if case.kind == "emergency" else right
             result.count(f"{case.kind}/{case.lang}", right)
             if case.kind == "chat":
@@ -195,17 +163,3 @@ def _fits(ticket: Ticket, label: Label, language: str) -> bool:
         and len(ticket.photos) == label.photos
         and fault.emergency == label.emergency
     )
-
-
-def occurs(piece: str, text: str) -> bool:
-    """Whether any of the piece's `a|b` options is in the text. Numbers match whole."""
-    for option in filter(None, plain(piece).split("|")):
-        before = r"(?<!\d)0*" if option[0].isdigit() else ""
-        after = r"(?!\d)" if option[-1].isdigit() else ""
-        if re.search(before + re.escape(option.lstrip("0") or option) + after, plain(text)):
-            return True
-    return False
-
-
-def plain(text: str) -> str:
-    return with_digits(unicodedata.normalize("NFKC", text).casefold().replace("兩", "两"))
