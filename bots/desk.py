@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
@@ -19,6 +20,8 @@ from common import plugins
 from common.errors import Refused
 
 CannotAct = Refused  # the name by which a site's own `MessageAction` may know it
+
+staff_answered = Signal()  # with `conversation`, `message` and `by`, under the conversation's lock
 
 
 class MessageAction(ABC):
@@ -48,6 +51,7 @@ def answer(*, conversation: Conversation, text: str, by: Any, message: Message |
     lock_conversation(conversation)
     if reason := why_no_answers(conversation):
         raise Refused(reason)
+    staff_answered.send(Conversation, conversation=conversation, message=message, by=by)
     topic = message.topic if message else None
     if message is None and not platform_of(conversation.bot).sends_unprompted:
         message = conversation.messages.last()
@@ -59,7 +63,7 @@ def answer(*, conversation: Conversation, text: str, by: Any, message: Message |
 
 def why_no_answers(conversation: Conversation) -> str:
     if conversation.mode == Conversation.Mode.SHADOW:
-        return _("Nothing is sent in shadow mode. Switch this conversation to live to answer.")
+        return _("Nothing is sent in shadow mode. Switch this conversation to quiet or live to answer.")
     if not conversation.bot.enabled:
         return _("This bot is switched off.")
     return ""

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from bots.roles.limits import visible_to
 from tickets.admin.paste.views import may_paste
 from tickets.admin.replay.page import may_replay
-from tickets.admin.review.queue import waiting_for
+from tickets.admin.review.queue import count_waiting
 from tickets.imports.paste.replies import to_copy
 from tickets.models import Order
 
@@ -29,6 +29,7 @@ DAILY = {
 GROUPS = {
     gettext_lazy("Records"): {
         "bots.message": "chat",
+        "tickets.flag": "flag",
         "bots.reply": "reply",
         "bots.member": "group",
         "tickets.alert": "notifications",
@@ -69,7 +70,7 @@ def sidebar(request: HttpRequest) -> list[Item]:
     def lists(icons: dict[str, str]) -> list[Item]:
         return [_list(request, models.pop(label), icon) for label, icon in icons.items() if label in models]
 
-    waiting = waiting_for(request.user).count()
+    waiting = count_waiting(request.user)
     queue = format_html('{}<span class="dk-badge" id="queue-count">{}</span>', _("Queue"), waiting or "")
     daily = [
         _page(request, queue, "inbox", "admin:index"),

@@ -16,11 +16,12 @@ from bots.privacy import expiry
 from bots.privacy.marks import erase_log_entries
 from common.deadlines import Deadline
 from config.models import Retention
-from tickets.models import ContextItem, Reporter, Ticket
+from tickets.models import Alert, ContextItem, Flag, Reporter, Ticket
 from tickets.models.tickets import PENDING
 
 BATCH = 200
 SECONDS_EACH = 30  # for one kind of row; what is left waits for the next time
+UNFINISHED = (Alert.State.PENDING, Alert.State.SENDING)
 FINISHED = [status for status in Ticket.Status if status not in PENDING]
 
 
@@ -47,6 +48,10 @@ def _expired(kept: Retention, now: datetime) -> Iterator[Expired]:
         messages = expiry.handled_messages(before=before).filter(_is_settled("pk"))
         yield Expired(messages, "received_at", _delete_with_its_name)
         yield Expired(expiry.finished_replies(before=before), "created_at", _delete_with_its_name)
+        quoting = Alert.objects.filter(
+            type__in=(Alert.Type.DANGER, Alert.Type.WAITING), created_at__lt=before
+        )
+        yield Expired(quoting.exclude(state__in=UNFINISHED), "id", _delete_with_its_name)
         yield Expired(EnergyChange.objects.filter(at__lt=before), "at")
     if kept.photo_days:
         files = expiry.stored_files(before=now - timedelta(days=kept.photo_days))
@@ -59,11 +64,12 @@ def _expired(kept: Retention, now: datetime) -> Iterator[Expired]:
 
 
 def _is_settled(message: str) -> Q:
-    """It is not part of a report that is still being collected or worked on."""
+    """It is not part of a report that is still being collected or worked on, and needs no look."""
     collected = ContextItem.objects.filter(message=OuterRef(message))
     # Asked as "not finished", or SQLite starts from the pending tickets and reads them all for each message.
     worked_on = Reporter.objects.filter(messages=OuterRef(message)).exclude(ticket__status__in=FINISHED)
-    return Q(~Exists(collected), ~Exists(worked_on))
+    flagged = Flag.objects.waiting().filter(message=OuterRef(message))
+    return Q(~Exists(collected), ~Exists(worked_on), ~Exists(flagged))
 
 
 def _delete_with_its_name(rows: QuerySet[Any]) -> None:

@@ -20,6 +20,7 @@ declare(models.TicketEvent, bot="ticket__conversation__bot")
 declare(models.Order, bot="ticket__conversation__bot", changes=Level.DISPATCHER)
 declare(models.Alert, bot="bot", changes=Level.DISPATCHER)
 declare(models.MessageContext, bot="conversation__bot")
+declare(models.Flag, bot="conversation__bot", changes=Level.DISPATCHER)
 declare(models.Incident, bot="bot", changes=Level.DISPATCHER)
 declare(models.PlannedOutage, bot="bot", changes=Level.DISPATCHER, deletes=Level.DISPATCHER)
 

@@ -10,7 +10,9 @@ class TicketsConfig(AppConfig):
     def ready(self) -> None:
         from bots.alerts import alert_raised
         from bots.chat.signals import chat_finished
+        from bots.desk import staff_answered
         from bots.inbox.failures import message_parked
+        from tickets.actions.flag_verdicts import note_staff_answer
         from tickets.admin.review import live  # noqa: F401 (its signal receiver)
         from tickets.orders.alerts import alert_of_trouble
         from tickets.pipeline.inquiries import take_answer
@@ -20,4 +22,5 @@ class TicketsConfig(AppConfig):
         message_parked.connect(hand_to_staff)
         alert_raised.connect(alert_of_trouble)
         chat_finished.connect(take_answer)
+        staff_answered.connect(note_staff_answer)
         post_save.connect(learn_its_place, sender="bots.Poster")

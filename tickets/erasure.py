@@ -12,7 +12,7 @@ from bots.models import Message, Reply
 from bots.privacy.marks import MARK, erase_log_entries
 from bots.privacy.person import Eraser, Person
 from tickets.intake.place import Role
-from tickets.models import Alert, Incident, MessageContext, Order, Ticket, TicketEvent
+from tickets.models import Alert, Flag, Incident, MessageContext, Order, Ticket, TicketEvent
 from tickets.models.categories import category_label
 from tickets.models.tickets import PLACE_COLUMNS
 from tickets.orders import wording
@@ -58,6 +58,21 @@ class Contexts(Eraser):
         own = MessageContext.objects.filter(member__in=person.members)
         erase_log_entries(own)
         own.delete()
+
+
+class Flags(Eraser):
+    """Their own go with their messages. An alert may quote those, and a neighbour's "mine too" copies one."""
+
+    def is_busy(self, person: Person) -> bool:
+        return Alert.objects.filter(flags__message__in=person.messages, state=Alert.State.SENDING).exists()
+
+    def erase(self, person: Person) -> None:
+        own = Flag.objects.filter(message__in=person.messages)
+        for alert in Alert.objects.filter(pk__in=own.values("alert")):
+            alert.text = alert.data["text"] = f"{alert.title}\n{MARK}"
+            alert.save(update_fields=["text", "data"])
+            Reply.objects.filter(pk=alert.reply_id or 0).update(text=alert.text)
+        person.words.blot_rows(Flag.objects.filter(conversation__bot=person.bot), "data")
 
 
 class Tickets(Eraser):

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from bots.models import Bot
-from tickets.actions import locations, timers
+from tickets.actions import flags, locations, timers
 from tickets.pipeline import expiry
 
 
@@ -13,6 +13,11 @@ def expire_contexts() -> None:
 @shared_task
 def watch_tickets() -> None:
     timers.watch()
+
+
+@shared_task
+def watch_flags() -> None:
+    flags.watch_flags()
 
 
 @shared_task

@@ -3,9 +3,11 @@ from rest_framework.routers import SimpleRouter
 
 from tickets.admin.replay.socket import ReplaySocket
 from tickets.admin.review.live import QueueSocket
+from tickets.api.flags import FlagViewSet
 from tickets.api.tickets import ReferenceViewSet, TicketViewSet
 
 router = SimpleRouter(use_regex_path=False)
+router.register("flags", FlagViewSet, basename="flag")
 router.register("tickets", TicketViewSet, basename="ticket")
 router.register("tickets/by-reference", ReferenceViewSet, basename="ticket-by-reference")
 

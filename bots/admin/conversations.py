@@ -85,7 +85,11 @@ class ConversationAdmin(ShowsEnergy, Watches):
             response["Location"] = reverse("admin:bots_conversation_change", args=[obj.pk])
         return response
 
-    @display(description=_("mode"), ordering="mode", label={"live": "success", "shadow": "warning"})
+    @display(
+        description=_("mode"),
+        ordering="mode",
+        label={"live": "success", "quiet": "info", "shadow": "warning"},
+    )
     def mode_label(self, conversation: Conversation) -> tuple[str, str]:
         return conversation.mode, conversation.get_mode_display()
 

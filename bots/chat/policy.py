@@ -31,6 +31,8 @@ def reason_to_keep_quiet(conversation: Conversation, messages: Sequence[Message]
         return ""
     if conversation.muted:
         return "muted"
+    if conversation.mode == Conversation.Mode.QUIET and not any(each.mentioned for each in messages):
+        return "quiet"
     if not any(map(is_addressed, messages)) and _staff_are_talking(conversation, messages[-1].topic):
         return "staff_talking"
     return ""

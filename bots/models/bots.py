@@ -14,6 +14,7 @@ DAY_SECONDS = 86_400
 
 class Mode(models.TextChoices):
     LIVE = "live", _("Live")
+    QUIET = "quiet", _("Quiet: speaks only when it must")
     SHADOW = "shadow", _("Shadow: tickets, but no replies")
 
 

@@ -33,6 +33,7 @@ COPY_ERASERS = [
 # ...then, in one transaction under the conversations' locks, where they came from.
 SOURCE_ERASERS = [
     "tickets.erasure.Contexts",
+    "tickets.erasure.Flags",
     "tickets.erasure.Tickets",
     "tickets.erasure.History",
     "bots.privacy.erasers.Photos",

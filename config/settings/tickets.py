@@ -13,6 +13,11 @@ ORDER_TARGETS = {
 ORDER_SECONDS = env.float("GROUPDESK_ORDER_SECONDS", 15)
 ORDER_PHOTO_DAYS = env.float("GROUPDESK_ORDER_PHOTO_DAYS", 14)
 
+# A flag that nobody handles expires. A possible danger, and somebody who waits for a person, alert instead.
+FLAG_DAYS = env.float("GROUPDESK_FLAG_DAYS", 7)
+FLAG_DANGER_MINUTES = env.float("GROUPDESK_FLAG_DANGER_MINUTES", 2)
+FLAG_DIRECT_MINUTES = env.float("GROUPDESK_FLAG_DIRECT_MINUTES", 30)  # of working time
+
 # The same trouble with the system is told once in this time.
 SYSTEM_ALERT_PAUSE_MINUTES = 30
 

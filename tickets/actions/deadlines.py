@@ -33,9 +33,9 @@ def plan_timers(ticket: Ticket, event: TicketEvent) -> None:
 
 def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
     """A flag or a doubtful place needs a person's look, and a group in shadow mode is only a trial."""
-    is_live = ticket.conversation.mode == Conversation.Mode.LIVE
+    is_trial = ticket.conversation.mode == Conversation.Mode.SHADOW
     needs_a_look = ticket.flag or (ticket.location_unchecked and not ticket.emergency)
-    return options.automatic and ticket.status == Status.DRAFT and is_live and not needs_a_look
+    return options.automatic and ticket.status == Status.DRAFT and not (is_trial or needs_a_look)
 
 
 def stamp_times(ticket: Ticket, event: TicketEvent) -> None:

@@ -16,6 +16,7 @@ from tickets.actions.actors import Actor
 from tickets.actions.claims import take
 from tickets.actions.contexts import drop_context
 from tickets.actions.creation import create_from_messages
+from tickets.actions.flags import settle_flags
 from tickets.intake.reading import Intent
 from tickets.models import MessageContext, Ticket
 from tickets.site.settings import Site
@@ -50,6 +51,7 @@ def file_messages(*, messages: list[Message], actor: Actor) -> Ticket:
     key = f"{messages[0].pk}{BY_HAND}{messages[-1].pk}"
     ticket = create_from_messages(messages=messages, fault=fault, key=key)
     take(ticket=ticket, actor=actor)
+    settle_flags(messages=[each.pk for each in messages], ticket=ticket)
     # Or it would expire into a second ticket.
     for context in MessageContext.objects.filter(messages__in=messages).distinct():
         if not context.messages.exclude(pk__in=rows).exists():

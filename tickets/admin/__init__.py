@@ -1,6 +1,17 @@
 """Every page that staff use. Importing this package registers its model admins."""
 
 from . import contexts, dispatch, incidents, orders, settings, targets, tickets
+from .flags import admin as flag_admin
 from .places import locations
 
-__all__ = ["contexts", "dispatch", "incidents", "locations", "orders", "settings", "targets", "tickets"]
+__all__ = [
+    "contexts",
+    "dispatch",
+    "flag_admin",
+    "incidents",
+    "locations",
+    "orders",
+    "settings",
+    "targets",
+    "tickets",
+]

@@ -14,6 +14,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.admin.paging import LargeTableAdmin
+from bots.roles.limits import visible_to
 from common.errors import Refused
 from tickets.actions import transitions
 from tickets.actions.claims import take
@@ -28,7 +29,7 @@ from tickets.admin.review.filters import BotFilter, CategoryFilter, CorrectedFil
 from tickets.admin.review.forms import TicketForm
 from tickets.admin.review.search import search
 from tickets.admin.review.views import live_parts
-from tickets.models import Ticket
+from tickets.models import Flag, Ticket
 from tickets.models.categories import category_label
 
 Tickets = QuerySet[Ticket]
@@ -160,7 +161,12 @@ class TicketAdmin(LargeTableAdmin):
 
     def _export(self, request: HttpRequest, tickets: Tickets, kind: str) -> HttpResponse:
         try:
-            return learning.download(tickets) if kind == LABELS else export(tickets, kind)
+            if kind != LABELS:
+                return export(tickets, kind)
+            # A dismissed flag is on no ticket, so only the whole list stands for it.
+            is_whole = request.method == "GET" and not request.GET
+            flags = visible_to(request.user, Flag.objects.all()) if is_whole else Flag.objects.none()
+            return learning.download(tickets, flags)
         except Refused as reason:
             messages.warning(request, str(reason))
             return redirect(reverse("admin:tickets_ticket_changelist", query=request.GET))

@@ -1,5 +1,6 @@
 from .contexts import ContextItem, MessageContext
 from .dispatch import DispatchSettings, Route
+from .flags import Flag
 from .history import TicketEvent
 from .incidents import Incident, PlannedOutage
 from .orders import Alert, Order
@@ -14,6 +15,7 @@ __all__ = [
     "ContextItem",
     "ConversationSettings",
     "DispatchSettings",
+    "Flag",
     "Incident",
     "IntakeSettings",
     "Location",

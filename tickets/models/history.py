@@ -41,6 +41,7 @@ class TicketEvent(models.Model):
     class Kind(models.TextChoices):
         REPORTED = "reported", _("Reported")
         AMENDED = "amended", _("Amended by a reporter")
+        ADDED = "added", _("A flagged message was added")
         EDITED = "edited", _("Edited")
         TAKEN = "taken", _("Taken")
         RELEASED = "released", _("Given back")

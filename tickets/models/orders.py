@@ -66,6 +66,8 @@ class Alert(Parcel):
         EMERGENCY = "alert.emergency", _("Emergency")
         UNANSWERED = "alert.unanswered", _("No response in time")
         OVERDUE = "alert.overdue", _("Not resolved in time")
+        DANGER = "alert.danger", _("Possible danger")
+        WAITING = "alert.waiting", _("Waiting for a person")
         SYSTEM = "alert.system", _("System")
 
     type = models.CharField(_("type"), max_length=30, choices=Type)

@@ -1,4 +1,4 @@
-"""What the on-call target hears of: emergencies, missed deadlines and the system's own trouble."""
+"""What the on-call target hears of: emergencies, missed deadlines, flags that wait and the system's own trouble."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -16,7 +16,7 @@ from bots.lanes import leases
 from bots.models import Bot
 from bots.models.deliveries import GIVEN_UP
 from common.text import storable
-from tickets.models import Alert, DispatchSettings, Ticket
+from tickets.models import Alert, DispatchSettings, Flag, Ticket
 from tickets.models.tickets import TicketQuerySet
 from tickets.orders import wording
 from tickets.orders.parcels import post, ticket_data
@@ -85,6 +85,18 @@ def _raise(ticket: Ticket, kind: Alert.Type, options: DispatchSettings, *, repea
         text = "\n".join([*lines, wording.link(ticket)])
     data = {"bot": bot.slug, "text": text, "ticket": ticket_data(ticket)}
     post(Alert(bot=bot, ticket=ticket, target=options.on_call, type=kind, title=title, text=text, data=data))
+
+
+def alert_of_flags(*, bot: Bot, flags: list[Flag], options: DispatchSettings) -> Alert:
+    """They have one reason, and have waited too long."""
+    kind = Alert.Type.DANGER if flags[0].is_danger else Alert.Type.WAITING
+    with translation.override(bot.language):
+        title = wording.one_line(f"{kind.label} · {bot}", wording.LONGEST_TITLE)
+        text = "\n".join([title, *wording.flag_facts(flags)])
+    data = {"bot": bot.slug, "text": text, "ticket": None, "flags": [flag.pk for flag in flags]}
+    alert = Alert(bot=bot, target=options.on_call, type=kind, title=title, text=text, data=data)
+    post(alert)
+    return alert
 
 
 @transaction.atomic

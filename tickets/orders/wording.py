@@ -9,11 +9,13 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from tickets.models import Ticket
+from tickets.intake.reader import redact
+from tickets.models import Flag, Ticket
 from tickets.models.categories import category_label
 
 LONGEST_TITLE = 120
 LONGEST_DESCRIPTION = 2000
+FLAGS_QUOTED = 5
 
 
 def one_line(text: str, length: int) -> str:
@@ -39,6 +41,15 @@ def facts(ticket: Ticket) -> list[str]:
         _("Reported by"): one_line(reporters, LONGEST_TITLE),
     }
     return [line(label, value) for label, value in values.items() if value]
+
+
+def flag_facts(flags: list[Flag]) -> list[str]:
+    said = (one_line(redact(flag.message.text), LONGEST_TITLE) for flag in flags[:FLAGS_QUOTED])
+    return [
+        *(line(_("Message"), words) for words in said if words),
+        line(_("Messages that wait"), str(len(flags))),
+        settings.PUBLIC_URL + reverse("admin:tickets_flag_change", args=[flags[0].pk]),
+    ]
 
 
 def line(label: str, value: str) -> str:

@@ -36,7 +36,10 @@ def test_an_owner_takes_an_empty_install_live_and_nothing_is_said_before(transac
     assert take("test") == 4
     assert (Ticket.objects.get().status, Reply.objects.get().state) == ("draft", "withheld")
     assert "would have said" in owner.get(GUIDE).text
+    assert take("quiet") == 5
+    assert list(Bot.objects.values_list("new_conversations", "conversations__mode")) == [("quiet", "quiet")]
     assert take("live") == 5
+    assert list(Bot.objects.values_list("new_conversations", "conversations__mode")) == [("live", "live")]
     assert not banner(owner.user)
 
     bot = Bot.objects.get(slug="desk")

@@ -77,4 +77,6 @@ def unfinished(user: Any) -> Progress | None:
 def _in_service() -> QuerySet[Conversation]:
     has_messages = Exists(Message.objects.filter(conversation=OuterRef("pk")))
     speaks_or_never_will = Q(is_pasted=False) | Q(bot__platform="paste")
-    return Conversation.objects.filter(has_messages, speaks_or_never_will, mode=Conversation.Mode.LIVE)
+    return Conversation.objects.filter(has_messages, speaks_or_never_will).exclude(
+        mode=Conversation.Mode.SHADOW
+    )

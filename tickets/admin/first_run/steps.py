@@ -63,8 +63,9 @@ def send_test_message(*, group: Conversation) -> Message:
 
 
 @transaction.atomic
-def go_live(*, bot: Bot) -> None:
-    for conversation in bot.conversations.filter(mode=Mode.SHADOW).order_by("id"):
-        set_mode(conversation=conversation, mode=Mode.LIVE)
-    bot.new_conversations = Mode.LIVE
+def let_it_speak(*, bot: Bot, mode: str) -> None:
+    """In its groups that say less than that today, and in new ones."""
+    for conversation in bot.conversations.exclude(mode__in=[mode, Mode.LIVE]).order_by("id"):
+        set_mode(conversation=conversation, mode=mode)
+    bot.new_conversations = mode
     bot.save(update_fields=["new_conversations"])

@@ -12,7 +12,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
-from bots.models import Bot
+from bots.models import Bot, Conversation
 from bots.models.bots import platform_choices
 from bots.platforms.health import health_of
 from bots.platforms.web import rooms
@@ -82,8 +82,8 @@ def _take(step: str, progress: Progress, bot_form: BotForm, phone_form: PhoneFor
         steps.start_in_shadow(bot=progress.bot)
     elif step == "test" and progress.shadow_group:
         steps.send_test_message(group=progress.shadow_group)
-    elif step == "live":
-        steps.go_live(bot=progress.bot)
+    elif step in (Conversation.Mode.QUIET, Conversation.Mode.LIVE):
+        steps.let_it_speak(bot=progress.bot, mode=step)
     return True
 
 

@@ -1,5 +1,6 @@
 """The stretch of chat around each lesson, with every ticket that it made."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -13,11 +14,12 @@ from tickets.intake import evaluation
 from tickets.intake.place import ADDRESS, Source
 from tickets.intake.reader import redact
 from tickets.intake.reading import Message as Read
-from tickets.models import Ticket
+from tickets.models import Flag, Ticket
 from tickets.pipeline import state
 from tickets.site.settings import Site
 
 MOST_MESSAGES = 200
+MENTION = re.compile(r"@\S+")
 
 
 @dataclass
@@ -29,8 +31,10 @@ class Lessons:
         return "".join(f"{case.model_dump_json(exclude_defaults=True)}\n" for case in self.cases)
 
 
-def lessons_from(tickets: QuerySet[Ticket]) -> Lessons:
-    lessons, told = Lessons(), set[int]()
+def lessons_from(tickets: QuerySet[Ticket], flags: QuerySet[Flag]) -> Lessons:
+    dismissed = flags.filter(state=Flag.State.DISMISSED).exclude(message__text="").order_by("id")
+    cases = map(_as_idle_talk, dismissed.select_related("message", "conversation__bot").iterator())
+    lessons, told = Lessons(list(cases)), set[int]()
     for ticket in instructive(tickets).order_by("id").iterator(chunk_size=100):
         if ticket.pk in told or not (verdict := Verdict(ticket)).lesson:
             continue
@@ -41,6 +45,17 @@ def lessons_from(tickets: QuerySet[Ticket]) -> Lessons:
         else:
             lessons.left_out.append(ticket.pk)
     return lessons
+
+
+def _as_idle_talk(flag: Flag) -> evaluation.Conversation:
+    text = MENTION.sub("@resident2", redact(flag.message.text))
+    return evaluation.Conversation(
+        id=f"flag-{flag.pk}",
+        lang=language_of(text) or flag.conversation.bot.language[:2],
+        kind=f"dismissed {flag.reason}",
+        messages=[evaluation.Line(sender="resident1", text=text)],
+        tickets=[],
+    )
 
 
 class Stretch:

@@ -20,16 +20,25 @@ from tickets.site.settings import Site
 
 Kind, Status = TicketEvent.Kind, Ticket.Status
 
-DECISIONS = (Kind.EDITED, Kind.APPROVED, Kind.RESOLVED, Kind.REJECTED, Kind.FALSE_ALARM, Kind.TAKEN)
+DECISIONS = (
+    Kind.ADDED,
+    Kind.EDITED,
+    Kind.APPROVED,
+    Kind.RESOLVED,
+    Kind.REJECTED,
+    Kind.FALSE_ALARM,
+    Kind.TAKEN,
+)
 UNSETTLED = (Status.INCOMPLETE, Status.CANCELLED, Status.MERGED)
 ANY_INTENT = [intent for intent in Intent if intent is not Intent.NOISE]
 CLAUSE_END = re.compile(r"[；;\n|]")
 
 
 def instructive(tickets: QuerySet[Ticket]) -> QuerySet[Ticket]:
-    """Those that staff corrected, rejected or filed by hand."""
+    """Those that staff corrected, rejected, filed by hand or added a flagged message to."""
     corrected = Exists(corrections().filter(ticket=OuterRef("pk")))
-    return tickets.filter(corrected | Q(status=Status.REJECTED) | Q(key__contains=BY_HAND))
+    flagged = Exists(TicketEvent.objects.filter(ticket=OuterRef("pk"), kind=Kind.ADDED))
+    return tickets.filter(corrected | flagged | Q(status=Status.REJECTED) | Q(key__contains=BY_HAND))
 
 
 class Verdict:
@@ -74,6 +83,8 @@ class Verdict:
             return "rejected"
         if not self.is_binding:
             return ""
+        if any(event.kind == Kind.ADDED for event in self.decisions):
+            return "flagged"
         return "filed by hand" if BY_HAND in self.ticket.key else "corrected" if self.corrected else ""
 
     @property

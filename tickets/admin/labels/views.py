@@ -7,16 +7,16 @@ from django.utils.translation import gettext as _
 from common.errors import Refused
 from tickets.admin.labels.cases import lessons_from
 from tickets.admin.labels.verdicts import instructive
-from tickets.models import Ticket
+from tickets.models import Flag, Ticket
 
 MOST_AT_ONCE = 1000
 
 
-def download(tickets: QuerySet[Ticket]) -> HttpResponse:
+def download(tickets: QuerySet[Ticket], flags: QuerySet[Flag]) -> HttpResponse:
     if instructive(tickets).count() > MOST_AT_ONCE:
         text = _("More than %(count)d tickets have labels. Narrow the list, or use “groupdesk labels”.")
         raise Refused(text % {"count": MOST_AT_ONCE})
-    lessons = lessons_from(tickets)
+    lessons = lessons_from(tickets, flags)
     if not lessons.cases:
         raise Refused(
             _("Nothing to export: it takes a ticket that staff corrected, rejected or filed by hand.")

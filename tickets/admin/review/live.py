@@ -1,4 +1,4 @@
-"""Tells open admin pages that a bot's tickets have changed. They fetch the rest."""
+"""Tells open admin pages that a bot's tickets or flags have changed. They fetch the rest."""
 
 from typing import Any
 
@@ -9,15 +9,16 @@ from bots import live
 from bots.models import Bot
 from bots.roles.limits import visible_to
 from bots.roles.sockets import StaffSocket
-from tickets.models import Ticket
+from tickets.models import Flag, Ticket
 
 
 def tickets_group(bot_id: int) -> str:
     return f"tickets.{bot_id}"
 
 
+@receiver(post_save, sender=Flag)
 @receiver(post_save, sender=Ticket)
-def announce(instance: Ticket, **details: Any) -> None:
+def announce(instance: Flag | Ticket, **details: Any) -> None:
     live.publish(tickets_group(instance.conversation.bot_id), {"type": "ticket.changed"})
 
 

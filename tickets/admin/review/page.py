@@ -114,9 +114,13 @@ def _act(action: str, ticket: Ticket, actor: Actor, version: int, typed: dict[st
         raise Refused(_("There is no such action."))
 
 
-def _merge_target(user: Any, number: str) -> Ticket:
-    number = number.lstrip("#＃")
+def ticket_numbered(user: Any, typed: str) -> Ticket | None:
+    number = typed.strip().lstrip("#＃")
     is_number = number.isdecimal() and len(number) < 19
-    if is_number and (into := visible_to(user, Ticket.objects.filter(pk=int(number))).first()):
+    return visible_to(user, Ticket.objects.filter(pk=int(number))).first() if is_number else None
+
+
+def _merge_target(user: Any, number: str) -> Ticket:
+    if into := ticket_numbered(user, number):
         return into
     raise Refused(_("Give the number of the ticket to merge this one into."))

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bots.roles.limits import visible_to
-from tickets.models import Order, Ticket
+from tickets.models import Flag, Order, Ticket
 from tickets.models.tickets import PENDING
 
 Status = Ticket.Status
@@ -65,6 +65,10 @@ def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Any]:
 
 def waiting_for(user: Any) -> QuerySet[Any]:
     return in_need(visible_to(user, Ticket.objects.all()))
+
+
+def count_waiting(user: Any) -> int:
+    return waiting_for(user).count() + visible_to(user, Flag.objects.waiting()).count()
 
 
 def sections(user: Any) -> list[Section]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from bots.models import Bot, Message, Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.roles.limits import visible_to
+from tickets.admin.flags.queue import flag_section
 from tickets.admin.paste.views import may_paste
 from tickets.admin.review import queue
 from tickets.admin.setup_warnings import setup_warnings
@@ -31,7 +32,7 @@ def on_every_page(request: HttpRequest) -> dict[str, Any]:
 
 def live_parts(request: HttpRequest) -> HttpResponse:
     parts: dict[str, Any] = {
-        "count": queue.waiting_for(request.user).count(),
+        "count": queue.count_waiting(request.user),
         "alarms": render_to_string("tickets/review/alarms.html", on_every_page(request), request),
     }
     if "queue" in request.GET:
@@ -72,4 +73,8 @@ def list_of(model: Any, **query: Any) -> str:
 
 
 def _queue(user: Any) -> dict[str, Any]:
-    return {"sections": queue.sections(user), "stuck": [each for each in stuck(user) if each[1]]}
+    return {
+        "sections": queue.sections(user),
+        "flags": flag_section(user),
+        "stuck": [each for each in stuck(user) if each[1]],
+    }

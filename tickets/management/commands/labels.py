@@ -7,13 +7,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from bots.models import Bot
 from tickets.admin.labels.cases import lessons_from
-from tickets.models import Ticket
+from tickets.models import Flag, Ticket
 
 
 class Command(BaseCommand):
-    help = (
-        "Write the tickets that staff corrected, rejected or filed by hand as conversations for `evaluate`."
-    )
+    help = "Write what staff decided about tickets and flagged messages as conversations for `evaluate`."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="default: standard output")
@@ -21,12 +19,18 @@ class Command(BaseCommand):
         parser.add_argument("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help="reported since")
 
     def handle(self, *args: Any, file: Path | None, bot: str | None, since: date | None, **_: Any) -> None:
-        tickets = Ticket.objects.in_full()
+        tickets, flags = Ticket.objects.in_full(), Flag.objects.all()
         if bot:
             if not Bot.objects.filter(slug=bot).exists():
                 raise CommandError(f"There is no bot {bot!r}.")
             tickets = tickets.filter(conversation__bot__slug=bot)
-        lessons = lessons_from(tickets.filter(opened_at__date__gte=since) if since else tickets)
+            flags = flags.filter(conversation__bot__slug=bot)
+        if since:
+            tickets, flags = (
+                tickets.filter(opened_at__date__gte=since),
+                flags.filter(raised_at__date__gte=since),
+            )
+        lessons = lessons_from(tickets, flags)
         if file is None:
             self.stdout.write(lessons.as_lines(), ending="")
         else:

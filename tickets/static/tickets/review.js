@@ -5,9 +5,9 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || event.repeat || event.altKey) return;
   const withCommand = event.ctrlKey || event.metaKey;
   if (target.matches("input:not([type=checkbox]), textarea, select, [contenteditable]")) {
-    if (!target.closest("#ticket, .dk-search")) return;
+    if (!target.closest(".dk-ticket, .dk-search")) return;
     if (key === "Escape") target.blur();
-    if (key === "Enter" && target.form.id === "ticket" && (withCommand || target.matches("input"))) {
+    if (key === "Enter" && target.form.matches(".dk-ticket") && (withCommand || target.matches("input"))) {
       event.preventDefault();
       target.form.querySelector(`button[value=${target.closest("[data-enter]")?.dataset.enter ?? "save"}]`).click();
     }
@@ -29,15 +29,16 @@ addEventListener("change", ({ target }) => {
   if (target.matches("[data-all]")) {
     for (const box of target.closest("section").querySelectorAll(".dk-row [type=checkbox]")) box.checked = target.checked;
   }
-  const count = form.querySelector("output");
-  if (count) count.value = form.querySelectorAll(".dk-row :checked").length;
+  for (const bar of form.querySelectorAll(".dk-bulk")) {
+    bar.querySelector("output").value = form.querySelectorAll(`[name=${bar.dataset.of}]:checked`).length;
+  }
 });
 
 addEventListener("submit", (event) => {
   const form = event.target;
   const question = event.submitter?.dataset.ask;
   if (question && !confirm(question)) event.preventDefault();
-  if (form.id !== "ticket") return;
+  if (!form.matches(".dk-ticket")) return;
   const unsent = form.elements.letter?.value.trim() && event.submitter.value !== "reply";
   if (form.ariaBusy || (unsent && !confirm(form.dataset.unsent))) return event.preventDefault();
   form.ariaBusy = "true"; // a second press must not send a message twice

@@ -112,3 +112,41 @@ def test_markup_in_messages_and_nicknames_stays_text(site, dispatcher):
     for address in ("", "tickets/ticket/", "bots/message/", "bots/member/"):
         page.goto(f"{site.url}/admin/{address}")
         shows_it_as_text()
+
+
+def test_flags_are_worked_through_on_a_phone(site, dispatcher):
+    page, bot = dispatcher, dispatcher.bot
+    page.set_viewport_size({"width": 390, "height": 800})
+    light = site.send("3-201的灯坏了", bot=bot, sender="bo")["ticket"]
+    texts = {"report": "5-502那个东西又那样了", "follow_up": "那个呢", "danger": f"楼道好像有点味{MARKUP}"}
+    site.python(
+        "from tests.tickets.flagging import flagged;"
+        f"bot = Bot.objects.get(slug={bot!r}); about = Ticket.objects.get(pk={light});"
+        f"[flagged(bot, text, reason, about=about) for reason, text in {texts!r}.items()];"
+        "[flagged(bot, f'哈哈{number}', sender='cy') for number in range(2)]"
+    )
+    page.reload()
+    expect(page.locator("#flags .dk-row").first).to_contain_text("Possible danger")
+    for number in range(2):
+        page.get_by_label(f"哈哈{number}").check()
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#flags .dk-row")).to_have_count(3)
+
+    page.locator("#flags .dk-row > a").first.click()
+    expect(page.locator(".gd-highlighted")).to_contain_text("<img src=x")
+    expect(page.get_by_role("button", name="Dismiss")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator(".gd-highlighted")).to_contain_text("又那样了")
+    page.get_by_role("button", name="Make a ticket").dblclick()
+    expect(page.locator(".gd-highlighted")).to_contain_text("那个呢")
+    page.wait_for_load_state()
+    page.set_viewport_size({"width": 1300, "height": 800})
+    page.keyboard.press("m")
+    page.wait_for_url("**/admin/")
+
+    assert site.rows("flags", bot=bot) == []
+    assert [(each["location"], each["reporters"]) for each in site.rows("tickets", bot=bot)] == [
+        ("3-201", ["bo", "amy"]),
+        ("5-502", ["amy"]),
+    ]

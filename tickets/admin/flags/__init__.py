@@ -1,0 +1,1 @@
+"""Needs a look: the messages that the desk is unsure about."""
