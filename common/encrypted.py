@@ -1,7 +1,7 @@
 """Model fields for secrets. They are stored as django-fernet-encrypted-fields stores them.
 
-Its own fields hand out the ciphertext when the key does not open it. They also do so during `clean`, by a flag
-that all threads share and that a refused value leaves set. These decrypt only what comes from the database.
+Its own fields hand out the ciphertext when the key does not open it. They also do so during `clean`, by a
+flag that all threads share and a refused value leaves set. These decrypt only what comes from the database.
 """
 
 import json

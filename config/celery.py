@@ -17,6 +17,15 @@ class Scheduler(beat.Scheduler):
         """Celery's own wakes 10 ms before each task, and spins until then."""
         return n
 
+    def tick(self, *arguments: Any, **options: Any) -> float:
+        """Celery's own would wait for a clock that was set back to catch up."""
+        now = self.app.now()
+        if ahead := [entry for entry in self.schedule.values() if entry.last_run_at > now]:
+            for entry in ahead:
+                entry.last_run_at = now
+            self.populate_heap()
+        return float(super().tick(*arguments, **options))
+
 
 @signals.setup_logging.connect
 def keep_djangos_logging(**_: Any) -> None:

@@ -104,6 +104,6 @@ def _paste_box(request: HttpRequest) -> Item:
 def _list(request: HttpRequest, model: Any, icon: str) -> Item:
     link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
     title = capfirst(model._meta.verbose_name_plural)
-    if model is Order and (failed := visible_to(request.user, Order.objects.given_up()).count()):
+    if model is Order and (failed := visible_to(request.user, Order.objects.undelivered()).count()):
         title = format_html('{}<span class="dk-badge dk-bad">{}</span>', title, failed)
     return {"title": title, "icon": icon, "link": link, "active": request.path.startswith(link)}

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from bots.models import Bot
-from tickets.actions import flags, locations, timers
+from tickets.actions import clock, deliveries, flags, locations, timers
 from tickets.pipeline import expiry
 
 
@@ -13,6 +13,12 @@ def expire_contexts() -> None:
 @shared_task
 def watch_tickets() -> None:
     timers.watch()
+    deliveries.watch_parcels()
+
+
+@shared_task
+def follow_the_clock() -> None:
+    clock.follow_the_clock()
 
 
 @shared_task

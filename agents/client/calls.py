@@ -144,16 +144,16 @@ def _send(provider: Provider, request: Request, deadline: Deadline) -> Completio
     headers = {"Content-Type": "application/json"}
     if provider.api_key:
         headers["Authorization"] = f"Bearer {provider.api_key}"
-    response, body = post(
+    answer = post(
         base._replace(path=path).geturl(),
         content=request_body(provider, request, pad_reasoning=padded),
         headers=headers,
         deadline=deadline,
     )
-    if response.is_success:
-        return read_completion(provider, request, body)
-    if response.status_code == 400 and b"reasoning_content" in body and not padded:
+    if 200 <= answer.status < 300:
+        return read_completion(provider, request, answer.content)
+    if answer.status == 400 and b"reasoning_content" in answer.content and not padded:
         # DeepSeek wants the field on every assistant turn, also on old ones that never had any.
         health.wants_reasoning_back = True
         return _send(provider, request, deadline)
-    raise refusal(status=response.status_code, headers=response.headers, body=body, api_key=provider.api_key)
+    raise refusal(status=answer.status, headers=answer.headers, body=answer.content, api_key=provider.api_key)

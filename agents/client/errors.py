@@ -1,12 +1,10 @@
 import re
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
 import httpx
-from django.utils import timezone
 
 from agents.models import Exit
 from agents.text import redact, scrub_text
+from common.http import asked_pause
 
 OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|maximum context length|range of input length"
@@ -53,14 +51,3 @@ def refusal(*, status: int, headers: httpx.Headers, body: bytes, api_key: str | 
         outage=status not in (400, 422),
         retry_after=asked_pause(headers),
     )
-
-
-def asked_pause(headers: httpx.Headers) -> float | None:
-    """In seconds. `Retry-After` gives those, or a date."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", headers.get(name, "")):
-            return float(headers[name]) * unit
-    with suppress(ValueError, TypeError, OverflowError):
-        wait = parsedate_to_datetime(headers.get("retry-after", "")) - timezone.now()
-        return max(0.0, float(wait.total_seconds()))
-    return None

@@ -68,9 +68,6 @@ class ButtonAdmin(ModelAdmin):
     # The columns and fields that hold buttons, each with the permission without which it is left out.
     guarded: dict[str, str] = {}
 
-    class Media:
-        js = ["bots/admin.js"]
-
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.press)
         return [path("<int:pk>/press/<slug:name>/", view, name=self._route("press")), *super().get_urls()]

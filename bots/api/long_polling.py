@@ -103,4 +103,4 @@ def _is_queued(message_id: int) -> bool:
 
 def _get(scope: Event, *, path: str) -> Event:
     headers = [(name, value) for name, value in scope["headers"] if not name.startswith(b"content-")]
-    return {**scope, "method": "GET", "path": path, "query_string": b"", "headers": headers}
+    return {**scope, "method": "GET", "path": path, "query_string": b"wait=0", "headers": headers}

@@ -19,12 +19,14 @@ from bots.api.long_polling import WAIT_HEADER
 from bots.api.parsers import ShallowJSONParser
 from bots.inbox.arrival import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH, Incoming, IncomingFile
-from bots.models import Bot, Message, Reply, Status
+from bots.inbox.routing import in_sender_lane
+from bots.models import Bot, Lane, Message, Queue, Reply, Status
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.rates import TooFast, count_message
 from common.prepared import first, prepared
 
 MAX_WAIT_SECONDS = 300
+GRACE_SECONDS = 0.4
 STATUSES = Status.values
 ALIASES = {"groupId": "conversation", "senderUserId": "sender", "content": "text"}
 
@@ -104,6 +106,7 @@ class ResultSerializer(serializers.Serializer[Any]):
     actionable = serializers.BooleanField(default=False)
     missing = serializers.ListField(child=serializers.CharField(), default=list)
     ticket = serializers.IntegerField(allow_null=True, default=None, help_text="The first ticket touched.")
+    flagged = serializers.BooleanField(default=False, help_text="It waits for staff under “Needs a look”.")
     replies = CausedReplySerializer(many=True, help_text="What it caused, whether sent yet or not.")
 
 
@@ -111,20 +114,31 @@ class ResultSerializer(serializers.Serializer[Any]):
 _NEW_MESSAGE, _WAIT, _RESULT = NewMessageSerializer(), WaitSerializer(), ResultSerializer()
 
 
-def result(message: Message, *, wait: float) -> Response:
+def result(message: Message, *, wait: float | None) -> Response:
+    """Who waits for an emergency's answer is given it, also while its turn waits on a model or a photo."""
+    outcome = message.status
+    if wait is not None and _is_answered_ahead_of_its_turn(message):
+        wait = min(wait, GRACE_SECONDS)
+        outcome = outcome if wait else message.outcome["status"]
     body = {
         **message.outcome,
         "id": message.pk,
-        "status": message.status,
+        "status": outcome,
         "replies": _caused(message.outcome.get("replies", [])),
     }
     response = Response(_RESULT.to_representation(body))
-    if message.status == Status.QUEUED:
+    if outcome == Status.QUEUED:
         response.status_code = status.HTTP_202_ACCEPTED
         response["Location"] = reverse("message-result", args=[message.pk])
         if wait:
             response[WAIT_HEADER] = f"{message.pk} {message.conversation_id} {wait}"
     return response
+
+
+def _is_answered_ahead_of_its_turn(message: Message) -> bool:
+    if message.status != Status.QUEUED or not (message.outcome.get("ticket") and in_sender_lane(message)):
+        return False
+    return Lane.objects.filter(key=message.lane).exclude(queue=Queue.DEFAULT).exists()
 
 
 def _caused(reply_ids: list[int]) -> list[Reply]:
@@ -136,8 +150,9 @@ def _caused(reply_ids: list[int]) -> list[Reply]:
     return [reply for reply in replies if reply.state != Reply.State.REPLACED] or replies
 
 
-def seconds_to_wait(request: Request) -> float:
-    return float(_WAIT.run_validation(request.query_params)["wait"]) if request.query_params else 0
+def seconds_to_wait(request: Request) -> float | None:
+    query = request.query_params
+    return float(_WAIT.run_validation(query)["wait"]) if "wait" in query else None
 
 
 RESULTS = {

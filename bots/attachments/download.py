@@ -9,6 +9,7 @@ from django.utils.translation import gettext_noop
 
 from bots.attachments.errors import Unavailable
 from bots.attachments.network import GuardedBackend, time_limit
+from common.http import tls_context
 
 __all__ = ["MAX_BYTES", "TOO_LARGE", "Unavailable", "download"]
 
@@ -30,7 +31,7 @@ REFUSALS = {
 def _pool() -> httpcore.ConnectionPool:
     # Below httpx, whose client would keep cookies and obey a proxy that resolves names unchecked.
     return httpcore.ConnectionPool(
-        ssl_context=httpx.create_ssl_context(),
+        ssl_context=tls_context(),
         max_connections=None,
         max_keepalive_connections=20,
         keepalive_expiry=5,

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db import transaction
@@ -22,6 +22,7 @@ from common.text import language_of, storable
 logger = logging.getLogger(__name__)
 
 QUOTES_REACH_BACK = 100  # replies or messages
+EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)  # what is dated before comes from a clock that was never set
 
 
 @transaction.atomic
@@ -96,7 +97,7 @@ def _build_message(conversation: Conversation, incoming: Incoming, *, now: datet
         external_id=incoming.message_id,
         delivery_key=incoming.delivery_key or None,
         return_address=incoming.return_address or None,
-        sent_at=min(incoming.sent_at or now, now),
+        sent_at=incoming.sent_at if incoming.sent_at and EARLIEST < incoming.sent_at < now else now,
         received_at=now,
         topic=_topic(conversation, incoming) if incoming.topic else None,
     )

@@ -28,11 +28,14 @@ class Outcome:
 
 
 class NotYet(Exception):
-    """Raised by a handler that has to wait. The turn is taken again later, and is no failure."""
+    """Raised by a handler that has to wait. The turn is taken again later, and is no failure.
 
-    def __init__(self, seconds: float) -> None:
+    If it waits `behind` another sender's message, it is taken again as soon as that one has been read.
+    """
+
+    def __init__(self, seconds: float, *, behind: Message | None = None) -> None:
         super().__init__(seconds)
-        self.seconds = seconds
+        self.seconds, self.behind = seconds, behind
 
 
 @dataclass

@@ -11,6 +11,7 @@ from bots.lanes.leases import Due, has_work, lane_key, schedule
 from bots.models import Message, Queue, Status
 from common import plugins
 
+LONG_TEXT = 500  # characters
 OUTCOME_FIELDS = ("outcome", "app", "wants")  # what `note_outcome` sets
 
 
@@ -36,8 +37,10 @@ def line_up(message: Message, handler: Handler[Any] | None, *, downloads: bool =
     """Make the message's lane due. The caller saves the message in the same transaction."""
     if handler and handler.waits_on_model(message):
         message.queue = Queue.MODELS
+    elif downloads:
+        message.queue = Queue.DOWNLOADS
     else:
-        message.queue = Queue.DOWNLOADS if downloads else Queue.DEFAULT
+        message.queue = Queue.LONG_TEXTS if len(message.text) > LONG_TEXT else Queue.DEFAULT
     message.state = Message.State.QUEUED
     crowd = message.conversation_id if in_sender_lane(message) else 0
     schedule(message.lane, Due(message.queue, timezone.now()), crowd=crowd)

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from bots import live
 from bots.attachments.storage import store_pending
+from bots.conversations import lock_conversation
 from bots.inbox import routing
 from bots.inbox.failures import count_failure
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
-from bots.lanes.leases import Due, LeaseLost, first_value
+from bots.lanes.leases import Due, LeaseLost, first_value, schedule
 from bots.lanes.outages import DATABASE_FAILURES, outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Message, Queue
@@ -44,7 +45,7 @@ class InboxWorker(Worker):
         except LeaseLost:
             raise
         except NotYet as wait:
-            self._end_turn(pause=wait.seconds)
+            self._end_turn(pause=wait.seconds, behind=wait.behind)
         except DATABASE_FAILURES:
             logger.exception(
                 "the database failed on lane %s; that is not the message's fault", self.lease.key
@@ -102,11 +103,23 @@ class InboxWorker(Worker):
                 update(message, "state", "lane", "queue", "failures", "error", *routing.OUTCOME_FIELDS)
             batch.note("turn", handler, outcome)
             self._release()
+            if from_sender:
+                _wake_the_next(batch.conversation.pk)
             live.conversation_changed(batch.conversation.pk, messages=[each.pk for each in batch.messages])
 
     @outlasts_the_database
     @transaction.atomic
-    def _end_turn(self, *, pause: float = 0, failed: list[Message] | None = None, error: str = "") -> None:
+    def _end_turn(
+        self,
+        *,
+        pause: float = 0,
+        behind: Message | None = None,
+        failed: list[Message] | None = None,
+        error: str = "",
+    ) -> None:
+        if behind:
+            lock_conversation(behind.conversation)  # so that it cannot be read unnoticed from here on
+            pause = pause if _waiting(behind.lane).filter(pk=behind.pk).exists() else 0
         self.lease.confirm()
         for message in failed or []:
             count_failure(message_id=message.pk, error=error)
@@ -119,6 +132,20 @@ class InboxWorker(Worker):
             self.lease.key,
         )
         self.lease.release(Due(queue, timezone.now() + timedelta(seconds=pause)) if queue else None)
+
+
+def _wake_the_next(conversation_id: int) -> None:
+    """Of the senders who wait behind others, only the first can go on. Its turn wakes the one after."""
+    now = timezone.now()
+    waiting = first_value(
+        "SELECT lane FROM bots_message WHERE state = %s AND failures = 0 AND lane IN"
+        " (SELECT key FROM bots_lane WHERE crowd = %s AND lease = '' AND due_at > %s) ORDER BY id LIMIT 1",
+        Message.State.QUEUED,
+        conversation_id,
+        now,
+    )
+    if waiting and (message := _waiting(waiting).first()):
+        schedule(waiting, Due(message.queue, now))
 
 
 def _write_records(batch: Batch) -> None:

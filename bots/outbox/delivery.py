@@ -90,15 +90,15 @@ class Outbox(Worker, Generic[D]):
     @transaction.atomic
     def _end_turn(self, failure: DeliveryError | None) -> None:
         self.lease.confirm()
-        self._record(self.row, failure)
+        self.record(self.row, failure)
         self._release()
 
     def recover(self) -> None:
         for row in self._lane(State.SENDING):
-            self._record(row, UnknownOutcome("the process stopped while sending"))
+            self.record(row, UnknownOutcome("the process stopped while sending"))
         self._release()
 
-    def _record(self, row: D, failure: DeliveryError | None) -> None:
+    def record(self, row: D, failure: DeliveryError | None) -> None:
         now = timezone.now()
         row.error = storable(str(failure or ""))
         if failure is None:
@@ -154,3 +154,12 @@ def send_again(*, row: Delivery, queue: str) -> bool:
     schedule(row.lane, Due(queue, now))
     given_up = type(row)._default_manager.filter(pk=row.pk, state__in=GIVEN_UP)
     return bool(given_up.update(state=State.PENDING, attempts=0, held_until=now, next_attempt_at=now))
+
+
+@transaction.atomic
+def try_now(*, row: Delivery, queue: str) -> bool:
+    """Cut the pause before its next attempt short. False if it does not wait for one."""
+    now = timezone.now()
+    schedule(row.lane, Due(queue, now))
+    waiting = type(row)._default_manager.filter(pk=row.pk, state=State.PENDING)
+    return bool(waiting.update(next_attempt_at=now))

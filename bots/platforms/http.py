@@ -1,13 +1,7 @@
 """Calls to a platform's API. An address may hold a token, so no error here names one."""
 
-import ssl
-import threading
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
-from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,21 +12,16 @@ from django.utils.translation import gettext_noop
 from bots.attachments.download import DOWNLOAD_SECONDS, Unavailable, download
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
 from bots.platforms.payloads import Payload
+from common import http
+from common.deadlines import Deadline
 
 CALL_SECONDS = 15
-CONNECT_SECONDS = 5
 LARGEST_ANSWER = 25 * 1024 * 1024
 
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
-_this_thread = threading.local()
 
 
-@dataclass(frozen=True)
-class Answer:
-    status: int
-    headers: httpx.Headers
-    content: bytes
-
+class Answer(http.Answer):
     @property
     def body(self) -> Payload:
         return Payload.parse(self.content)
@@ -42,46 +31,26 @@ class Answer:
         unexplained = self.status < 300 and not reason
         reason = reason or _("The platform answered with HTTP %d.") % self.status
         if self.status in (401, 408, 429, 503):
-            return TemporaryError(reason, retry_after=self.seconds("retry-after"))
+            return TemporaryError(reason, retry_after=self.pause())
         if self.status >= 500 or unexplained:
             return UnknownOutcome(reason)
         return PermanentError(reason)
 
-    def seconds(self, header: str) -> int | None:
-        return max(Payload(self.headers.get(header)).number or 0, 0) or None
-
-
-def _client() -> httpx.Client:
-    """One a thread, because a pool that many threads share closes sockets that are in use."""
-    if not hasattr(_this_thread, "client"):
-        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # it calls for any bot
-        _this_thread.client = httpx.Client(verify=_tls(), cookies=no_cookies)
-    client: httpx.Client = _this_thread.client
-    return client
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    def pause(self, header: str = "retry-after") -> float | None:
+        return http.asked_pause(self.headers, header)
 
 
 def request(method: str, url: str, *, seconds: float = CALL_SECONDS, **options: Any) -> Answer:
     """Any answer at all, or a `DeliveryError` that says whether the request may have arrived."""
-    deadline, content = time.monotonic() + seconds, bytearray()
-    timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
     try:
-        with _client().stream(method, url, timeout=timeout, **options) as response:
-            for chunk in response.iter_bytes():
-                content += chunk
-                if len(content) > LARGEST_ANSWER or time.monotonic() > deadline:
-                    raise UnknownOutcome(_("The platform's answer was too large or too slow."))
+        answer = http.exchange(method, url, deadline=Deadline(seconds), most_bytes=LARGEST_ANSWER, **options)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol):
         raise PermanentError(_("The platform's address is not valid.")) from None
     except _NEVER_LEFT as error:
         raise TemporaryError(_("The platform cannot be reached (%s).") % type(error).__name__) from None
     except httpx.HTTPError as error:
         raise UnknownOutcome(_("The platform did not answer (%s).") % type(error).__name__) from None
-    return Answer(response.status_code, response.headers, bytes(content))
+    return Answer(answer.status, answer.headers, answer.content)
 
 
 def same_server(url: str, other: str) -> bool:

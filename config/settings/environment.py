@@ -23,7 +23,7 @@ def key_is_given() -> bool:
 
 
 def generated_secret_key() -> str:
-    """Beside a database, a missing key may be a lost one, so `config.secret_key` decides whether to replace it."""
+    """Beside a database, a missing key may be a lost one, so `config.secret_key` decides about it."""
     return stored_key() or (NEW_KEY if SQLITE_FILE.exists() else keep_new_key())
 
 

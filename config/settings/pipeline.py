@@ -35,6 +35,7 @@ CELERY_BEAT_SCHEDULE = {
         "tickets.tasks.expire_contexts": 2,
         "tickets.tasks.watch_tickets": 1,
         "tickets.tasks.watch_flags": 10,
+        "tickets.tasks.follow_the_clock": 10,
         "topics.tasks.delete_expired_mappings": 60,
         "config.tasks.apply_retention": 600,
     }.items()

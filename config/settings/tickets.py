@@ -18,6 +18,9 @@ FLAG_DAYS = env.float("GROUPDESK_FLAG_DAYS", 7)
 FLAG_DANGER_MINUTES = env.float("GROUPDESK_FLAG_DANGER_MINUTES", 2)
 FLAG_DIRECT_MINUTES = env.float("GROUPDESK_FLAG_DIRECT_MINUTES", 30)  # of working time
 
+# So many emergencies of one conversation in ten minutes alert and order singly. The rest share one alert.
+EMERGENCY_RATE = env.int("GROUPDESK_EMERGENCY_RATE", 10)
+
 # The same trouble with the system is told once in this time.
 SYSTEM_ALERT_PAUSE_MINUTES = 30
 

@@ -10,7 +10,7 @@ import django
 
 from tests.bench.figures import HEADING
 
-SCENARIOS = ["intake", "chat", "models", "floods", "size"]
+SCENARIOS = ["intake", "chat", "models", "floods", "stalls", "size"]
 LONG_SCENARIOS = ["memory", "replay"]
 MODES = ["embedded", "scaled"]
 

@@ -1,7 +1,7 @@
 """A crew's system and a mail server, on loopback.
 
-`receiver.script` says what to do with the next requests: a status, a (status, headers) pair, "hang", or
-"drop" (take the order, then close the connection unanswered). After that it accepts.
+`receiver.script` says what to do with the next requests: a status, a (status, headers) pair, "hang", "drip"
+(headers without end), or "drop" (take the order, then close the connection unanswered). Then it accepts.
 """
 
 import email
@@ -9,13 +9,20 @@ import email.policy
 import json
 import socketserver
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from standardwebhooks import Webhook
 
 SECRET = "whsec_Z3JvdXBkZXNrIHRlc3Qgc2lnbmluZyBrZXk="
+
+
+def drip(file, start, closing):
+    with suppress(OSError):
+        file.write(start)
+        while not closing.wait(0.05):
+            file.write(b"a")
 
 
 class OrderHandler(BaseHTTPRequestHandler):
@@ -28,7 +35,9 @@ class OrderHandler(BaseHTTPRequestHandler):
             server.accepted.setdefault(headers["webhook-id"], Webhook(server.secret).verify(body, headers))
         if step == "hang":
             server.closing.wait(60)
-        if step in ("drop", "hang"):
+        if step == "drip":
+            drip(self.wfile, b"HTTP/1.1 200 OK\r\nx-slow: ", server.closing)
+        if step in ("drop", "hang", "drip"):
             return
         status, extra = step if isinstance(step, tuple) else (step, {})
         answer = json.dumps({"id": f"WO/{len(server.accepted)}"}).encode()
@@ -81,7 +90,9 @@ class MailHandler(socketserver.StreamRequestHandler):
                 self.server.mails.append(
                     (recipients, email.message_from_bytes(data, policy=email.policy.default))
                 )
-            if step == "drop":
+            if step == "drip":
+                drip(self.wfile, b"", threading.Event())
+            if step in ("drop", "drip"):
                 return
             self.say(f"{step} so it is")
 

@@ -8,7 +8,8 @@ from tickets.models import ConversationSettings
 
 def flagged(bot, text, reason="report", *, about=None, **fields):
     """Flag a message, whatever the reader would make of it."""
-    group, _ = bot.conversations.get_or_create(external_id=fields.setdefault("conversation", "g1"))
+    name, is_direct = fields.setdefault("conversation", "g1"), fields.get("is_direct", False)
+    group, _ = bot.conversations.get_or_create(external_id=name, defaults={"is_direct": is_direct})
     ConversationSettings.objects.update_or_create(conversation=group, defaults={"enabled": False})
     message = send(bot, text, **fields)
     ConversationSettings.objects.filter(conversation=group).update(enabled=True)

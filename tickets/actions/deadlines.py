@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from bots.models import Conversation
 from tickets.models import DispatchSettings, Ticket, TicketEvent
+from tickets.orders.floods import is_in_a_flood
 from tickets.site.hours import after_working
 
 Kind, Status = TicketEvent.Kind, Ticket.Status
@@ -35,7 +36,8 @@ def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
     """A flag or a doubtful place needs a person's look, and a group in shadow mode is only a trial."""
     is_trial = ticket.conversation.mode == Conversation.Mode.SHADOW
     needs_a_look = ticket.flag or (ticket.location_unchecked and not ticket.emergency)
-    return options.automatic and ticket.status == Status.DRAFT and not (is_trial or needs_a_look)
+    is_due = options.automatic and ticket.status == Status.DRAFT
+    return is_due and not (is_trial or needs_a_look or is_in_a_flood(ticket))
 
 
 def stamp_times(ticket: Ticket, event: TicketEvent) -> None:

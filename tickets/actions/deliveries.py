@@ -4,33 +4,40 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from bots import alerts
+from bots import alerts, live
 from bots.lanes.leases import Due, schedule
 from bots.lanes.outages import outlasts_the_database
 from bots.models import Bot, Queue
 from bots.models.deliveries import GIVEN_UP
 from bots.outbox import delivery
-from bots.outbox.errors import PermanentError
+from bots.outbox.errors import DeliveryError, PermanentError, UnknownOutcome
 from common.text import storable
 from tickets.actions.edits import set_reference
 from tickets.actions.history import lock
 from tickets.actions.transitions import mark_dispatched
 from tickets.models import Alert, Order, Ticket
+from tickets.models.orders import UNDER_WAY
+from tickets.models.tickets import tickets_group
 from tickets.orders.base import plug_in
+from tickets.orders.parcels import withdraw_orders
 
 State = Order.State
 P = TypeVar("P", Order, Alert)
 
 LOOK_AGAIN = timedelta(hours=1)
 LONGEST_REFERENCE = 100
+MOST_A_TICK = 50
+STALLED_AFTER = timedelta(minutes=1)
 
 
 class ParcelOutbox(delivery.Outbox[P]):
+    set_by_send = ("may_have_arrived",)
+
     def queue(self, row: P) -> str:
         return Queue.NETWORK
 
@@ -39,6 +46,10 @@ class ParcelOutbox(delivery.Outbox[P]):
             return plug_in(row.target).deduplicates(row)
         except PermanentError:
             return False
+
+    def record(self, row: P, failure: DeliveryError | None) -> None:
+        row.may_have_arrived |= failure is None or isinstance(failure, UnknownOutcome)
+        super().record(row, failure)
 
     def deliver(self, row: P, bot: Bot) -> str | None:
         with translation.override(bot.language):
@@ -60,6 +71,11 @@ class OrderOutbox(ParcelOutbox[Order]):
 
     def send(self, row: Order) -> None:
         self._note_arrival(row, reference=self.deliver(row, row.ticket.conversation.bot))
+
+    def record(self, row: Order, failure: DeliveryError | None) -> None:
+        super().record(row, failure)
+        if failure and not Ticket.objects.pending().filter(pk=row.ticket_id).exists():  # closed meanwhile
+            withdraw_orders(ticket=row.ticket)
 
     @outlasts_the_database
     def _note_arrival(self, row: Order, *, reference: str | None) -> None:
@@ -92,6 +108,38 @@ class AlertOutbox(ParcelOutbox[Alert]):
 
     def finished(self, row: Alert) -> None:
         """One that failed raises no other: it would go the same way. The admin shows it."""
+
+
+def watch_parcels() -> None:
+    """Staff hear of a target that keeps failing: after a minute or, for an emergency, at once."""
+    # An order to a chat group waits for its reply to go out, which is no failure.
+    is_urgent = Q(ticket__emergency=True) & (Q(reply=None) | Q(reply__error__gt=""))
+    is_due = Q(created_at__lte=timezone.now() - STALLED_AFTER) | is_urgent
+    for model in (Order, Alert):
+        failing = model.objects.filter(is_due, state__in=UNDER_WAY, stalled=False).exclude(error="")
+        for parcel in failing.select_related("ticket__conversation__bot", "target")[:MOST_A_TICK]:
+            _note_stalled(parcel)
+
+
+@transaction.atomic
+def _note_stalled(parcel: Order | Alert) -> None:
+    if not type(parcel).objects.filter(pk=parcel.pk, stalled=False).update(stalled=True):
+        return
+    if isinstance(parcel, Alert):  # which raises no other: it would go the same way
+        live.publish(tickets_group(parcel.bot_id), {"type": "ticket.changed"})
+        return
+    ticket = parcel.ticket
+    live.publish(tickets_group(ticket.conversation.bot_id), {"type": "ticket.changed"})
+    text = _("The order for #{number} has not arrived, and is still being tried. {target}: {error}")
+    alerts.raise_alert(
+        bot=ticket.conversation.bot,
+        key=f"stalled:{parcel.target_id}:{ticket.pk if ticket.emergency else 0}",
+        text=format_lazy(text, number=ticket.pk, target=parcel.target.name, error=parcel.error),
+    )
+
+
+def try_now(*, parcel: Order | Alert) -> bool:
+    return delivery.try_now(row=parcel, queue=Queue.NETWORK)
 
 
 @transaction.atomic

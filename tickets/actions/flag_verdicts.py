@@ -87,7 +87,7 @@ def _too_late(flag: Flag) -> Refused:
 
 
 def _fault_of(flag: Flag) -> Fault:
-    """As the rules understood it, or else its words as a repair, at the place that they or a nickname give."""
+    """As the rules understood it, or else its words as a repair, at the place that they give."""
     site = Site.of(flag.conversation)
     (reading,) = site.builtin.read(State(settings=site.settings), as_read([flag.message]))
     intent = Intent.INQUIRY if flag.reason == Flag.Reason.DIRECT else Intent.REPAIR

@@ -1,10 +1,16 @@
-"""A whole incident in one action. Each function returns the tickets that it acted on."""
+"""A whole incident in one action. Each function returns the tickets that it acted on.
+
+Each ticket has a transaction of its own, so that an incident of hundreds holds up no emergency.
+"""
 
 import secrets
+from collections.abc import Callable
+from contextlib import suppress
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from bots.conversations import lock_conversation
 from common.errors import Refused
 from tickets.actions import notices, staff_messages, transitions
 from tickets.actions.actors import Actor
@@ -14,39 +20,53 @@ from tickets.models import Incident, Ticket, TicketEvent
 Kind = TicketEvent.Kind
 
 
-@transaction.atomic
 def approve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
-    waiting = [each for each in _pending(incident) if transitions.can(each, Kind.APPROVED)]
-    return [
-        transitions.approve(ticket=ticket, actor=actor)
-        for ticket in _some(list(filter(transitions.is_ready, waiting)))
-    ]
+    return _with_each(incident, lambda ticket: transitions.approve(ticket=ticket, actor=actor))
 
 
-@transaction.atomic
 def update_incident(*, incident: Incident, actor: Actor, text: str) -> list[Ticket]:
     """Tell all its reporters how things stand."""
     tickets = _some(_pending(incident))
-    staff_messages.write_to_all(tickets=tickets, actor=actor, text=text)
-    return tickets
+    with transaction.atomic():
+        _lock_groups(tickets)
+        replies = staff_messages.send(tickets=tickets, actor=actor, text=text)
+    return _with_each(incident, lambda ticket: staff_messages.record(ticket, actor, text, replies))
 
 
-@transaction.atomic
 def resolve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
     """Each ticket's history names the notice that they share, so that a reopening finds it."""
-    tickets, subject = _some(_pending(incident)), f"notice:{secrets.token_hex(8)}"
-    for ticket in tickets:
+    subject = f"notice:{secrets.token_hex(8)}"
+
+    def resolve(ticket: Ticket) -> None:
         transitions.start_move(ticket, Kind.RESOLVED).record(Kind.RESOLVED, actor, shared_notice=subject)
-    notices.tell_resolved(tickets=tickets, shared_subject=subject)
+
+    tickets = _with_each(incident, resolve)
+    with transaction.atomic():
+        _lock_groups(tickets)
+        still = Ticket.objects.filter(pk__in=[each.pk for each in tickets], status=Ticket.Status.RESOLVED)
+        notices.tell_resolved(tickets=list(still.order_by("id")), shared_subject=subject)
     return tickets
+
+
+def _with_each(incident: Incident, act: Callable[[Ticket], object]) -> list[Ticket]:
+    done = []
+    for ticket in _pending(incident):
+        with suppress(Refused), transaction.atomic():
+            lock(ticket)
+            if ticket.is_pending and ticket.incident_id == incident.pk:
+                act(ticket)
+                done.append(ticket)
+    return _some(done)
 
 
 def _pending(incident: Incident) -> list[Ticket]:
-    tickets = list(
-        Ticket.objects.pending().filter(incident=incident).select_related("conversation__bot").order_by("id")
-    )
-    lock(*tickets)
-    return [ticket for ticket in tickets if ticket.is_pending and ticket.incident_id == incident.pk]
+    tickets = Ticket.objects.pending().filter(incident=incident)
+    return list(tickets.select_related("conversation__bot").order_by("id"))
+
+
+def _lock_groups(tickets: list[Ticket]) -> None:
+    for conversation in sorted({ticket.conversation for ticket in tickets}, key=lambda each: each.pk):
+        lock_conversation(conversation)
 
 
 def _some(tickets: list[Ticket]) -> list[Ticket]:

@@ -20,18 +20,21 @@ WAITS_FOR = timedelta(days=1)
 REST_OF_ANSWER = timedelta(minutes=2)  # people answer in pieces too
 
 
-def write_to_reporters(*, ticket: Ticket, actor: Actor, text: str) -> list[Reply]:
-    """One reply for each group. It goes at once, also in quiet hours."""
-    return write_to_all(tickets=[ticket], actor=actor, text=text, awaits_answer=True)
-
-
 @transaction.atomic
-def write_to_all(
-    *, tickets: Sequence[Ticket], actor: Actor, text: str, awaits_answer: bool = False
-) -> list[Reply]:
+def write_to_reporters(*, ticket: Ticket, actor: Actor, text: str) -> list[Reply]:
+    lock(ticket)
+    replies = send(tickets=[ticket], actor=actor, text=text)
+    heard = (each for each in replies if each.state != Reply.State.WITHHELD or each.conversation.is_pasted)
+    asked = ticket.reporters.filter(member__conversation__in=[each.conversation_id for each in heard])
+    asked.update(answers_until=timezone.now() + WAITS_FOR)
+    record(ticket, actor, text, replies)
+    return replies
+
+
+def send(*, tickets: Sequence[Ticket], actor: Actor, text: str) -> list[Reply]:
+    """One reply for each group. It goes at once, also in quiet hours. The caller holds the groups' locks."""
     if not 0 < len(text := text.strip()) <= LONGEST_TEXT:
         raise Refused(_("Write a message of at most %(count)d characters.") % {"count": LONGEST_TEXT})
-    lock(*tickets)
 
     def words(theirs: list[Ticket], private: bool) -> str:
         numbers = ", ".join(f"#{ticket.pk}" for ticket in theirs)
@@ -46,19 +49,14 @@ def write_to_all(
     )
     if not replies:
         raise Refused(_("There is no reporter to write to."))
-    if awaits_answer:
-        heard_in = [
-            reply.conversation_id
-            for reply in replies
-            if reply.state != Reply.State.WITHHELD or reply.conversation.is_pasted
-        ]
-        asked = Reporter.objects.filter(ticket__in=tickets, member__conversation__in=heard_in)
-        asked.update(answers_until=timezone.now() + WAITS_FOR)
-    for ticket in tickets:
-        if ticket.flag == Ticket.Flag.ANSWERED:
-            ticket.flag = ""
-        Change(ticket).record(TicketEvent.Kind.WROTE, actor, note=text, replies=[each.pk for each in replies])
     return replies
+
+
+def record(ticket: Ticket, actor: Actor, text: str, replies: list[Reply]) -> None:
+    if ticket.flag == Ticket.Flag.ANSWERED:
+        ticket.flag = ""
+    sent = [each.pk for each in replies]
+    Change(ticket).record(TicketEvent.Kind.WROTE, actor, note=text.strip(), replies=sent)
 
 
 def take_answer(*, reporter: Reporter, messages: Sequence[Message]) -> None:

@@ -20,6 +20,7 @@ from tickets.models import DispatchSettings, ReplyLink, Ticket
 from tickets.models.replies import link_reply
 from tickets.orders import wording
 from tickets.orders.alerts import alert_of_ticket
+from tickets.orders.floods import is_in_a_flood
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def _approve(ticket: Ticket, options: DispatchSettings) -> None:
 
 def _announce(ticket: Ticket, options: DispatchSettings) -> None:
     group = options.staff_group
-    if group is None or not ticket.is_pending or ticket.is_planned:
+    if group is None or not ticket.is_pending or ticket.is_planned or is_in_a_flood(ticket):
         return
     with translation.override(group.bot.language):
         heading = _("Reopened") if ticket.reopened_at else _("New ticket")

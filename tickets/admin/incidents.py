@@ -1,8 +1,10 @@
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -66,7 +68,7 @@ class WithTickets(ModelAdmin):
         incidents: Iterable[Incident],
         **more: str,
     ) -> None:
-        for incident in incidents:
+        def act_on(incident: Incident) -> None:
             try:
                 tickets = change(incident=incident, actor=Actor.of_user(request.user), **more)
             except Refused as reason:
@@ -74,6 +76,9 @@ class WithTickets(ModelAdmin):
             else:
                 done = ngettext("Done for %(count)d ticket.", "Done for %(count)d tickets.", len(tickets))
                 messages.success(request, format_html("{}: {}", incident, done % {"count": len(tickets)}))
+
+        for incident in incidents:
+            transaction.on_commit(partial(act_on, incident))  # Django saves a form in one transaction
 
     @admin.action(description=_("Approve all their tickets"), permissions=["change"])
     def approve_selected(self, request: HttpRequest, incidents: QuerySet[Incident]) -> None:

@@ -30,6 +30,11 @@ DETAILS = [
 ]
 
 
+class UndeliveredParcels(UndeliveredFilter):
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.undelivered() if self.value() else queryset
+
+
 class ParcelAdmin(RecordAdmin):
     list_display = ["title", "state_label", "decide", "target_name", "error", "created_at"]
     list_select_related = ["target"]
@@ -64,12 +69,20 @@ class ParcelAdmin(RecordAdmin):
 
     @display(description=_("action"))
     def decide(self, parcel: Order | Alert) -> str:
+        if parcel.is_stalled:
+            return self.show_button("try_now", parcel)
         if parcel.state not in GIVEN_UP:
             return ""
         again = self.show_button(
             "send_anyway" if parcel.state == Order.State.UNKNOWN else "send_again", parcel
         )
         return format_html('<div class="gd-row">{}{}</div>', again, self.show_button("mark_arrived", parcel))
+
+    @button(_("Try now"), permission=PERMISSION)
+    def try_now(self, parcel: Order | Alert) -> str:
+        if not (deliveries.try_now(parcel=parcel) or parcel.is_stalled):
+            raise Refused(gettext("It no longer waits for a decision."))
+        return gettext("It is being tried now.")
 
     @button(_("Send again"), permission=PERMISSION)
     def send_again(self, parcel: Order | Alert) -> str:
@@ -103,9 +116,9 @@ class ParcelAdmin(RecordAdmin):
 
 @admin.register(Order)
 class OrderAdmin(ParcelAdmin):
-    list_filter = [UndeliveredFilter, "state", "type", "ticket__conversation__bot"]
+    list_filter = [UndeliveredParcels, "state", "type", "ticket__conversation__bot"]
 
 
 @admin.register(Alert)
 class AlertAdmin(ParcelAdmin):
-    list_filter = [UndeliveredFilter, "state", "type", "bot"]
+    list_filter = [UndeliveredParcels, "state", "type", "bot"]

@@ -11,11 +11,21 @@ from .tickets import Ticket
 
 P = TypeVar("P", bound="Parcel")
 
+UNDER_WAY = (Delivery.State.PENDING, Delivery.State.SENDING)
+
 
 class ParcelQuerySet(models.QuerySet[P]):
     def given_up(self) -> Self:
         """Those that wait for a person."""
         return self.filter(state__in=GIVEN_UP)
+
+    def stalled(self) -> Self:
+        return self.filter(state__in=UNDER_WAY, stalled=True)
+
+    def undelivered(self) -> Self:
+        """Those that staff are shown: given up, or still being tried after failing for too long."""
+        shown = self.filter(state__in=[*GIVEN_UP, *UNDER_WAY])
+        return shown.filter(models.Q(state__in=GIVEN_UP) | models.Q(stalled=True))
 
 
 class Parcel(Delivery):
@@ -28,12 +38,19 @@ class Parcel(Delivery):
     title = models.CharField(_("title"), max_length=255)  # for people, like the text
     text = models.TextField(_("text"))
     reply = models.ForeignKey(Reply, models.SET_NULL, null=True, editable=False, related_name="+")
+    stalled = models.BooleanField(default=False, db_default=False, editable=False)  # staff have been told
+    # True for rows from before this column, of which it is not known.
+    may_have_arrived = models.BooleanField(default=False, db_default=True, editable=False)
 
     class Meta(Delivery.Meta):
         abstract = True
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def is_stalled(self) -> bool:
+        return self.stalled and self.state in UNDER_WAY
 
     def message_ids(self) -> list[int]:
         if self.ticket_id is None:

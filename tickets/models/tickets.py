@@ -21,6 +21,11 @@ PLACE_COLUMNS = ("location", "location_source", "building", "at_home", "place", 
 PENDING = ("incomplete", *OPEN)  # the desk still owes something
 
 
+def tickets_group(bot_id: int) -> str:
+    """Where open pages hear that a bot's queue has changed."""
+    return f"tickets.{bot_id}"
+
+
 class TicketQuerySet(models.QuerySet["Ticket"]):
     def open(self) -> Self:
         return self.filter(status__in=OPEN)

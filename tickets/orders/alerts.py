@@ -1,4 +1,4 @@
-"""What the on-call target hears of: emergencies, missed deadlines, flags that wait and the system's own trouble."""
+"""What on-call hears of: emergencies, missed deadlines, flags that wait and the system's own trouble."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone, translation
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -19,7 +20,10 @@ from common.text import storable
 from tickets.models import Alert, DispatchSettings, Flag, Ticket
 from tickets.models.tickets import TicketQuerySet
 from tickets.orders import wording
+from tickets.orders.floods import emergencies_beside, is_in_a_flood
 from tickets.orders.parcels import post, ticket_data
+
+FLOOD_COUNTED_AFTER = timedelta(seconds=10)
 
 
 def alert_of_ticket(*, ticket: Ticket, options: DispatchSettings) -> datetime | None:
@@ -35,7 +39,7 @@ def alert_of_ticket(*, ticket: Ticket, options: DispatchSettings) -> datetime | 
     for kind, deadline in deadlines.items():
         if deadline and deadline > now:
             looks.append(deadline)
-        elif deadline and not ticket.is_planned and not _earlier(ticket, kind).exists():
+        elif deadline and not (ticket.is_planned or is_in_a_flood(ticket) or _earlier(ticket, kind).exists()):
             _raise(ticket, kind, options)
     return min(looks, default=None)
 
@@ -44,12 +48,34 @@ def _alert_of_emergency(ticket: Ticket, options: DispatchSettings, now: datetime
     pause = timedelta(minutes=options.repeat_minutes)
     if _with_its_incident(ticket).pending().taken().exists():
         return now + pause
-    last: datetime | None = _earlier(ticket, Alert.Type.EMERGENCY).aggregate(at=Max("created_at"))["at"]
+    if is_in_a_flood(ticket):
+        return _alert_of_flood(ticket, now, pause)
+    earlier = _earlier(ticket, Alert.Type.EMERGENCY).filter(created_at__lte=now)
+    last: datetime | None = earlier.aggregate(at=Max("created_at"))["at"]
     if last and now < last + pause:
         return last + pause
     if options.on_call_id or not last:  # with nobody to hear it, one entry on record is enough
         _drop_undelivered(ticket)
         _raise(ticket, Alert.Type.EMERGENCY, options, repeated=bool(last))
+    return now + pause
+
+
+def _alert_of_flood(ticket: Ticket, now: datetime, pause: timedelta) -> datetime:
+    """The first ones have alerted singly, so this one can wait a moment for the count."""
+    if now < (counted_at := ticket.opened_at + FLOOD_COUNTED_AFTER):
+        return counted_at
+    bot, key = (
+        ticket.conversation.bot,
+        f"flood:{0 if ticket.conversation.is_direct else ticket.conversation_id}",
+    )
+    if not Alert.objects.filter(bot=bot, trouble=key, created_at__range=(now - pause, now)).exists():
+        text = gettext_lazy(
+            "{count} emergencies are waiting in {group}. So many came at once that the later ones "
+            "neither alert nor order by themselves. {link}"
+        )
+        count = emergencies_beside(ticket).pending().taken(False).count()
+        words = format_lazy(text, count=count, group=ticket.conversation, link=wording.link(ticket))
+        _tell(bot, words, trouble=key)
     return now + pause
 
 
@@ -102,9 +128,9 @@ def alert_of_flags(*, bot: Bot, flags: list[Flag], options: DispatchSettings) ->
 @transaction.atomic
 def alert_of_trouble(*, alert: alerts.Alert, **signal: Any) -> None:
     """Receives `alert_raised`. The same trouble is told once in a while, however often it happens."""
+    _one_at_a_time(alert.bot)
     bot, since = alert.bot, timezone.now() - timedelta(minutes=settings.SYSTEM_ALERT_PAUSE_MINUTES)
-    told = Alert.objects.filter(bot=bot, trouble=alert.key, created_at__gt=since)
-    _one_at_a_time(bot)
+    told = Alert.objects.filter(bot=bot, trouble=alert.key, created_at__range=(since, timezone.now()))
     if not told.exists():
         _tell(bot, alert.text, trouble=alert.key)
 

@@ -15,10 +15,26 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
+from common.deadlines import Deadline, hanging_up
 from tickets.models.orders import Parcel
 from tickets.orders.base import Target
 
 PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
+
+
+class TimedBackend(EmailBackend):
+    """Its timeout is for the whole delivery, where Django's is for each read."""
+
+    @property
+    def connection_class(self) -> Any:
+        deadline = Deadline(self.timeout or 0)
+
+        class Connection(super().connection_class):  # type: ignore[misc]
+            def getreply(self) -> Any:
+                with hanging_up([self.sock], at=deadline):
+                    return super().getreply()
+
+        return Connection
 
 
 class Email(Target):
@@ -47,7 +63,7 @@ class Email(Target):
         # Unbroken, "=?" would begin an encoded word, which a mail program turns into other text.
         subject = parcel.title.replace("=?", "= ?")
         message = EmailMessage(subject, parcel.text, sender, self._recipients(), headers=headers)
-        server, connected = EmailBackend(**self._server(), timeout=settings.ORDER_SECONDS), False
+        server, connected = TimedBackend(**self._server(), timeout=settings.ORDER_SECONDS), False
         try:
             server.open()
             connected = True

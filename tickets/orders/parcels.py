@@ -7,15 +7,17 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from bots import message_log
+from bots.lanes import leases
 from bots.lanes.leases import Due, schedule
 from bots.models import Queue
 from bots.models.deliveries import GIVEN_UP
+from bots.outbox.replies import withdraw
 from tickets.models import Alert, Order, OrderTarget, Ticket, TicketEvent
 from tickets.orders import wording
 from tickets.orders.routing import target_for
 from tickets.orders.serializers import TicketSerializer
 
-Kind, Status, Type = TicketEvent.Kind, Ticket.Status, Order.Type
+Kind, State, Status, Type = TicketEvent.Kind, Order.State, Ticket.Status, Order.Type
 
 CALLED_OFF = (Status.REJECTED, Status.CANCELLED, Status.MERGED)
 
@@ -27,7 +29,7 @@ def keep_crew_informed(*, ticket: Ticket, event: TicketEvent) -> None:
     if "status" in event.changes and ticket.status in CALLED_OFF:
         _call_off(ticket, event, _holder(ticket))
     elif event.kind == Kind.RESOLVED:
-        _drop_stranded(ticket)
+        withdraw_orders(ticket=ticket)
     elif event.kind == Kind.APPROVED or (
         is_amended and ticket.status in (Status.APPROVED, Status.DISPATCHED)
     ):
@@ -50,14 +52,14 @@ def post(parcel: Order | Alert) -> None:
         queue = Queue.ORDERS if isinstance(parcel, Order) else Queue.NETWORK
         schedule(parcel.lane, Due(queue, timezone.now()))
     else:
-        parcel.state = Order.State.WITHHELD
+        parcel.state = State.WITHHELD
     parcel.save()
     message_log.note_delivery(parcel)
 
 
 def _holder(ticket: Ticket) -> OrderTarget | None:
     """The target that has, or is about to get, this ticket's order."""
-    last = ticket.orders.exclude(state=Order.State.WITHHELD).select_related("target").order_by("id").last()
+    last = ticket.orders.exclude(state=State.WITHHELD).select_related("target").order_by("id").last()
     return last.target if last and last.type != Type.CANCELLED else None
 
 
@@ -73,23 +75,21 @@ def _order(ticket: Ticket, event: TicketEvent) -> None:
 
 
 def _call_off(ticket: Ticket, event: TicketEvent, holder: OrderTarget | None) -> None:
-    _drop_stranded(ticket)
+    withdraw_orders(ticket=ticket)
     if holder and holder == _holder(ticket):
         _place(ticket, event, holder, Type.CANCELLED)
 
 
-def _drop_stranded(ticket: Ticket) -> None:
-    """Nobody need decide any more about an order that was given up, nor about the updates behind it."""
-    for order in ticket.orders.filter(state__in=GIVEN_UP).exclude(type=Type.CANCELLED):
-        schedule(order.lane, Due(Queue.NETWORK, timezone.now()))  # for the lane's lock
-        never_arrived = order.state == Order.State.FAILED and order.attempts == 1
-        dropped = Order.State.WITHHELD if never_arrived else Order.State.REPLACED
-        if (
-            ticket.orders.filter(pk=order.pk, state=order.state).update(state=dropped)
-            and order.type == Type.CREATED
-        ):
-            behind = ticket.orders.filter(lane=order.lane, pk__gt=order.pk, state=Order.State.PENDING)
-            behind.update(state=Order.State.WITHHELD)
+def withdraw_orders(*, ticket: Ticket) -> None:
+    """Those that still wait or were given up. One that may have arrived leaves its target the holder."""
+    unsent = ticket.orders.filter(state__in=[State.PENDING, *GIVEN_UP]).exclude(type=Type.CANCELLED)
+    for lane in sorted(set(ticket.orders.exclude(state=State.SENT).values_list("lane", flat=True))):
+        leases.lock(lane)
+    for order in unsent.select_related("reply__conversation").order_by("id"):
+        if order.reply and not withdraw(conversation=order.reply.conversation, subject=order.reply.subject):
+            order.may_have_arrived |= order.reply.state != State.FAILED
+        unsent.filter(pk=order.pk).update(state=State.REPLACED if order.may_have_arrived else State.WITHHELD)
+        schedule(order.lane, Due(Queue.ORDERS, timezone.now()))  # for a cancellation behind it
 
 
 def _place(ticket: Ticket, event: TicketEvent, target: OrderTarget, kind: Order.Type) -> None:

@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from agents.client.errors import asked_pause
 from bots.outbox.errors import DeliveryError, PermanentError, TemporaryError, UnknownOutcome
 from bots.platforms import http
 from tickets.models.orders import Parcel
@@ -106,7 +105,7 @@ class Webhook(Target):
 
     def _failure(self, answer: http.Answer) -> DeliveryError:
         reason = _("The other system answered with HTTP %(status)d.") % {"status": answer.status}
-        pause = asked_pause(answer.headers)
+        pause = answer.pause()
         if answer.status in TURNED_AWAY_FOR_NOW or (answer.status >= 500 and pause and self.row.deduplicates):
             return TemporaryError(reason, retry_after=pause)
         if answer.status >= 500:

@@ -27,7 +27,6 @@ from tickets.pipeline.state import is_reporting, load_state
 from tickets.site.settings import Site
 
 AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
-AGREEMENT_PAUSE = 0.2
 PATIENCE = timedelta(seconds=10)
 KEPT_READING_SECONDS = 300
 LONGEST_READ_ON_ARRIVAL = 300  # characters; the conversation is locked meanwhile
@@ -177,5 +176,5 @@ def _wait_for_earlier_messages(batch: Batch, readings: list[Reading]) -> None:
     earlier = Message.objects.filter(
         state=Message.State.QUEUED, lane__startswith="sender:", conversation=batch.conversation, pk__lt=before
     )
-    if earlier.exclude(member=batch.last.member).exists():
-        raise NotYet(AGREEMENT_PAUSE)
+    if ahead := earlier.exclude(member=batch.last.member).order_by("id").last():
+        raise NotYet(PATIENCE.total_seconds(), behind=ahead)

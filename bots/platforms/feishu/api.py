@@ -72,6 +72,6 @@ def _failure(answer: http.Answer) -> DeliveryError:
         return answer.failure()
     reason = _("The platform refused it: %s") % f"{code} {answer.body['msg'].text}"
     if code in TRY_LATER:
-        return TemporaryError(reason, retry_after=answer.seconds("x-ogw-ratelimit-reset"))
+        return TemporaryError(reason, retry_after=answer.pause("x-ogw-ratelimit-reset"))
     failure = answer.failure(reason)
     return FeishuError(reason, code) if isinstance(failure, PermanentError) else failure

@@ -115,5 +115,5 @@ class Slack(Platform):
         error = body["error"].text
         reason = error and gettext("The platform refused it: %s") % error
         if error in TRY_LATER:
-            raise TemporaryError(reason, retry_after=answer.seconds("retry-after"))
+            raise TemporaryError(reason, retry_after=answer.pause())
         raise UnknownOutcome(reason) if error in MAY_HAVE_WORKED else answer.failure(reason)

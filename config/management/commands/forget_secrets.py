@@ -21,8 +21,8 @@ class Command(BaseCommand):
             self.stdout.write(f"  {secret}")
         if not yes:
             raise CommandError(
-                "Nothing was changed. Add --yes to empty these and go on under a new key. Tickets and messages "
-                "stay. Everyone signs in again, and the photo links that were sent stop working."
+                "Nothing was changed. Add --yes to empty these and go on under a new key. Tickets and "
+                "messages stay. Everyone signs in again, and the photo links that were sent stop working."
             )
         forget(secrets)
         self.stdout.write("The site can start. Enter them again, with `groupdesk apply` or in the admin.")

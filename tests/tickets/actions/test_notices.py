@@ -102,6 +102,7 @@ def test_a_whole_incident_is_approved_updated_and_resolved_with_one_message_a_gr
     incident, before = Incident.objects.get(), (len(heard("g1")), len(heard("g2")))
 
     assert len(approve_incident(incident=incident, actor=ANN)) == 3
+    deliver()
     update_incident(incident=incident, actor=ANN, text="正在抢修")
     resolve_incident(incident=incident, actor=ANN)
     deliver()

@@ -81,7 +81,8 @@ def test_later_changes_follow_in_order_even_behind_a_failure(bot, crew, receiver
     ordered(bot)
     send(bot, "不对，是3-301")
     send(bot, photos=[picture()])
-    send(bot, "不用来了，已经好了")
+    deliver()
+    send(bot, "不用来了")
     deliver()
     assert receiver.types == ["created", "updated", "updated", "cancelled"]
     assert [len(order["data"]["photos"]) for order in receiver.orders] == [0, 0, 1, 1]
@@ -192,7 +193,9 @@ def test_the_most_exact_route_wins_and_a_correction_moves_the_order(bot):
     routes.create(building="3号楼", category=ticket.category, target=lights)
 
     approve(ticket=ticket, actor=ANN)
+    deliver()
     edit_ticket(ticket=ticket, actor=ANN, category="other")
+    deliver()
     edit_ticket(ticket=ticket, actor=ANN, location="5-101")
 
     assert [(order.target.name, order.type[7:]) for order in ticket.orders.order_by("id")] == [

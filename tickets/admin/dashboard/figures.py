@@ -219,7 +219,7 @@ class Figures:
 
     def pipeline(self) -> list[Figure]:
         queued = visible_to(self.user, Message.objects.filter(state=Message.State.QUEUED))
-        failed = visible_to(self.user, Order.objects.given_up())
+        failed = visible_to(self.user, Order.objects.undelivered())
         return [
             Figure(_("Messages waiting to be read"), queued.count(), list_of(Message, state__exact="queued")),
             Figure(_("Orders that did not arrive"), failed.count(), list_of(Order, delivery="undelivered")),

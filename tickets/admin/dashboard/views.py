@@ -7,6 +7,7 @@ from bots.models import Bot
 from bots.platforms.health import health_of
 from bots.roles.limits import visible_to
 from tickets.admin.dashboard.figures import Figures
+from tickets.admin.review.queue import stalled_orders
 
 PERIODS = {"7": 7, "30": 30, "90": 90}
 
@@ -19,6 +20,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "title": _("Dashboard"),
         "figures": Figures(request.user, days=days, bots=bots, only=only),
         "periods": PERIODS.values(),
+        "stalled": stalled_orders(request.user),
         "days": days,
         "only": only,
         "bots": [(bot, health_of(bot)) for bot in bots],

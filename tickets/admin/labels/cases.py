@@ -11,6 +11,7 @@ from bots.models import Conversation, Message, Status
 from common.text import language_of
 from tickets.admin.labels.verdicts import Verdict, instructive
 from tickets.intake import evaluation
+from tickets.intake.evaluation.conversations import MOST_TICKETS
 from tickets.intake.place import ADDRESS, Source
 from tickets.intake.reader import redact
 from tickets.intake.reading import Message as Read
@@ -72,7 +73,7 @@ class Stretch:
 
     def as_case(self) -> evaluation.Conversation | None:
         rows = self._gather()
-        if not rows or len(rows) > MOST_MESSAGES or len(self.verdicts) > evaluation.MOST_TICKETS:
+        if not rows or len(rows) > MOST_MESSAGES or len(self.verdicts) > MOST_TICKETS:
             return None
         played = self._with_stand_ins(state.as_read(rows))
         labels = (verdict.label(played, self.until) for verdict in self.verdicts.values())
@@ -99,7 +100,7 @@ class Stretch:
             found = {ticket.pk: Verdict(ticket) for ticket in others.distinct()}
             found = {pk: each for pk, each in found.items() if each.messages & {row.pk for row in rows}}
             self.verdicts |= found
-            if not found or len(self.verdicts) > evaluation.MOST_TICKETS:
+            if not found or len(self.verdicts) > MOST_TICKETS:
                 return rows
 
     def _around(self, reported: Iterable[int]) -> list[Message]:

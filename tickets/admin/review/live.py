@@ -10,10 +10,7 @@ from bots.models import Bot
 from bots.roles.limits import visible_to
 from bots.roles.sockets import StaffSocket
 from tickets.models import Flag, Ticket
-
-
-def tickets_group(bot_id: int) -> str:
-    return f"tickets.{bot_id}"
+from tickets.models.tickets import tickets_group
 
 
 @receiver(post_save, sender=Flag)

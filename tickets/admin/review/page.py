@@ -60,6 +60,7 @@ def facts(ticket: Ticket, user: Any) -> dict[str, Any]:
         "other_photos": [photo for photo in ticket.photos if photo.message_id not in shown],
         "runs": ticket.runs(),
         "orders": ticket.orders.select_related("target").order_by("id"),
+        "stalled": ticket.orders.stalled().select_related("target"),
         "duplicates": likely_duplicates(ticket, user),
         "warnings": setup_warnings(Bot.objects.filter(pk=ticket.conversation.bot_id))
         if ticket.emergency

@@ -14,6 +14,7 @@ from tickets.models.tickets import PENDING
 Status = Ticket.Status
 
 SHOWN = 25  # of each section; its heading leads to the rest
+STALLED_SHOWN = 3
 UNREVIEWED = (Status.DRAFT, Status.INCOMPLETE)
 
 
@@ -43,7 +44,7 @@ class Section:
 def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Any]:
     """Those of them that are in the queue, each with its `need`."""
     unreviewed = Q(status__in=UNREVIEWED)
-    undelivered = Order.objects.given_up().values("ticket")
+    undelivered = Order.objects.undelivered().values("ticket")
     tests = {
         Need.EMERGENCY: Q(emergency=True, status__in=PENDING),
         Need.ORDER: Q(pk__in=undelivered),
@@ -93,6 +94,12 @@ def next_after(ticket: Ticket, user: Any) -> int | None:
         if pk != ticket.pk and (not taken_at or taker == user.pk or need in (Need.ORDER, Need.FLAGGED)):
             return int(pk)
     return None
+
+
+def stalled_orders(user: Any) -> QuerySet[Order]:
+    """Emergencies first. The queue's section has the rest."""
+    orders = visible_to(user, Order.objects.stalled()).select_related("target")
+    return orders.order_by("-ticket__priority", "id")[:STALLED_SHOWN]
 
 
 def unattended_emergencies(user: Any) -> QuerySet[Ticket]:

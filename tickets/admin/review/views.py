@@ -48,7 +48,7 @@ def live_parts(request: HttpRequest) -> HttpResponse:
 def stuck(user: Any) -> list[tuple[str, int, str]]:
     """What else has stopped until somebody looks: a name, how many, and their list."""
     kinds: list[tuple[str, Any, dict[str, str]]] = [
-        (_("Alerts that did not arrive"), Alert.objects.given_up(), {"delivery": "undelivered"}),
+        (_("Alerts that did not arrive"), Alert.objects.undelivered(), {"delivery": "undelivered"}),
         (
             _("Replies that did not arrive"),
             Reply.objects.filter(state__in=GIVEN_UP),
@@ -75,6 +75,7 @@ def list_of(model: Any, **query: Any) -> str:
 def _queue(user: Any) -> dict[str, Any]:
     return {
         "sections": queue.sections(user),
+        "stalled": queue.stalled_orders(user),
         "flags": flag_section(user),
         "stuck": [each for each in stuck(user) if each[1]],
     }
