@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from django.conf import settings
 
-from bots.models import Attachment, Bot, Queue, Reply
+from bots.models import Attachment, Bot, Message, Queue, Reply
 from common import plugins
 
 
@@ -20,6 +20,8 @@ class Carrier(ABC):
     deduplicates: ClassVar[bool] = False  # sending again under the same `reply.key` is harmless...
     deduplicates_for: ClassVar[timedelta | None] = None  # ...for this long, if not for ever
     longest_text: ClassVar[int | None] = None  # in UTF-16 units; a longer reply is split
+    has_reactions: ClassVar[bool] = False
+    marks_bots: ClassVar[bool] = True  # it says which senders are bots
     rates: ClassVar[tuple[Rate, ...]] = ()  # for one conversation
 
     def __init__(self, bot: Bot) -> None:
@@ -33,6 +35,10 @@ class Carrier(ABC):
     @abstractmethod
     def deliver(self, reply: Reply) -> None:
         """Send it and note the ids that it was given, unsaved; or raise a `DeliveryError`."""
+
+    def react(self, message: Message) -> None:
+        """Put a sign of "seen" on it, or raise a `DeliveryError`."""
+        raise NotImplementedError
 
     @abstractmethod
     def download(self, attachment: Attachment) -> bytes:

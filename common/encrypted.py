@@ -30,7 +30,7 @@ class Encrypted(fields.EncryptedFieldMixin):
         return value
 
     def clean(self, value: Any, model_instance: Any) -> Any:
-        return models.Field.clean(self, value, model_instance)  # type: ignore[arg-type]
+        return models.Field.clean(self, value, model_instance)
 
     def decrypt(self, stored: str) -> str:
         """A value that was saved while the library's flag was set has been encrypted more than once."""

@@ -20,7 +20,7 @@ class Scheduler(beat.Scheduler):
     def tick(self, *arguments: Any, **options: Any) -> float:
         """Celery's own would wait for a clock that was set back to catch up."""
         now = self.app.now()
-        if ahead := [entry for entry in self.schedule.values() if entry.last_run_at > now]:
+        if ahead := [entry for entry in self.schedule.values() if (entry.last_run_at or now) > now]:
             for entry in ahead:
                 entry.last_run_at = now
             self.populate_heap()

@@ -68,8 +68,11 @@ def _is_settled(message: str) -> Q:
     collected = ContextItem.objects.filter(message=OuterRef(message))
     # Asked as "not finished", or SQLite starts from the pending tickets and reads them all for each message.
     worked_on = Reporter.objects.filter(messages=OuterRef(message)).exclude(ticket__status__in=FINISHED)
-    flagged = Flag.objects.waiting().filter(message=OuterRef(message))
-    return Q(~Exists(collected), ~Exists(worked_on), ~Exists(flagged))
+    flagged = Flag.objects.filter(message=OuterRef(message), handled_at=None)
+    remarks = Ticket.remarks.through.objects.filter(message=OuterRef(message)).exclude(
+        ticket__status__in=FINISHED
+    )
+    return Q(~Exists(collected), ~Exists(worked_on), ~Exists(remarks), ~Exists(flagged))
 
 
 def _delete_with_its_name(rows: QuerySet[Any]) -> None:

@@ -16,11 +16,13 @@ class TicketsConfig(AppConfig):
         from tickets.admin.review import live  # noqa: F401 (its signal receiver)
         from tickets.orders.alerts import alert_of_trouble
         from tickets.pipeline.inquiries import take_answer
+        from tickets.pipeline.unanswered import flag_unanswered
         from tickets.pipeline.unread import hand_to_staff
         from tickets.site.posters import learn_its_place
 
         message_parked.connect(hand_to_staff)
         alert_raised.connect(alert_of_trouble)
         chat_finished.connect(take_answer)
+        chat_finished.connect(flag_unanswered)
         staff_answered.connect(note_staff_answer)
         post_save.connect(learn_its_place, sender="bots.Poster")

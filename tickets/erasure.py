@@ -81,7 +81,9 @@ class Tickets(Eraser):
         homes = [ticket.location for ticket in tickets if ticket.at_home]
         return [
             *homes,
-            *_theirs((text for each in tickets for text in (each.description, each.answer)), person),
+            *_theirs(
+                (text for each in tickets for text in (each.title, each.description, each.answer)), person
+            ),
         ]
 
     def erase(self, person: Person) -> None:
@@ -96,12 +98,12 @@ def _make_anonymous(ticket: Ticket, person: Person) -> None:
     """What its other reporters have said themselves stays."""
     fault, row = ticket.fault, Ticket.objects.filter(pk=ticket.pk)
     if not _others_said(fault.description, row, person):
-        fault = replace(fault, description=f"{category_label(ticket.category)} {MARK}")
+        fault = replace(fault, title="", description=f"{category_label(ticket.category)} {MARK}")
     if fault.place and fault.place.is_home and not _others_said(fault.place.text, row, person):
         fault = replace(fault, place=fault.place.only(Role.AREA, Role.BUILDING))
     ticket.set_fault(Site.of(ticket.conversation).settings.placed(fault))
     ticket.answer, ticket.version = "", F("version") + 1  # so a page that was open cannot save it back
-    columns = ["description", *PLACE_COLUMNS, "details"]
+    columns = ["title", "description", *PLACE_COLUMNS, "details"]
     ticket.save(update_fields=[*columns, "answer", "version", "updated_at"])
 
 
@@ -131,7 +133,7 @@ class NeighboursReports(Eraser):
         others = Ticket.objects.filter(conversation__bot=person.bot).exclude(pk__in=tickets_of(person))
         contexts = MessageContext.objects.filter(conversation__bot=person.bot)
         blot(contexts.exclude(member__in=person.members), "data")
-        blot(others, "description", "answer")
+        blot(others, "title", "description", "answer")
         blot(TicketEvent.objects.filter(ticket__in=others), "note", "changes", "details")
         for model in (Order, Alert):
             blot(model.objects.filter(ticket__in=others), "title", "text", "data", "error")

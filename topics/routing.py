@@ -57,10 +57,12 @@ class AppHandler(Handler[None]):
         return self._dispatch(batch)
 
     def _let_others_glance(self, batch: Batch) -> Outcome | None:
-        """A fire is a fire in an app's topic too. The message, and that topic, then belong to intake."""
+        """A fault is a fault in an app's topic too. The message, and that topic, then belong to intake."""
         message = batch.last
         behind = _handler_behind(message)
         outcome = behind.glance(batch) if behind else None
+        if behind and not (outcome or command_in(message)) and behind.claims(batch):
+            outcome = Outcome()
         if outcome:
             routing.line_up(message, behind, downloads=message.attachments.exists())
             message.save(update_fields=["queue"])

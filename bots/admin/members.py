@@ -4,12 +4,14 @@ from django.contrib import admin, messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
 from bots.admin.buttons import RecordAdmin, button
 from bots.models import Member
+from bots.other_bots import set_is_bot
 from bots.privacy.erasure import StillBusy, erase_person
 from bots.privacy.marks import MARK
 from bots.privacy.person import Person
@@ -59,7 +61,19 @@ class MemberAdmin(RecordAdmin):
 
     @display(description=_("action"))
     def role(self, member: Member) -> str:
-        return self.show_button("unmake_staff" if member.is_staff else "make_staff", member)
+        staff = self.show_button("unmake_staff" if member.is_staff else "make_staff", member)
+        bot = self.show_button("mark_as_person" if member.is_bot else "mark_as_bot", member)
+        return format_html('<div class="gd-row">{}{}</div>', staff, bot)
+
+    @button(_("Mark as a bot"), permission="bots.change_bot")
+    def mark_as_bot(self, member: Member) -> str:
+        set_is_bot(member=member, is_bot=True)
+        return gettext("%(name)s is now ignored in all of this bot's conversations.") % {"name": member}
+
+    @button(_("Mark as a person"), permission="bots.change_bot")
+    def mark_as_person(self, member: Member) -> str:
+        set_is_bot(member=member, is_bot=False)
+        return gettext("%(name)s is heard again.") % {"name": member}
 
     @button(_("Make staff"), permission="bots.change_bot")
     def make_staff(self, member: Member) -> str:

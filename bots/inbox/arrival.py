@@ -10,12 +10,14 @@ from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from bots import live, message_log
+from bots.carriers import carrier_of
 from bots.conversations import locked_conversations, members_with_id
 from bots.inbox import routing
 from bots.inbox.handlers import Batch, Handler
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Bot, Conversation, Member, Message, Reply, Topic
 from bots.models.conversations import NAME_LENGTH
+from bots.other_bots import is_one_of_ours
 from common.prepared import first, insert, prepared, update
 from common.text import language_of, storable
 
@@ -125,6 +127,8 @@ def _member(conversation: Conversation, incoming: Incoming) -> Member:
     member = first(members_with_id(conversation.pk, incoming.sender))
     if member is None:
         member = Member(conversation=conversation, external_id=incoming.sender, is_bot=incoming.sender_is_bot)
+        if not carrier_of(bot := conversation.bot).marks_bots:
+            member.is_bot |= is_one_of_ours(platform=bot.platform, sender=incoming.sender)
         member.name, member.language = name, answer_language(incoming.text)
         insert(member)
         return member

@@ -11,6 +11,7 @@ from bots import message_log
 from bots.conversations import lock_conversation
 from bots.lanes.leases import Lease
 from bots.models import Conversation, Message, Reply, Status
+from bots.other_bots import is_in_a_loop
 from bots.outbox.replies import say
 
 R = TypeVar("R")
@@ -53,9 +54,13 @@ class Batch:
     def last(self) -> Message:
         return self.messages[-1]
 
-    def say(self, text: str, **options: Any) -> Reply:
-        """Answer the last message, in its topic. The options are those of `outbox.replies.say`."""
+    def say(self, text: str, *, urgent: bool = False, **options: Any) -> Reply:
+        """Answer the last message, in its topic. The options are those of `outbox.replies.say`.
+
+        Unless it is `urgent`, an answer to what seems to be another bot is only kept on record.
+        """
         options = {"message": self.last, "topic": self.last.topic, **options}
+        options["withheld"] = not urgent and is_in_a_loop(options["message"] or self.last)
         reply = say(conversation=self.conversation, text=text, **options)
         self.replies.append(reply)
         if reply.text != text:  # it was split; we hold the lock, so its other parts are the newer replies
@@ -109,6 +114,10 @@ class Handler(Generic[R]):
         nothing. The message then takes no turn in its sender's lane, and gets no `glance`.
         """
         return None
+
+    def claims(self, batch: Batch) -> bool:
+        """For a sender's handler: whether the message is plainly its business, even in an app's topic."""
+        return False
 
     def glance(self, batch: Batch) -> Outcome | None:
         """For a sender's handler: act in the transaction that accepts the message, without the network.

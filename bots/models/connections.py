@@ -13,6 +13,7 @@ class Connection(models.Model):
     leased_until = models.DateTimeField(default=timezone.now)
     is_up = models.BooleanField(default=False)  # as its holder last said; true only while the lease lasts
     since = models.DateTimeField(default=timezone.now)
+    own_id = models.CharField(max_length=255, default="", db_default="")  # the bot's account, once known
     alerted = models.BooleanField(default=False)  # of this outage
     error = models.TextField(_("last error"), blank=True)
     error_at = models.DateTimeField(null=True)

@@ -30,6 +30,7 @@ def say(
     subject: str = "",
     settles: bool = False,
     held_until: datetime | None = None,
+    withheld: bool = False,
     **fields: Any,
 ) -> Reply:
     """Put a reply in the outbox; in shadow mode or a pasted group, only on record.
@@ -44,7 +45,7 @@ def say(
         held_until = message.received_at + timedelta(seconds=conversation.bot.settle_seconds)
     held_until = held_until or timezone.now()
 
-    if conversation.mode == Conversation.Mode.SHADOW or conversation.is_pasted:
+    if conversation.mode == Conversation.Mode.SHADOW or conversation.is_pasted or withheld:
         fields["state"] = Reply.State.WITHHELD
     else:
         schedule(lane, Due(platform.queue, held_until))
@@ -63,13 +64,20 @@ def say(
 
 def withdraw(*, conversation: Conversation, subject: str) -> int:
     """Drop the replies on a subject that no attempt has been made to send. Returns how many."""
-    unsent = Reply.State.WITHHELD if conversation.is_pasted else Reply.State.PENDING
-    lane = lane_key("replies", conversation.pk)
+    unsent, lane = _unsent_state(conversation), lane_key("replies", conversation.pk)
     if replies := _on_subject(lane, subject, state=unsent):
         lock(lane)
     for reply in replies:
         reply.state = Reply.State.REPLACED
     return sum(update(reply, "state", state=unsent, attempts=0) for reply in replies)
+
+
+def is_unsent(*, conversation: Conversation, subject: str) -> bool:
+    return bool(_on_subject(lane_key("replies", conversation.pk), subject, state=_unsent_state(conversation)))
+
+
+def _unsent_state(conversation: Conversation) -> Reply.State:
+    return Reply.State.WITHHELD if conversation.is_pasted else Reply.State.PENDING
 
 
 @prepared

@@ -23,3 +23,6 @@ FETCH_ALLOW: list[str] = env.list("GROUPDESK_FETCH_ALLOW", default=[])
 # Messages a minute that one web process takes by REST and web chat.
 SENDER_RATE_LIMIT = env.int("GROUPDESK_SENDER_RATE_LIMIT", 600)
 CONVERSATION_RATE_LIMIT = env.int("GROUPDESK_CONVERSATION_RATE_LIMIT", 12_000)
+
+# After so many quick exchanges in a row with one sender, the bot stops answering until they pause.
+QUICK_EXCHANGES = env.int("GROUPDESK_QUICK_EXCHANGES", 20)

@@ -9,6 +9,7 @@ SENDER_HANDLERS = [
     Moved("tickets.chat.plain_words.PlainWordsHandler"),
     Moved("tickets.pipeline.handler.IntakeHandler"),
     Moved("tickets.pipeline.revisions.RevisionHandler"),
+    "tickets.pipeline.handler.StaffHandler",
 ]
 CONVERSATION_HANDLERS = [
     "topics.routing.SlowAppHandler",
@@ -21,6 +22,7 @@ LANE_WORKERS = {
     "conversation": "bots.inbox.turns.InboxWorker",
     "topic": "bots.inbox.turns.InboxWorker",
     "replies": "bots.outbox.replies.ReplyOutbox",
+    "reaction": "bots.outbox.reactions.ReactionWorker",
     "orders": "tickets.actions.deliveries.OrderOutbox",
     "alerts": "tickets.actions.deliveries.AlertOutbox",
 }

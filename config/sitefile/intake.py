@@ -15,6 +15,7 @@ class WordSection(Section):
 class IntakeSection(Section):
     enabled: bool | None = None
     provider: str | None = None
+    model_only_if_unsure: bool | None = None
     expire_minutes: float | None = None
     dedup_seconds: float | None = None
     preset: str | None = None

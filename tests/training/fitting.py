@@ -1,6 +1,7 @@
-"""From labelled rows to the reader's tables of weights."""
+"""Fitting the reader's tables: what part a message plays, its intent, and whether a hazard is real."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,14 +9,17 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from tests.training.rows import Row
-from tickets.intake.reader import BuiltinReader, SiteWords
+from tests.training.episodes import Episode
+from tickets.intake.addressees import without_addressees
+from tickets.intake.reader import BuiltinReader, SiteWords, hazards
 from tickets.intake.reader.features import Features, features_of
 from tickets.intake.reader.weights import BIAS, UNIT, Weights
 
 FEWEST_ROWS = 2  # that a feature must occur in
-SMALLEST_WEIGHT = 0.1
-LOOSENESS = 1.0  # scikit-learn's C
+SMALLEST_WEIGHT = 0.08
+LOOSENESS = {"role": 0.6, "intent": 2, "emergency": 4}  # scikit-learn's C
+FINDING = 0.35  # what a finding counts for while fitting, which keeps its weight modest
+IN_A_DAY = "=in a day"  # Whole days have the true share of idle talk, so their bias is the one that is kept.
 
 
 @dataclass(frozen=True)
@@ -23,17 +27,22 @@ class Example:
     question: str
     answer: str
     features: Features
-    day: str
+    fold: int
+    is_in_a_day: bool
 
 
-def examples_of(rows: list[Row]) -> list[Example]:
-    examples = []
-    for row in rows:
-        parse = BuiltinReader(SiteWords(row.preset))._parse(row.text)
+def examples_of(episode: Episode) -> Iterator[Example]:
+    for line in episode.lines:
+        text = without_addressees(line.message.text, line.message.addressees)
+        if not text.strip():
+            continue
+        parse = BuiltinReader(SiteWords(episode.preset)).parse(text)
         features = features_of(parse, parse.clauses)
-        answers = {"role": row.role, "intent": row.intent}
-        examples += [Example(*pair, features, row.day) for pair in answers.items() if pair[1]]
-    return examples
+        answers = [("role", line.role, features), ("intent", line.intent, features)]
+        if line.emergency is not None and not hazards.foreign_hazard(text):
+            with_hazards = hazards.with_findings(features, hazards.named_in(parse))
+            answers.append(("emergency", "yes" if line.emergency else "no", with_hazards))
+        yield from (Example(*each, episode.fold, episode.is_a_day) for each in answers if each[1])
 
 
 def train(examples: list[Example], folder: Path) -> None:
@@ -44,24 +53,31 @@ def train(examples: list[Example], folder: Path) -> None:
 
 def fit(examples: list[Example]) -> Weights:
     """Fit once to find the features that matter, and again with only those."""
-    seen = Counter(name for each in examples for name in (*each.features.wording, *each.features.findings))
+    rows = list(map(_values, examples))
+    seen = Counter(name for row in rows for name in row)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(
-        {name: value for name, value in _values(each.features).items() if seen[name] >= FEWEST_ROWS}
-        for each in examples
+        {name: row[name] for name in row if seen[name] >= FEWEST_ROWS} for row in rows
     )
-    answers = [example.answer for example in examples]
-    model = LogisticRegression(C=LOOSENESS, max_iter=500, tol=3e-4)
+    question, answers = examples[0].question, [example.answer for example in examples]
+    counts = [1 + (question == "role" and example.is_in_a_day) for example in examples]
+    model = LogisticRegression(C=LOOSENESS[question], max_iter=500, tol=3e-4)
     with threadpool_limits(1):
-        kept = abs(model.fit(matrix, answers).coef_).max(axis=0) >= SMALLEST_WEIGHT
-        model.fit(matrix[:, kept], answers)
-    names = [*vectorizer.get_feature_names_out()[kept], BIAS]
+        kept = abs(model.fit(matrix, answers, counts).coef_).max(axis=0) >= SMALLEST_WEIGHT
+        model.fit(matrix[:, kept], answers, counts)
+    table = dict(zip(vectorizer.get_feature_names_out()[kept], model.coef_.T, strict=True))
+    table = {
+        name: row * (FINDING if name.startswith("=") and name != "=" else 1) for name, row in table.items()
+    }
+    table[BIAS] = model.intercept_ + table.pop(IN_A_DAY, 0) * 2 / FINDING
     padding = [0] * (len(model.classes_) - len(model.coef_))  # two answers share one column
-    rows = ([*padding, *(round(each * UNIT) for each in row)] for row in (*model.coef_.T, model.intercept_))
-    return Weights(list(model.classes_), dict(zip(names, rows, strict=True)))
+    rounded = {name: [*padding, *(round(each * UNIT) for each in row)] for name, row in table.items()}
+    return Weights(list(model.classes_), rounded)
 
 
-def _values(features: Features) -> dict[str, float]:
-    return dict.fromkeys(sorted(features.wording), features.share) | dict.fromkeys(
-        sorted(features.findings), 1
+def _values(example: Example) -> dict[str, float]:
+    features = example.features
+    values = dict.fromkeys(sorted(features.wording), features.share) | dict.fromkeys(
+        sorted(features.findings), FINDING
     )
+    return values | ({IN_A_DAY: 2} if example.is_in_a_day and example.question == "role" else {})

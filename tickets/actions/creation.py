@@ -7,7 +7,7 @@ from bots.models import Conversation, Message
 from tickets.actions.actors import Actor
 from tickets.actions.history import Change
 from tickets.actions.incident_members import group_with_its_kind
-from tickets.actions.reporters import last_report_at, set_reporters
+from tickets.actions.reporters import set_remarks, set_reporters
 from tickets.actions.transitions import approve_if_urgent
 from tickets.intake.reader import redact
 from tickets.intake.reading import Fault
@@ -25,13 +25,14 @@ def create_ticket(*, conversation: Conversation, value: state.Ticket, actor: Act
         status=value.status.value,
         reader=value.reader,
         opened_at=value.opened_at,
-        last_report_at=last_report_at(value),
+        last_report_at=value.spoken_at,
     )
     change = Change(ticket)
-    fault = replace(value.fault, description=redact(value.fault.description))
+    fault = replace(value.fault, description=redact(value.fault.description), title=redact(value.fault.title))
     ticket.set_fault(Site.of(conversation).settings.placed(fault))
     ticket.save()
     reporters, photos = set_reporters(ticket, value.reports)
+    set_remarks(ticket, value)
     change.record(TicketEvent.Kind.REPORTED, actor, reporters=reporters, photos=photos)
     approve_if_urgent(ticket=ticket)
     group_with_its_kind(ticket=ticket)

@@ -9,12 +9,22 @@ from tickets.site.hours import after_working
 
 Kind, Status = TicketEvent.Kind, Ticket.Status
 
-RESPONSES = (Kind.TAKEN, Kind.APPROVED, Kind.RESOLVED, Kind.REJECTED, Kind.FALSE_ALARM, Kind.WROTE)
+RESPONSES = (
+    Kind.TAKEN,
+    Kind.APPROVED,
+    Kind.RESOLVED,
+    Kind.REJECTED,
+    Kind.DISMISSED,
+    Kind.FALSE_ALARM,
+    Kind.WROTE,
+)
 
 
 def plan_timers(ticket: Ticket, event: TicketEvent) -> None:
     options = DispatchSettings.of(ticket.conversation.bot_id)
-    arrives = event.kind in (Kind.REPORTED, Kind.REOPENED)
+    arrives = event.kind in (Kind.REPORTED, Kind.REOPENED) or (
+        ticket.emergency and "emergency" in event.changes
+    )
     if arrives or "priority" in event.changes:
         _set_deadlines(ticket, options)
 
@@ -35,7 +45,9 @@ def plan_timers(ticket: Ticket, event: TicketEvent) -> None:
 def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
     """A flag or a doubtful place needs a person's look, and a group in shadow mode is only a trial."""
     is_trial = ticket.conversation.mode == Conversation.Mode.SHADOW
-    needs_a_look = ticket.flag or (ticket.location_unchecked and not ticket.emergency)
+    needs_a_look = ticket.flag not in ("", Ticket.Flag.CHASED) or (
+        ticket.location_unchecked and not ticket.emergency
+    )
     is_due = options.automatic and ticket.status == Status.DRAFT
     return is_due and not (is_trial or needs_a_look or is_in_a_flood(ticket))
 
@@ -49,6 +61,8 @@ def stamp_times(ticket: Ticket, event: TicketEvent) -> None:
         ticket.approved_at = event.at
     elif event.kind == Kind.RESOLVED:
         ticket.resolved_at = event.at
+    if ticket.emergency and "emergency" in event.changes and not event.name:  # by a resident's message
+        ticket.taken_by, ticket.taken_by_user, ticket.taken_at = "", None, None
     if event.kind in RESPONSES:
         ticket.responded_at = ticket.responded_at or event.at
 

@@ -27,7 +27,7 @@ from tickets.orders.base import plug_in
 from tickets.orders.parcels import withdraw_orders
 
 State = Order.State
-P = TypeVar("P", Order, Alert)
+P = TypeVar("P", bound=Order | Alert)
 
 LOOK_AGAIN = timedelta(hours=1)
 LONGEST_REFERENCE = 100

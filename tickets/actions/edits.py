@@ -30,7 +30,12 @@ def edit_ticket(
     site = Site.of(ticket.conversation)
     if fault.description != ticket.description:
         named = site.builtin.fault(fault.description, intent=Intent(fault.intent))
-        fault = replace(fault, things=named.things or fault.things, related=named.related or fault.related)
+        fault = replace(
+            fault,
+            title=named.title,
+            things=named.things or fault.things,
+            related=named.related or fault.related,
+        )
     if location is not None and location != ticket.location:
         fault = replace(fault, place=site.typed_place(location, Source.STAFF))
     ticket.set_fault(site.settings.placed(replace(fault, intent=Intent(fault.intent))))

@@ -19,9 +19,7 @@ from tickets.intake.place import Source
 from tickets.intake.reading import Fault, Intent, Scope
 from tickets.intake.rules.faults import described
 from tickets.intake.rules.places import is_complete
-from tickets.intake.rules.state import State
 from tickets.models import Flag, Reporter, Ticket, TicketEvent
-from tickets.models.values import as_read
 from tickets.site.settings import Site
 
 Kind = TicketEvent.Kind
@@ -31,6 +29,11 @@ Kind = TicketEvent.Kind
 def file_flag(*, flag: Flag, actor: Actor, emergency: bool = False) -> Ticket:
     lock_conversation(flag.conversation)
     _check_it_is_on_no_ticket(flag)
+    if ticket := Ticket.objects.pending().filter(reporters__messages=flag.message).first():
+        change = Change(ticket)  # a report that may also be a danger
+        ticket.emergency |= emergency
+        _put_on(ticket, flag, actor, change, Flag.State.FILED)
+        return ticket
     fault = _fault_of(flag)
     if emergency:
         fault = replace(fault, emergency=True, intent=Intent.REPAIR)
@@ -89,11 +92,10 @@ def _too_late(flag: Flag) -> Refused:
 def _fault_of(flag: Flag) -> Fault:
     """As the rules understood it, or else its words as a repair, at the place that they give."""
     site = Site.of(flag.conversation)
-    (reading,) = site.builtin.read(State(settings=site.settings), as_read([flag.message]))
     intent = Intent.INQUIRY if flag.reason == Flag.Reason.DIRECT else Intent.REPAIR
     fault = flag.value.fault or site.builtin.fault(flag.message.text, intent=intent)
-    home = reading.nickname_place if fault.scope is not Scope.SHARED else None
-    return replace(fault, place=fault.place or reading.place or (home and home.sourced(Source.NICKNAME)))
+    home = site.builtin.nickname_place(flag.message.member.name) if fault.scope is not Scope.SHARED else None
+    return replace(fault, place=fault.place or (home and home.sourced(Source.NICKNAME)))
 
 
 def _fill_in(ticket: Ticket, flag: Flag) -> None:

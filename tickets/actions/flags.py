@@ -20,7 +20,7 @@ MOST_A_TICK = 50
 
 def raise_flag(*, conversation: Conversation, value: state.Flag) -> Flag:
     """The caller holds the conversation's lock. A message has one flag, and a danger stays a danger."""
-    flag = Flag.objects.filter(message=value.message).first()
+    flag = Flag.objects.filter(message=int(value.message)).first()
     if flag is None:
         flag = Flag(conversation=conversation, message_id=int(value.message))
     elif flag.is_waiting and flag.is_danger:
@@ -42,9 +42,10 @@ def _due_at(flag: Flag, bot_id: int) -> datetime:
     return after_working(DispatchSettings.of(bot_id), flag.raised_at, wait)
 
 
-def settle_flags(*, messages: Iterable[int | str], ticket: Ticket | None = None) -> None:
+def settle_flags(*, messages: Iterable[int | str]) -> None:
     """Something later has shown what these messages were. The caller holds the conversation's lock."""
     for flag in Flag.objects.waiting().filter(message__in=list(messages)).select_related("conversation"):
+        ticket = Ticket.objects.filter(reporters__messages=flag.message_id).first()
         close(flag, Flag.State.SETTLED, ticket=ticket)
 
 

@@ -1,20 +1,20 @@
 """Which tickets belong together: those of a planned outage, and those of one kind in one building."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from bots.models import Bot
 from tickets.intake.place import Role
 from tickets.intake.reading import Fault, Intent
+from tickets.intake.rules.faults import is_same_shared_fault
+from tickets.intake.rules.incidents import ONE_TIME, outage_of
 from tickets.models import Incident, PlannedOutage, Ticket
 from tickets.site.settings import Site
 
-ONE_TIME = timedelta(hours=1)  # between one report of an incident and the next
 MOST_PEERS = 50
 LIST_SEPARATOR = re.compile(r"[,，、;；]")
 
@@ -27,11 +27,18 @@ def group_with_its_kind(*, ticket: Ticket) -> None:
     incident: Incident | None = None
     if ticket.status != Ticket.Status.CANCELLED:
         incident = planned_outage_for(site, ticket.fault, ticket.opened_at) or _incident_of_peers(ticket)
-    if (incident.pk if incident else None) != ticket.incident_id:
+    is_followed = incident is None and ticket.is_pending and _is_followed(ticket)
+    if not is_followed and (incident.pk if incident else None) != ticket.incident_id:
         left = ticket.incident_id
         ticket.incident = incident
         ticket.save(update_fields=["incident", "updated_at"])
         _dissolve_if_lonely(left)
+
+
+def _is_followed(ticket: Ticket) -> bool:
+    """A neighbour's "mine too" keeps it in their incident."""
+    others = Ticket.objects.pending().filter(incident=ticket.incident_id, details__same_as=ticket.key)
+    return ticket.incident_id is not None and others.exists()
 
 
 def planned_outage_for(
@@ -57,7 +64,7 @@ def things_out(site: Site, title: str) -> tuple[str, ...]:
 
 
 def _incident_of_peers(ticket: Ticket) -> Incident | None:
-    if ticket.intent != Intent.REPAIR or not ticket.location or not _peers(ticket):
+    if not _peers(ticket):
         return None
     bot_id = ticket.conversation.bot_id
     # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
@@ -73,25 +80,40 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
 
 
 def _peers(ticket: Ticket) -> list[Ticket]:
-    """Other people's open tickets for the same thing nearby, newest first."""
-    if not (ticket.building or ticket.at_home):
+    """The ticket that it took its fault from, or else other people's for the same outage, newest first."""
+    fault, pending = (
+        ticket.fault,
+        Ticket.objects.pending().filter(stands_alone=False).select_related("incident"),
+    )
+    if fault.same_as and (
+        original := pending.exclude(incident__planned=True).filter(key=fault.same_as).first()
+    ):
+        return [original]
+    outage = outage_of(fault)
+    if ticket.intent != Intent.REPAIR or not (
+        outage or (ticket.building and (ticket.emergency or not ticket.at_home))
+    ):
         return []
-    nearby = Ticket.objects.open().filter(
+    nearby = pending.filter(
         building=ticket.building,
-        category=ticket.category,
         opened_at__range=(ticket.opened_at - ONE_TIME, ticket.opened_at + ONE_TIME),
         conversation__bot=ticket.conversation.bot_id,
         intent=Intent.REPAIR,
         emergency=ticket.emergency,
-        stands_alone=False,
     )
     if not ticket.building:  # flats with no building go by their group
-        nearby = nearby.filter(conversation=ticket.conversation_id, at_home=True)
+        nearby = nearby.filter(conversation=ticket.conversation_id)
     reporters = ticket.reporters.values("member")
     others = nearby.exclude(reporters__member__in=reporters).exclude(incident__planned=True)
-    latest = others.select_related("incident").order_by("-opened_at")[:MOST_PEERS]
-    things = set(ticket.fault.things)
-    return [peer for peer in latest if not things.isdisjoint(peer.details.get("things", ()))]
+    return [peer for peer in others.order_by("-opened_at")[:MOST_PEERS] if _is_alike(fault, peer.fault)]
+
+
+def _is_alike(one: Fault, other: Fault) -> bool:
+    """A shared fault is two tickets only if it was reported in two groups."""
+    if one.emergency:
+        return one.things[:1] == other.things[:1]
+    outage = outage_of(one)
+    return outage == outage_of(other) if outage else is_same_shared_fault(one, other)
 
 
 def _open_incident(bot_id: int, first: Ticket) -> Incident:
@@ -99,7 +121,7 @@ def _open_incident(bot_id: int, first: Ticket) -> Incident:
     building = place.only(Role.AREA, Role.BUILDING) if place else None
     return Incident.objects.create(
         bot_id=bot_id,
-        title=Truncator(first.description).chars(60),
+        title=first.heading,
         location=building.text[:255] if building else "",
         starts_at=first.opened_at,
     )

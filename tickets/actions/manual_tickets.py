@@ -51,7 +51,7 @@ def file_messages(*, messages: list[Message], actor: Actor) -> Ticket:
     key = f"{messages[0].pk}{BY_HAND}{messages[-1].pk}"
     ticket = create_from_messages(messages=messages, fault=fault, key=key)
     take(ticket=ticket, actor=actor)
-    settle_flags(messages=[each.pk for each in messages], ticket=ticket)
+    settle_flags(messages=[each.pk for each in messages])
     # Or it would expire into a second ticket.
     for context in MessageContext.objects.filter(messages__in=messages).distinct():
         if not context.messages.exclude(pk__in=rows).exists():

@@ -42,7 +42,7 @@ def tell_rejected(*, ticket: Ticket, reason: str = "") -> None:
         why = _("Reason: %(reason)s") % {"reason": reason} if reason else ""
         return wording.sentences(closed % {"ticket": named(theirs, private=private)}, why)
 
-    _give_notice([ticket], words)
+    _give_notice([ticket], words, if_quiet=False)
 
 
 def withdraw_notices(*, ticket: Ticket) -> None:
@@ -83,6 +83,7 @@ def tell_reporters(
     kind: ReplyLink.Kind = ReplyLink.Kind.NOTICE,
     shared_subject: str = "",
     only_in: Conversation | None = None,
+    if_quiet: bool = True,
     **options: Any,
 ) -> list[Reply]:
     """A reply about several tickets has the `shared_subject`. The options are those of `say`."""
@@ -90,6 +91,9 @@ def tell_reporters(
     reporters = Reporter.objects.filter(ticket__in=by_number).select_related("member__conversation__bot")
     if only_in:
         reporters = reporters.filter(member__conversation=only_in)
+    if not if_quiet:
+        groups_only = {"member__conversation__is_direct": False}
+        reporters = reporters.exclude(member__conversation__mode=Conversation.Mode.QUIET, **groups_only)
     groups = defaultdict(list)
     for reporter in reporters.order_by("member__conversation", "id"):
         groups[reporter.member.conversation].append(reporter)

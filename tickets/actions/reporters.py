@@ -1,15 +1,15 @@
 """Who reported a ticket, with which messages and photos."""
 
 from collections.abc import Collection
-from datetime import datetime
 
 from bots.models import Attachment, Message
 from tickets.intake.rules import state
 from tickets.models import Reporter, Ticket
 
 
-def last_report_at(value: state.Ticket) -> datetime:
-    return max((report.at for report in value.reports), default=value.opened_at)
+def set_remarks(ticket: Ticket, value: state.Ticket) -> None:
+    if messages := [message for each in value.witnesses for message in each.messages]:
+        ticket.remarks.add(*Message.objects.filter(pk__in=messages).values_list("pk", flat=True))
 
 
 def set_reporters(ticket: Ticket, reports: tuple[state.Report, ...]) -> tuple[int, int]:

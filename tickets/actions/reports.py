@@ -1,17 +1,22 @@
 """What reporters' messages do to a ticket. The caller holds the lock of the ticket's conversation."""
 
+from datetime import timedelta
+
 from bots.models import Member, Message
 from tickets.actions import notices, transitions
 from tickets.actions.actors import SYSTEM, Actor
 from tickets.actions.creation import create_ticket
-from tickets.actions.history import Change
+from tickets.actions.history import Change, lock
 from tickets.actions.incident_members import group_with_its_kind
-from tickets.actions.reporters import last_report_at, set_reporters
+from tickets.actions.reporters import set_remarks, set_reporters
 from tickets.intake.rules import state
+from tickets.intake.rules.actions import News
 from tickets.models import Ticket, TicketEvent
 from tickets.site.settings import Site
 
 Kind = TicketEvent.Kind
+
+REST_OF_ANSWER = timedelta(minutes=2)  # people answer in pieces too
 
 
 def save_reported(*, value: state.Ticket, member: Member) -> Ticket:
@@ -19,15 +24,20 @@ def save_reported(*, value: state.Ticket, member: Member) -> Ticket:
     conversation, actor = member.conversation, Actor.of_reporter(member)
     ticket = Ticket.objects.filter(key=value.key).first()
     if ticket is None:
-        return create_ticket(conversation=conversation, value=value, actor=actor)
+        is_theirs = value.reporters[0] == member.external_id
+        first = member if is_theirs else conversation.members.get(external_id=value.reporters[0])
+        return create_ticket(conversation=conversation, value=value, actor=Actor.of_reporter(first))
     if ticket.conversation_id == conversation.pk:  # after a merge, it may be another group's
         ticket.conversation = conversation
     kind = _kind_of_change(ticket, value)
+    if kind == Kind.AMENDED and any(each.sender == member.external_id for each in value.witnesses[-1:]):
+        kind = kind if value.report_of(member.external_id) else Kind.REMARKED
     change = transitions.start_move(ticket, kind) if kind in transitions.MOVES else Change(ticket)
-    ticket.status, ticket.last_report_at = value.status.value, last_report_at(value)
+    ticket.status, ticket.last_report_at = value.status.value, value.spoken_at
     ticket.set_fault(Site.of(conversation).settings.placed(value.fault))
     reporters, photos = set_reporters(ticket, value.reports)
-    if kind == Kind.AMENDED and not (change.changes or reporters or photos):
+    set_remarks(ticket, value)
+    if kind in (Kind.AMENDED, Kind.REMARKED) and not (change.changes or reporters or photos):
         change.save()
     else:
         change.record(kind, actor, reporters=reporters, photos=photos)
@@ -42,6 +52,22 @@ def _kind_of_change(ticket: Ticket, value: state.Ticket) -> Kind:
     if value.status != ticket.status and value.status == state.TicketStatus.CANCELLED:
         return Kind.CANCELLED
     return Kind.REOPENED if value.is_open and not ticket.is_pending else Kind.AMENDED
+
+
+def note_news(*, ticket: Ticket, news: News, message: Message) -> None:
+    """Tell staff what a message says of a ticket."""
+    lock(ticket)
+    actor = Actor.of_staff(message) if message.member.is_staff else Actor.of_reporter(message.member, message)
+    if news is News.ANSWERED_BY_STAFF:
+        transitions.resolve(ticket=ticket, actor=actor, tell=False)
+        return
+    change = Change(ticket)
+    if news is News.ANSWERED:
+        rest = message.received_at + REST_OF_ANSWER
+        ticket.reporters.filter(member=message.member, answers_until__gt=rest).update(answers_until=rest)
+    if news is not News.CHASED or ticket.flag in ("", Ticket.Flag.FIXED):
+        ticket.flag = Ticket.Flag(news.value)
+    change.record(Kind(news.value), actor)
 
 
 def flag_ticket(*, ticket: Ticket, flag: Ticket.Flag) -> None:

@@ -23,3 +23,11 @@ def amendment(member: Member, ticket_id: int | None) -> str:
 def withdraw_confirmations(member: Member, ticket_id: int) -> None:
     for subject in (confirmation(member, ticket_id), amendment(member, ticket_id)):
         withdraw(conversation=member.conversation, subject=subject)
+
+
+def is_question(subject: str) -> bool:
+    return subject.startswith("intake:question:")
+
+
+def is_confirmation(subject: str) -> bool:
+    return subject.startswith(("intake:confirmation:", "intake:amendment:"))

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from common.errors import Refused
-from tickets.actions import notices
+from tickets.actions import notices, subjects
 from tickets.actions.actors import SYSTEM, Actor
 from tickets.actions.history import Change, lock
 from tickets.intake.rules.places import is_complete
@@ -27,6 +27,7 @@ MOVES = {
     Kind.DISPATCHED: Move((Status.APPROVED,), Status.DISPATCHED),
     Kind.RESOLVED: Move(PENDING, Status.RESOLVED),
     Kind.REJECTED: Move(PENDING, Status.REJECTED),
+    Kind.DISMISSED: Move(PENDING, Status.REJECTED),
     Kind.FALSE_ALARM: Move(PENDING, Status.REJECTED),
     Kind.CANCELLED: Move(PENDING, Status.CANCELLED),
     Kind.MERGED: Move(PENDING, Status.MERGED),
@@ -108,6 +109,16 @@ def reject(
     lock(ticket, version=version)
     start_move(ticket, Kind.REJECTED).record(Kind.REJECTED, actor, note=reason, shared=share_reason)
     notices.tell_rejected(ticket=ticket, reason=reason if share_reason else "")
+    return ticket
+
+
+@transaction.atomic
+def dismiss(*, ticket: Ticket, actor: Actor, note: str = "", version: int | None = None) -> Ticket:
+    """It was no report, so the group hears nothing of it."""
+    lock(ticket, version=version)
+    start_move(ticket, Kind.DISMISSED).record(Kind.DISMISSED, actor, note=note)
+    for reporter in ticket.reporters.select_related("member__conversation"):
+        subjects.withdraw_confirmations(reporter.member, ticket.pk)
     return ticket
 
 

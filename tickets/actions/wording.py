@@ -1,15 +1,15 @@
 """Intake's sentences, in the active language. They promise nothing and expose nobody."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.utils import timezone
 from django.utils.text import Truncator
-from django.utils.translation import get_language, pgettext, pgettext_lazy
+from django.utils.translation import get_language, gettext_lazy, pgettext, pgettext_lazy
 from django.utils.translation import gettext as _
 
 from tickets.intake.place import Doubt, Place, Role
 from tickets.intake.reader import redact
-from tickets.intake.reading import Intent
+from tickets.intake.reading import Hazard, Intent
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.state import Ticket, TicketStatus
 from tickets.models import Incident, IntakeSettings
@@ -27,6 +27,25 @@ STATES = {
     TicketStatus.CANCELLED: pgettext_lazy("ticket state", "cancelled"),
     TicketStatus.MERGED: pgettext_lazy("ticket state", "merged into another ticket"),
 }
+ADVICE = {
+    Hazard.GAS: gettext_lazy("Use no switch or flame. Open a window if you can, and get everyone outside."),
+    Hazard.CARBON_MONOXIDE: gettext_lazy("Get everyone into the fresh air now, and don't go back in."),
+    Hazard.FIRE: gettext_lazy("Get out, close the doors behind you, and take the stairs, not the lift."),
+    Hazard.TRAPPED: gettext_lazy(
+        "Press the lift's alarm and stay inside. Don't force the doors or climb out."
+    ),
+    Hazard.INJURY: gettext_lazy(
+        "Stay with them, and don't move them unless they are in danger where they are."
+    ),
+    Hazard.ELECTRIC: gettext_lazy(
+        "Don't touch it or any water near it. Turn the power off only if that is safe."
+    ),
+    Hazard.FALLING: gettext_lazy("Keep well away from underneath, and warn others not to walk there."),
+    Hazard.FLOOD: gettext_lazy(
+        "Turn the water off if you safely can, and keep away from anything electrical."
+    ),
+    Hazard.OTHER: gettext_lazy("Your safety comes first: keep away from the danger."),
+}
 
 
 def is_chinese() -> bool:
@@ -38,13 +57,13 @@ def sentences(*parts: str) -> str:
 
 
 def summary(ticket: Ticket, *, private: bool) -> str:
-    """The fault and its place. A group hears only the kind of a complaint, whose words may name a flat."""
+    """The title and the place, and never the description. A group hears only the kind of a complaint, whose words may name a flat."""
     fault = ticket.fault
     if fault.intent is Intent.COMPLAINT and not private:
         if fault.category == "other":
             return _("a complaint")
         return _("a complaint (%(category)s)") % {"category": category_label(fault.category)}
-    what = Truncator(" ".join(redact(fault.description).split())).chars(LONGEST_QUOTE).rstrip(".。!！?？,，")
+    what = fault.title or (category_label(fault.category) if fault.description else "")
     where = redact(fault.place.text if private and fault.place else ticket.place_for_group)
     if what and where and where.casefold() not in what.casefold():
         return _("%(what)s (%(where)s)") % {"what": what, "where": Truncator(where).chars(LONGEST_QUOTE)}
@@ -113,11 +132,14 @@ def dropped() -> str:
     return _("All right, I won't report it.")
 
 
-def safety(options: IntakeSettings, tickets: Iterable[Ticket], *, private: bool) -> str:
-    advice = (options.safety_text_zh if is_chinese() else options.safety_text_en) or _(
-        "Your safety comes first: keep away from the danger. If you smell gas, use no switch or flame. "
-        "If you are stuck in a lift, press its alarm and don't force the doors."
-    )
+def passed_on() -> str:
+    return _("I've passed this on, and a person at the desk will look at it.")
+
+
+def safety(options: IntakeSettings, tickets: Sequence[Ticket], *, private: bool) -> str:
+    hazards = dict.fromkeys(ticket.fault.hazard or Hazard.OTHER for ticket in tickets)
+    own = options.safety_text_zh if is_chinese() else options.safety_text_en
+    advice = own or sentences(*(str(ADVICE[hazard]) for hazard in hazards))
     number = options.emergency_number or pgettext("public emergency number", "911, 999 or 112")
     calls = sentences(
         _("If anyone is in danger, call %(number)s now.") % {"number": number},

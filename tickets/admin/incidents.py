@@ -26,7 +26,7 @@ from tickets.site.settings import Site
 
 class TicketInline(TabularInline):
     model = Ticket
-    fields = readonly_fields = ["description", "location", "status", "opened_at"]
+    fields = readonly_fields = ["title", "location", "status", "opened_at"]
     ordering = ["id"]
     show_change_link = True
     can_delete = False

@@ -46,7 +46,7 @@ class IntakeSettingsAdmin(ModelAdmin):
     list_select_related = ["bot", "provider"]
     inlines = [SiteWordInline]
     fieldsets = [
-        (None, {"fields": [("bot", "enabled"), ("preset", "provider")]}),
+        (None, {"fields": [("bot", "enabled"), ("preset", "provider"), "model_only_if_unsure"]}),
         (
             _("Emergencies"),
             {"fields": [("duty_phone", "emergency_number"), ("safety_text_zh", "safety_text_en")]},

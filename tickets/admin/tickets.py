@@ -51,7 +51,7 @@ class TicketAdmin(LargeTableAdmin):
     change_list_template = "tickets/review/list.html"
     actions = [
         *("approve_selected", "take_selected", "resolve_selected", "reject_selected", "merge_selected"),
-        *("take_out_of_incident", "export_selected", "export_labels"),
+        *("dismiss_selected", "take_out_of_incident", "export_selected", "export_labels"),
     ]
 
     def get_urls(self) -> list[URLPattern]:
@@ -102,7 +102,7 @@ class TicketAdmin(LargeTableAdmin):
 
     @admin.display(description=_("ticket"), ordering="id")
     def headline(self, ticket: Ticket) -> str:
-        return f"#{ticket.pk} {Truncator(ticket.description).chars(50)}"
+        return f"#{ticket.pk} {ticket.heading}"
 
     @admin.display(description=_("location"), ordering="location")
     def where(self, ticket: Ticket) -> str:
@@ -137,6 +137,10 @@ class TicketAdmin(LargeTableAdmin):
     @admin.action(description=_("Reject"), permissions=["change"])
     def reject_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
         return apply_to_each(request, tickets, transitions.reject)
+
+    @admin.action(description=_("No report"), permissions=["change"])
+    def dismiss_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:
+        return apply_to_each(request, tickets, transitions.dismiss)
 
     @admin.action(description=_("Merge"), permissions=["change"])
     def merge_selected(self, request: HttpRequest, tickets: Tickets) -> HttpResponse | None:

@@ -71,6 +71,10 @@ class TicketActions(GenericViewSet[Ticket]):
     def reject(self, request: Request, **lookup: Any) -> Response:
         return self._act(lambda note, reason, **more: transitions.reject(reason=reason or note, **more))
 
+    @ticket_action("Close it as no report. Nobody is told.")
+    def dismiss(self, request: Request, **lookup: Any) -> Response:
+        return self._act(transitions.dismiss)
+
     @ticket_action("Mark it as done. The reporters are told.")
     def resolve(self, request: Request, **lookup: Any) -> Response:
         return self._act(transitions.resolve)

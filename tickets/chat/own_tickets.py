@@ -53,5 +53,5 @@ def file_for(
         return earlier
     site = Site.of(conversation)
     fault = site.builtin.fault(description, intent=Intent(intent))
-    fault = replace(fault, place=site.typed_place(location, Source.SAID) or fault.place)
+    fault = replace(fault, place=site.typed_place(location, Source.SAID))
     return create_from_messages(messages=[message], fault=fault, key=key, reader=Ticket.Reader.AGENT)

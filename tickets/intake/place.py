@@ -31,6 +31,8 @@ class Source(StrEnum):
     EARLIER_TICKET = "earlier_ticket"
     DEFAULT_BUILDING = "default_building"
     REGISTER = "register"
+    NEIGHBOUR = "neighbour"
+    POSTER = "poster"
     STAFF = "staff"
 
 

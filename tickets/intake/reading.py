@@ -8,9 +8,8 @@ from enum import IntEnum, StrEnum
 
 from tickets.intake.place import Place
 
-# From this score up a message is a report and has faults. Between the two it is for staff to judge.
-SURE_SCORE = 0.6
-UNSURE_SCORE = 0.2
+NEW_MATTER = "new"
+FOREIGN = "other"  # the language of a message that is neither Chinese nor English
 
 
 class Speaker(StrEnum):
@@ -60,8 +59,10 @@ class Scope(StrEnum):
 
 
 class Certainty(IntEnum):
-    GUESS = 1  # kept silently, and a report only once the sender gives a place or says more
-    LIKELY = 2  # a report by itself, but only a detail when it follows another
+    """How plainly words state a fault."""
+
+    GUESS = 1  # a thing or a symptom alone
+    LIKELY = 2
     SURE = 3
 
 
@@ -74,6 +75,7 @@ class Hazard(StrEnum):
     ELECTRIC = "electric"
     FALLING = "falling"
     FLOOD = "flood"
+    OTHER = "other"
 
 
 @dataclass(frozen=True)
@@ -123,16 +125,19 @@ class Roles:
     agree: float = 0.0
     withdraw: float = 0.0
 
+    @property
+    def idle(self) -> float:
+        return 1 - self.report - self.detail - self.chase - self.agree - self.withdraw
+
 
 @dataclass(frozen=True)
 class Reading:
     messages: tuple[Message, ...]  # one or more, of one sender, oldest first
-    language: str = ""  # "zh" or "en"; empty when the messages have no words
-    faults: tuple[Fault, ...] = ()
+    language: str = ""  # "zh", "en" or FOREIGN; empty when the messages have no words
+    faults: tuple[Fault, ...] = ()  # what the words would report. Linking says whether they do.
     act: Act = Act.NONE
     place: Place | None = None  # named apart from any fault: an answer, a fragment or a correction
     detail: str = ""  # words that add to the sender's report, if there is one
-    aside: str = ""  # words that add to it only when they come straight after it
     things: tuple[str, ...] = ()  # what the act or the detail is about
     wrong_things: tuple[str, ...] = ()  # the tap of "not the tap, the shower"
     addressed: bool = False  # plainly meant for the desk, as a bare "any news?" or "never mind" is not
@@ -140,13 +145,10 @@ class Reading:
     nickname_place: Place | None = None
     unreadable: bool = False  # it may be a report, so staff must see it
     reader: str = "builtin"
-    contacts: tuple[str, ...] = ()  # the phone numbers and door codes, which its descriptions leave out
-    score: float = 0.0  # from 0 to 1: how likely it tells the office of something to act on
-    roles: Roles = Roles()
+    roles: Roles | None = None  # none from a reader whose word is taken as it stands
+    cues: frozenset[str] = frozenset()  # what else linking may go by: "question", "separate"
     danger: Hazard | None = None  # named, but neither plainly real nor plainly harmless
-    greeting: bool = False  # nothing but a greeting, thanks or a sticker
-    wants_person: bool = False  # "can I speak to someone?", 转人工
-    proposed: str = ""  # the key of the ticket that a model takes it to be about; linking weighs it
+    proposed: str = ""  # the key of the ticket that a model takes it to be about, or NEW_MATTER
     unsure: bool = False  # a model's own doubt, which makes a flag of it
 
     @property
@@ -166,5 +168,28 @@ class Reading:
         return tuple(photo for message in self.messages for photo in message.photos)
 
     @property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.messages if message.text)
+
+    @property
+    def to_desk(self) -> bool:
+        return any(message.to_desk for message in self.messages)
+
+    @property
+    def is_emergency(self) -> bool:
+        return any(fault.emergency for fault in self.faults)
+
+    @property
+    def firm_faults(self) -> tuple[Fault, ...]:
+        return tuple(fault for fault in self.faults if fault.certainty > Certainty.GUESS)
+
+    @property
+    def named_place(self) -> Place | None:
+        """The place of its fault, or else the one that it names apart."""
+        return next((fault.place for fault in self.faults if fault.place), self.place)
+
+    @property
     def intent(self) -> Intent:
-        return self.faults[0].intent if self.faults else Intent.NOISE
+        """What its own words make it, with no regard to what was said before."""
+        is_report = self.roles is None or self.roles.idle < 0.5 or self.is_emergency
+        return self.faults[0].intent if self.faults and is_report else Intent.NOISE

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count, islice, takewhile
 
+from tickets.intake.linking import Linker
 from tickets.intake.reader import BuiltinReader, Reader
 from tickets.intake.reading import Message, Reading, Speaker
 from tickets.intake.rules import decide, decide_alarm, expire
@@ -64,6 +65,7 @@ class MemoryDesk:
         """`builtin` makes the emergency check, and also reads if there is no other `reader`."""
         self.builtin = builtin or (reader if isinstance(reader, BuiltinReader) else BuiltinReader())
         self.reader = reader or self.builtin
+        self.linker = Linker(self.builtin.learned)
         self.settings = settings or Settings()
         self.tickets: dict[str, Ticket] = {}
         self.open = Spoken()
@@ -91,7 +93,8 @@ class MemoryDesk:
     def accept(self, message: Message) -> None:
         """What happens on arrival: the emergency check."""
         if message.speaker is Speaker.RESIDENT and (alarm := self.builtin.alarm(message)):
-            self._carry_out(message, decide_alarm(self.state(message), alarm))
+            state = self.state(message)
+            self._carry_out(message, decide_alarm(state, alarm, self.linker.link(state, alarm)))
 
     def handle(self, message: Message) -> Decision:
         """What happens when the message's turn comes."""
@@ -111,9 +114,8 @@ class MemoryDesk:
         return decision
 
     def decide(self, reading: Reading) -> Decision:
-        if reading.messages[0].speaker is not Speaker.RESIDENT:
-            return decide(State(), Reading(reading.messages))
-        return decide(self.state(reading.messages[0], reading.ticket_number), reading)
+        state = self.state(reading.messages[0], reading.ticket_number)
+        return decide(state, reading, self.linker.link(state, reading))
 
     def expire(self, now: datetime) -> None:
         while self.contexts:
@@ -180,7 +182,7 @@ class MemoryDesk:
         )
 
     def _earlier(self, message: Message) -> tuple[Message, ...]:
-        """In a busy group, the sender's own messages are found even behind fifty of other people's."""
+        """In a busy group, the sender's own messages are found even behind many of other people's."""
         since = message.at - max(RECENT_WINDOW, self.settings.dedup)
         everyone = list(takewhile(lambda old: old.at >= since, reversed(self._recent)))
         own = takewhile(lambda old: old.at >= since, reversed(self._recent_of[message.sender]))

@@ -36,6 +36,12 @@ class IntakeSettings(models.Model):
         verbose_name=_("model that reads"),
         help_text=_("Leave empty for the built-in reader, which also takes over when the model fails."),
     )
+    model_only_if_unsure = models.BooleanField(
+        _("ask the model only when unsure"),
+        default=False,
+        db_default=False,
+        help_text=_("The built-in reader keeps what it is sure of, which saves most calls."),
+    )
     expire_minutes = models.FloatField(
         _("minutes a report stays open"),
         default=30,

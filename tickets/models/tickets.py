@@ -1,9 +1,10 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from agents.models import Run
@@ -16,7 +17,8 @@ from .incidents import Incident
 from .places import Location
 
 LOCATION_LENGTH = 255
-FAULT_COLUMNS = ("intent", "description", "category", "emergency")
+ANSWER_AWAITED = timedelta(days=1)  # after staff have written to a reporter
+FAULT_COLUMNS = ("intent", "title", "description", "category", "emergency")
 PLACE_COLUMNS = ("location", "location_source", "building", "at_home", "place", "location_doubt")
 PENDING = ("incomplete", *OPEN)  # the desk still owes something
 
@@ -77,6 +79,8 @@ class Ticket(models.Model):
         EARLIER_TICKET = Source.EARLIER_TICKET.value, _("Assumed from an earlier ticket")
         DEFAULT_BUILDING = Source.DEFAULT_BUILDING.value, _("Assumed from the group's building")
         REGISTER = Source.REGISTER.value, _("The site's register")
+        NEIGHBOUR = Source.NEIGHBOUR.value, _("Given by somebody else in the group")
+        POSTER = Source.POSTER.value, _("The poster that was scanned")
         STAFF = Source.STAFF.value, _("Staff")
 
     class LocationDoubt(models.TextChoices):
@@ -94,6 +98,8 @@ class Ticket(models.Model):
         EDITED = "edited", _("A message was edited")
         RECALLED = "recalled", _("A message was recalled")
         ANSWERED = "answered", _("A reporter answered")
+        CHASED = "chased", _("Chased")
+        FIXED = "fixed", _("Said to be fixed")
 
     class Priority(models.IntegerChoices):
         LOW = 1, _("Low")
@@ -108,6 +114,7 @@ class Ticket(models.Model):
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.DRAFT)
     intent = models.CharField(_("kind"), max_length=12, choices=Kind, default=Kind.REPAIR)
     category = models.CharField(_("category"), max_length=50, default="other")
+    title = models.CharField(_("title"), max_length=100, blank=True, db_default="")
     description = models.TextField(_("description"), blank=True)
     emergency = models.BooleanField(_("emergency"), default=False)
     location = models.CharField(
@@ -131,6 +138,8 @@ class Ticket(models.Model):
     incident = models.ForeignKey(
         Incident, models.SET_NULL, null=True, blank=True, related_name="tickets", verbose_name=_("incident")
     )
+    # What people who are no reporters have said of it.
+    remarks = models.ManyToManyField(Message, related_name="remarked_on", editable=False)
     stands_alone = models.BooleanField(default=False, editable=False)  # staff took it out of an incident
     opened_at = models.DateTimeField(_("reported"), default=timezone.now, db_index=True)
     last_report_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -191,6 +200,11 @@ class Ticket(models.Model):
         self.at_home = bool(place and place.is_home)
 
     @property
+    def heading(self) -> str:
+        """Tickets from before there were titles have none."""
+        return self.title or Truncator(" ".join(self.description.split())).chars(60)
+
+    @property
     def is_pending(self) -> bool:
         return self.status in PENDING
 
@@ -240,7 +254,10 @@ class Ticket(models.Model):
         return [photos[number] for number in sorted(photos)]
 
     def messages(self) -> models.QuerySet[Message]:
-        return Message.objects.filter(reports__ticket=self).order_by("id")
+        reported = Message.objects.filter(reports__ticket=self).values("pk")
+        return Message.objects.filter(pk__in=reported.union(self.remarks.values("pk"), all=True)).order_by(
+            "id"
+        )
 
     def runs(self) -> models.QuerySet[Run]:
         """The model calls that read its messages."""

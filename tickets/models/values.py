@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,7 +11,7 @@ from bots.models import Attachment, Message
 from common.prepared import prepared
 from tickets.intake import reading
 from tickets.intake.rules import state
-from tickets.models.tickets import Reporter, Ticket
+from tickets.models.tickets import ANSWER_AWAITED, Reporter, Ticket
 
 
 def as_read(messages: Sequence[Message]) -> list[reading.Message]:
@@ -40,18 +41,25 @@ def _with_photos(message: Message, photos: Sequence[Attachment]) -> reading.Mess
         name=message.member.name,
         photos=tuple([str(photo.pk) for photo in photos]),
         photo_digests=tuple([photo.digest or str(photo.pk) for photo in photos]),
+        to_desk=message.mentioned,
     )
 
 
-def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
+def as_values(tickets: Iterable[Ticket], *, at: datetime | None = None) -> tuple[state.Ticket, ...]:
+    """Given a time, they say whose answer to staff is awaited then."""
     if not (tickets := list(tickets)):
         return ()
     ids = tuple(ticket.pk for ticket in tickets)
     messages, photos = _ids_by_reporter(ids, "messages"), _ids_by_reporter(ids, "photos")
-    reports = defaultdict(list)
-    fields = ("pk", "ticket", "member__external_id", "last_report_at", "language")
-    for pk, ticket_id, sender, at, language in _reporters(ids, fields=fields):
-        reports[ticket_id].append(state.Report(sender, at, language, tuple(messages[pk]), tuple(photos[pk])))
+    reports, witnesses = defaultdict(list), defaultdict(list)
+    fields = ("pk", "ticket", "member__external_id", "last_report_at", "language", "answers_until")
+    for pk, ticket_id, sender, spoke_at, language, until in _reporters(ids, fields=fields):
+        asked = bool(at and until and at <= until <= at + ANSWER_AWAITED)
+        reports[ticket_id].append(
+            state.Report(sender, spoke_at, language, tuple(messages[pk]), tuple(photos[pk]), asked)
+        )
+    for ticket_id, message, sender, spoke_at in _remarks(ids):
+        witnesses[ticket_id].append(state.Report(sender, spoke_at, messages=(str(message),)))
     return tuple(
         state.Ticket(
             key=ticket.key,
@@ -61,6 +69,7 @@ def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
             status=state.TicketStatus(ticket.status),
             number=ticket.pk,
             reader=ticket.reader,
+            witnesses=tuple(witnesses[ticket.pk]),
         )
         for ticket in tickets
     )
@@ -69,6 +78,12 @@ def as_values(tickets: Iterable[Ticket]) -> tuple[state.Ticket, ...]:
 @prepared
 def _reporters(ticket_ids: tuple[int, ...], *, fields: tuple[str, ...]) -> QuerySet[Reporter, Any]:
     return Reporter.objects.filter(ticket__in=ticket_ids).values_list(*fields)
+
+
+@prepared
+def _remarks(ticket_ids: tuple[int, ...]) -> QuerySet[Any, Any]:
+    rows = Ticket.remarks.through.objects.filter(ticket__in=ticket_ids).order_by("id")
+    return rows.values_list("ticket", "message", "message__member__external_id", "message__sent_at")
 
 
 def _ids_by_reporter(ticket_ids: tuple[int, ...], relation: str) -> dict[int, list[str]]:

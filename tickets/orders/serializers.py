@@ -31,6 +31,7 @@ class TicketSerializer(serializers.ModelSerializer[Ticket]):
     reporters = serializers.ListField(
         source="senders", child=serializers.CharField(), help_text="Sender ids."
     )
+    title = serializers.CharField(source="heading", help_text="What is wrong, in a few words.")
     photos = PhotoSerializer(many=True)
     planned = serializers.BooleanField(source="is_planned", help_text="A planned outage explains it.")
     priority = serializers.SerializerMethodField(help_text="low, normal, high or urgent.")
@@ -46,6 +47,7 @@ class TicketSerializer(serializers.ModelSerializer[Ticket]):
             "category",
             "location",
             "location_assumed",
+            "title",
             "description",
             "emergency",
             "reporters",

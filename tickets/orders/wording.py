@@ -26,7 +26,7 @@ def one_line(text: str, length: int) -> str:
 
 
 def title(heading: str, ticket: Ticket) -> str:
-    parts = [f"{heading} #{ticket.pk}", ticket.location, category_label(ticket.category)]
+    parts = [f"{heading} #{ticket.pk}", ticket.location, ticket.title or category_label(ticket.category)]
     return one_line(" · ".join(filter(None, parts)), LONGEST_TITLE)
 
 

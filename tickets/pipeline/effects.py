@@ -31,7 +31,7 @@ class Effects:
     def carry_out(self, decision: Decision) -> None:
         last = self.batch.last
         self.decisions.append(decision)
-        self.saved |= apply(last.member, decision.actions, lag=last.received_at - last.sent_at)
+        self.saved |= apply(last.member, decision.actions, message=last)
 
     @property
     def says(self) -> list[Say]:
@@ -48,6 +48,7 @@ class Effects:
                 "actionable": decision.actionable,
                 "missing": list(decision.missing),
                 "ticket": self._number(decision.ticket),
+                **({"flagged": True} if any(each.flagged for each in self.decisions) else {}),
                 **details,
             },
             passes_on,

@@ -9,19 +9,22 @@ from django.utils import timezone
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.models import Attachment, Message, Queue, Status
 from tickets.actions.reports import drop_unread, unread_key
+from tickets.intake.linking import is_plainly_idle
+from tickets.intake.reader.builtin import LONGEST_READ_ON_ARRIVAL
 from tickets.intake.reading import Act, Intent, Reading
 from tickets.intake.rules import decide, decide_alarm
 from tickets.intake.rules.actions import Decision
 from tickets.intake.rules.actions import Outcome as Verdict
+from tickets.intake.rules.links import Link
 from tickets.intake.rules.state import State
 from tickets.models import Ticket
-from tickets.models.values import as_read, without_photos
+from tickets.models.values import without_photos
 from tickets.pipeline import merged_tickets
-from tickets.pipeline.answers import as_answer, asked_reporter, only_answers
 from tickets.pipeline.effects import Effects
 from tickets.pipeline.inquiries import asks_the_agent, inquiries, latest_answer_time, less_its_chat
+from tickets.pipeline.lines import as_heard, in_full
 from tickets.pipeline.model_reader.reader import Readings
-from tickets.pipeline.readers import read_with_model
+from tickets.pipeline.readers import needs_the_model, read_with_model
 from tickets.pipeline.replies import Voice
 from tickets.pipeline.state import is_reporting, load_state
 from tickets.site.settings import Site
@@ -29,7 +32,6 @@ from tickets.site.settings import Site
 AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 PATIENCE = timedelta(seconds=10)
 KEPT_READING_SECONDS = 300
-LONGEST_READ_ON_ARRIVAL = 300  # characters; the conversation is locked meanwhile
 
 
 class IntakeHandler(Handler[Readings]):
@@ -39,29 +41,26 @@ class IntakeHandler(Handler[Readings]):
 
     def waits_on_model(self, message: Message) -> bool:
         site = Site.of(message.conversation)
-        if not site.options.provider_id:
-            return False
-        return not (message.text and site.builtin.is_small_talk(message.text))
+        return bool(site.options.provider_id) and needs_the_model(site, message)
 
     def passes_over(self, batch: Batch) -> Outcome | None:
-        message, site = batch.last, Site.of(batch.conversation)
-        if not 0 < len(message.text) <= LONGEST_READ_ON_ARRIVAL or self.waits_on_model(message):
+        if self.waits_on_model(batch.last) or not (reading := _read_on_arrival(batch)):
             return None
-        (reading,) = site.builtin.read(State(settings=site.settings), [without_photos(message)])
         decision = _as_idle_talk(batch, reading)
-        if decision is None or asked_reporter(message):
-            return None
-        return Effects(batch, [decision]).outcome(passes_on=True)
+        return Effects(batch, [decision]).outcome(passes_on=True) if decision else None
+
+    def claims(self, batch: Batch) -> bool:
+        reading = _read_on_arrival(batch)
+        return bool(reading and reading.intent is Intent.REPAIR and reading.firm_faults)
 
     def glance(self, batch: Batch) -> Outcome | None:
         """An emergency is saved and answered on arrival: without a model, and ahead of any queue."""
         site, message = Site.of(batch.conversation), batch.last
-        if not site.builtin.alarm(without_photos(message)):
+        if not (alarm := site.builtin.alarm(in_full(batch.conversation, message, without_photos(message)))):
             return None
-        (whole,) = as_read([message])
-        alarm = site.builtin.alarm(whole)
-        assert alarm is not None
-        decision = decide_alarm(load_state(message.member, site, whole), alarm)
+        alarm = replace(alarm, messages=tuple(as_heard(batch.conversation, [message])))
+        state = load_state(message.member, site, alarm.messages[0])
+        decision = decide_alarm(state, alarm, site.linker.link(state, alarm))
         if not decision.actions:
             return None
         effects = Effects(batch)
@@ -71,7 +70,7 @@ class IntakeHandler(Handler[Readings]):
 
     def read(self, batch: Batch) -> Readings:
         site = Site.of(batch.conversation)
-        messages = as_read(batch.messages)
+        messages = as_heard(batch.conversation, batch.messages)
         if not site.options.provider_id or batch.messages[0].queue != Queue.MODELS:
             read = Readings(site.builtin.read(State(settings=site.settings), messages))
             _wait_for_earlier_messages(batch, read.readings)
@@ -88,15 +87,8 @@ class IntakeHandler(Handler[Readings]):
     def commit(self, batch: Batch, reading: Readings) -> Outcome:
         if outcome := _settle_retry(batch.messages):
             return outcome
-        asked = asked_reporter(batch.last)
-        if asked is None:
-            return self._collect(batch, reading)
-        outcome = Outcome() if only_answers(batch, reading.readings) else self._collect(batch, reading)
-        return as_answer(batch, asked, outcome)
-
-    def _collect(self, batch: Batch, reading: Readings) -> Outcome:
         effects, bot = Effects(batch), batch.conversation.bot
-        readings = [less_its_chat(batch, _unless_spoken(batch, each)) for each in reading.readings]
+        readings = [less_its_chat(batch, _unless_unreadable(batch, each)) for each in reading.readings]
         for each in readings:
             effects.carry_out(_decide(batch, each))
         details = {"reader_run": reading.run} if reading.run else {}
@@ -112,6 +104,32 @@ class IntakeHandler(Handler[Readings]):
         return effects.outcome(passes_on=is_chat or bool(asked), wants=wants, **details)
 
 
+class StaffHandler(Handler[None]):
+    """What staff say in a group may answer a question there, or tell that a job is done."""
+
+    def takes(self, message: Message) -> bool:
+        is_said_to_people = message.member.is_staff and not message.mentioned
+        return is_said_to_people and Site.of(message.conversation).collects
+
+    def passes_over(self, batch: Batch) -> Outcome | None:
+        return (
+            None if Ticket.objects.pending().filter(conversation=batch.conversation).exists() else Outcome()
+        )
+
+    def commit(self, batch: Batch, reading: None) -> Outcome:
+        if read := _read_on_arrival(batch):
+            Effects(batch).carry_out(_decide(batch, read))
+        return Outcome(passes_on=True)
+
+
+def _read_on_arrival(batch: Batch) -> Reading | None:
+    """Only a short text is read while the conversation is locked."""
+    message, site = batch.last, Site.of(batch.conversation)
+    if not 0 < len(message.text) <= LONGEST_READ_ON_ARRIVAL:
+        return None
+    return site.builtin.read(State(), [in_full(batch.conversation, message, without_photos(message))])[0]
+
+
 def _settle_retry(messages: list[Message]) -> Outcome | None:
     """A parked message is read after all. That replaces its ticket, unless staff have taken it up."""
     taken_up = None
@@ -125,33 +143,33 @@ def _settle_retry(messages: list[Message]) -> Outcome | None:
     return taken_up
 
 
-def _unless_spoken(batch: Batch, reading: Reading) -> Reading:
-    """A voice message to the desk that has no transcript may be a report, so staff must listen to it."""
-    if any(message.text for message in reading.messages):
+def _unless_unreadable(batch: Batch, reading: Reading) -> Reading:
+    """A voice message without words may be a report, so staff must listen to it."""
+    if reading.text or reading.photos:
         return reading
-    addressed = [each.pk for each in batch.messages if each.mentioned and str(each.pk) in reading.message_ids]
-    if Attachment.objects.filter(message__in=addressed, kind=Attachment.Kind.VOICE).exists():
-        return replace(reading, unreadable=True, reader=Ticket.Reader.UNREAD.value)
-    return reading
+    kinds = Attachment.objects.filter(message__in=map(int, reading.message_ids)).values_list(
+        "kind", flat=True
+    )
+    return replace(reading, unreadable=Attachment.Kind.VOICE in kinds)
 
 
 def _decide(batch: Batch, reading: Reading) -> Decision:
     site, member = Site.of(batch.conversation), batch.last.member
-    if decision := _as_idle_talk(batch, reading):
+    if not member.is_staff and (decision := _as_idle_talk(batch, reading)):
         return decision
-    state = load_state(member, site, reading.messages[0])
+    state = load_state(member, site, reading.messages[0], reading.ticket_number)
     if reading.act in merged_tickets.FOLLOW_UPS:
         state = merged_tickets.with_tickets_elsewhere(state, member)
-    return decide(state, reading)
+    return decide(state, reading, site.linker.link(state, reading))
 
 
 def _as_idle_talk(batch: Batch, reading: Reading) -> Decision | None:
     """Most of a group's talk is this, and one query shows that the rest of the state has no bearing on it."""
-    if reading.faults or reading.act not in (Act.NONE, Act.DISMISS):
+    if not is_plainly_idle(reading):
         return None
     site = Site.of(batch.conversation)
-    decision = decide(State(settings=site.settings), reading)
-    if decision.outcome is not Verdict.IGNORED or is_reporting(batch.last.member, site, reading.at):
+    decision = decide(State(settings=site.settings), reading, Link())
+    if decision.actions or is_reporting(batch.last.member, site, reading.at):
         return None
     return decision
 
@@ -165,9 +183,15 @@ def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:
     return decision.outcome is Verdict.IGNORED and not batch.last.outcome.get("ticket")
 
 
+def _quotes_the_unread(reading: Reading) -> bool:
+    quoted = reading.messages[-1].quoted
+    unread = Message.objects.filter(state=Message.State.QUEUED)
+    return bool(quoted and quoted.id.isdecimal() and unread.filter(pk=quoted.id).exists())
+
+
 def _wait_for_earlier_messages(batch: Batch, readings: list[Reading]) -> None:
-    """A "+1" means nothing until what neighbours said before it has been read."""
-    agreeing = [each.messages[-1] for each in readings if each.act in AGREEMENTS]
+    """A "+1" or a reply means nothing until what neighbours said before it has been read."""
+    agreeing = [each.messages[-1] for each in readings if each.act in AGREEMENTS or _quotes_the_unread(each)]
     if not agreeing:
         return
     # Two batches that interleave could wait for each other, so in the end the older one goes first.

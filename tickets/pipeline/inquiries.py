@@ -13,7 +13,7 @@ from bots.models import Bot, Message, Reply
 from bots.platforms.base import platform_of
 from tickets.actions import subjects
 from tickets.actions.reports import note_answer
-from tickets.intake.reading import Act, Certainty, Intent, Reading
+from tickets.intake.reading import Act, Intent, Reading
 from tickets.intake.rules import actions
 from tickets.models import Reporter
 from tickets.site.settings import Site
@@ -29,17 +29,10 @@ def asks_the_agent(batch: Batch, reading: Reading) -> bool:
 
 def less_its_chat(batch: Batch, reading: Reading) -> Reading:
     """Without the words that are for the agent, which would else be added to the sender's fresh ticket."""
-    if any(fault.intent is not Intent.INQUIRY for fault in reading.faults):
+    if reading.intent not in (Intent.INQUIRY, Intent.NOISE) or not asks_the_agent(batch, reading):
         return reading
-    if asks_the_agent(batch, reading):
-        faults = tuple(fault for fault in reading.faults if fault.certainty > Certainty.GUESS)
-        detail = reading.detail if reading.addressed else ""
-        return replace(reading, faults=faults, detail=detail, aside="")
-    # An @ says little where the bot hears nothing else.
-    is_a_choice = not batch.conversation.is_direct and platform_of(batch.conversation.bot).sees_all_messages
-    if is_a_choice and any(not each.quoted_reply_id for each in _said_to_the_agent(batch, reading)):
-        return replace(reading, aside="")
-    return reading
+    faults = reading.firm_faults if reading.intent is Intent.INQUIRY else ()
+    return replace(reading, faults=faults, detail=reading.detail if reading.addressed else "")
 
 
 def _said_to_the_agent(batch: Batch, reading: Reading) -> list[Message]:

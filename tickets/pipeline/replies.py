@@ -12,12 +12,14 @@ from django.utils import translation
 from bots.conversations import open_topic
 from bots.inbox.handlers import Batch
 from bots.models import ReplyMode, Topic
-from bots.outbox.replies import withdraw
+from bots.outbox.reactions import react
+from bots.outbox.replies import is_unsent, withdraw
 from bots.platforms.base import platform_of
 from tickets.actions import subjects, wording
 from tickets.actions.incident_members import planned_outage_for
+from tickets.intake.reading import FOREIGN
 from tickets.intake.rules import state
-from tickets.intake.rules.actions import Reply, Say
+from tickets.intake.rules.actions import Manner, Reply, Say
 from tickets.intake.rules.places import lacks_place
 from tickets.models import MessageContext, ReplyLink, Reporter, Ticket
 from tickets.models.replies import link_reply
@@ -39,8 +41,20 @@ class Voice:
 
     def tell(self, says: Iterable[Say]) -> None:
         for say in says:
+            numbered = replace(say, tickets=tuple(map(self._numbered, say.tickets)))
             with translation.override(self.member.reply_language):
-                self._tell(replace(say, tickets=tuple(map(self._numbered, say.tickets))))
+                if say.manner is Manner.POST or self._rewords(numbered):
+                    self._tell(numbered)
+                elif say.manner is Manner.REACTION:
+                    react(message=self.batch.last)
+
+    def _rewords(self, say: Say) -> bool:
+        """Whether a confirmation that has not gone out must say something else now."""
+        waiting = [subjects.confirmation(self.member, ticket.number) for ticket in say.tickets]
+        conversation = self.batch.conversation
+        return say.reply is Reply.UPDATED and any(
+            is_unsent(conversation=conversation, subject=each) for each in waiting
+        )
 
     def send(self, text: str, *, confirms: int | None = None, **options: Any) -> None:
         """Every reply of intake leaves through here."""
@@ -67,13 +81,20 @@ class Voice:
     def _tell(self, say: Say) -> None:
         match say.reply:
             case Reply.SAFETY:
-                text = wording.safety(self.site.options, say.tickets, private=self.private)
-                doubted = next((ticket for ticket in say.tickets if ticket.key == say.query), None)
-                self.send(self._asking(text) if say.ask_place else self._querying(text, doubted))
+                languages = (
+                    (self.site.bot.language, "en")
+                    if say.language == FOREIGN
+                    else (self.member.reply_language,)
+                )
+                text = "\n\n".join(self._safety(say, language) for language in dict.fromkeys(languages))
+                self.send(text, confirms=say.tickets[0].number, urgent=True)
+            case Reply.PASSED_ON:
+                self.send(wording.passed_on())
             case Reply.ASK_PLACE | Reply.ASK_FAULT:
                 self.send(self._question(say.reply), subject=subjects.question(self.member), settles=True)
             case Reply.STATUS:
-                self.send(wording.status(say.tickets, private=self.private))
+                only = say.tickets[0].number if len(say.tickets) == 1 else None
+                self.send(wording.status(say.tickets, private=self.private), confirms=only)
             case Reply.ASK_WHICH:
                 self.send(
                     wording.sentences(wording.which_one(say.tickets, private=self.private), self._hint())
@@ -83,6 +104,12 @@ class Voice:
             case _:
                 for ticket in say.tickets:
                     self._confirm(say.reply, ticket, asks=say.ask_place, queries=ticket.key == say.query)
+
+    def _safety(self, say: Say, language: str) -> str:
+        with translation.override(language):
+            text = wording.safety(self.site.options, say.tickets, private=self.private)
+            doubted = next((ticket for ticket in say.tickets if ticket.key == say.query), None)
+            return self._asking(text) if say.ask_place else self._querying(text, doubted)
 
     def _question(self, reply: Reply) -> str:
         context = MessageContext.objects.filter(member=self.member).first()
@@ -129,19 +156,18 @@ class Voice:
     def _is_one_of_a_crowd(self, row: Ticket, ticket: state.Ticket) -> bool:
         """One outage, one voice: the third reporter hears that the desk knows, and later ones nothing."""
         conversation = self.batch.conversation
-        if self.private or row.is_planned:
+        if self.private or row.is_planned or self.batch.last.mentioned:
             return False
-        if row.incident:
-            if row.incident.told.filter(pk=conversation.pk).exists():
-                return True
-            # Of all groups. Asked for one group's, SQLite starts at all its members.
-            reporters = Reporter.objects.filter(ticket__incident=row.incident).order_by()
-            groups = reporters.values_list("member", "member__conversation")
-            here = {member for member, group in groups if group == conversation.pk}
-            if len(here) < CROWD:
-                return False
-            row.incident.told.add(conversation)
-        elif (turn := ticket.reporters.index(self.member.external_id) + 1) != CROWD:
-            return turn > CROWD
+        if not row.incident:
+            return False
+        if row.incident.told.filter(pk=conversation.pk).exists():
+            react(message=self.batch.last)
+            return True
+        # Of all groups. Asked for one group's, SQLite starts at all its members.
+        reporters = Reporter.objects.filter(ticket__incident=row.incident).order_by()
+        groups = reporters.values_list("member", "member__conversation")
+        if len({member for member, group in groups if group == conversation.pk}) < CROWD:
+            return False
+        row.incident.told.add(conversation)
         self.send(wording.desk_knows(ticket, private=self.private), settles=True)
         return True

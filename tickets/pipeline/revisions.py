@@ -83,7 +83,7 @@ def _read(batch: Batch, messages: list[reading.Message], *, may_ask: bool) -> Ou
     for message in messages:
         state = replace(load_state(batch.last.member, site, message), recent=())
         for each in site.builtin.read(state, [message]):
-            effects.carry_out(decide(state, each))
+            effects.carry_out(decide(state, each, site.linker.link(state, each)))
     last = effects.decisions[-1].actions
     says: list[Say] = [say for say in effects.says if say.reply not in QUESTIONS or (may_ask and say in last)]
     Voice(batch, effects.saved).tell(says)

@@ -3,54 +3,87 @@
 from datetime import datetime
 from typing import Any, TypeVar
 
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from bots.models import Member, Message
 from common.prepared import first, prepared
 from tickets.intake import reading
 from tickets.intake.rules.state import (
-    AGREEMENT_WINDOW,
+    IN_MIND,
+    LATEST_FLAGS,
     LATEST_TICKETS,
     NEIGHBOURS,
     OWN_TICKETS,
     RECENT_MESSAGES,
+    RECENT_WINDOW,
     SHARED_TICKETS,
     State,
 )
-from tickets.models import MessageContext, Reporter, Ticket
-from tickets.models.values import as_read, as_values
+from tickets.models import Flag, MessageContext, Reporter, Ticket
+from tickets.models.values import as_values
+from tickets.pipeline.lines import as_earlier
 from tickets.site.settings import Site
 
 M = TypeVar("M", bound=Model)
 
+SENDER = ("member__external_id", "member__name", "member__is_bot")
+
 
 def is_reporting(member: Member, site: Site, at: datetime) -> bool:
-    """Whether the sender has a context, or a ticket that they spoke of lately."""
+    """Whether the sender has a context, a ticket that they spoke of lately, or a question from staff."""
     since = at - max(site.settings.lifetime, site.settings.dedup, site.settings.patience)
-    return bool(_if_reporting(member.pk, since))
+    return bool(_if_reporting(member.pk, since, at))
 
 
 @prepared
-def _if_reporting(member_id: int, since: datetime) -> QuerySet[Member]:
+def _if_reporting(member_id: int, since: datetime, now: datetime) -> QuerySet[Member]:
     context = Exists(MessageContext.objects.filter(member=OuterRef("pk")))
-    report = Exists(Reporter.objects.filter(member=OuterRef("pk"), last_report_at__gte=since))
+    report = Exists(
+        Reporter.objects.filter(
+            Q(last_report_at__gte=since) | Q(answers_until__gte=now), member=OuterRef("pk")
+        )
+    )
     return Member.objects.filter(context | report, pk=member_id).only("pk")
 
 
-def load_state(member: Member, site: Site, arrived: reading.Message) -> State:
-    """The conversation as the sender's message finds it."""
-    here, lately = member.conversation_id, arrived.at - AGREEMENT_WINDOW
+def load_state(member: Member, site: Site, arrived: reading.Message, number: int | None = None) -> State:
+    """The conversation as the sender's message finds it. `number` is that of a ticket that it names."""
+    here, lately = member.conversation_id, arrived.at - IN_MIND
     own, home = first(_own_context(member.pk)), first(_home(member.external_id, member.conversation.bot_id))
-    recent = _recent(member.pk, here, int(arrived.id), min(lately, arrived.at - site.settings.dedup))
+    recent = _recent(member.pk, here, int(arrived.id), arrived.at - max(RECENT_WINDOW, site.settings.dedup))
+    tickets = {
+        each.pk: each for each in (*_tickets_in_play(member.pk, here, lately), *_named(here, arrived, number))
+    }
     return State(
         context=own.value if own else None,
-        tickets=as_values(_tickets_in_play(member.pk, here, lately)),
+        tickets=as_values(tickets.values(), at=max(arrived.at, timezone.now())),
         neighbours=tuple(row.value for row in _neighbours(member.pk, here, lately)),
-        recent=tuple(as_read(recent)),
+        recent=as_earlier(
+            member.conversation, [each for each in recent if site.is_pasted or not each.member.is_bot]
+        ),
+        flags=tuple(row.value for row in reversed(_flags(here, lately))),
         home=home.fault.place if home else None,
         settings=site.settings,
     )
+
+
+def _named(conversation_id: int, arrived: reading.Message, number: int | None) -> list[Ticket]:
+    """By number or by a quote, at any age."""
+    here, quoted = Ticket.objects.filter(conversation=conversation_id), arrived.quoted
+    found = list(here.filter(pk=number)) if number else []
+    if quoted and quoted.tickets:
+        found += here.filter(key__in=quoted.tickets)
+    elif quoted and quoted.id.isdecimal():
+        found += here.filter(pk__in=Reporter.objects.filter(messages=int(quoted.id)).values("ticket"))
+    return found
+
+
+@prepared
+def _flags(conversation_id: int, since: datetime) -> QuerySet[Flag]:
+    waiting = Flag.objects.waiting().filter(conversation=conversation_id, raised_at__gte=since)
+    return waiting.only("reason", "data").order_by("-id")[:LATEST_FLAGS]
 
 
 @prepared
@@ -75,7 +108,7 @@ def _tickets_in_play(member_id: int, conversation_id: int, since: datetime) -> Q
         Ticket,
         reports.filter(ticket__conversation=conversation_id)[:OWN_TICKETS],
         shared[:SHARED_TICKETS],
-        latest.filter(last_report_at__gte=since)[:LATEST_TICKETS],
+        here.filter(last_report_at__gte=since).order_by("-last_report_at").values("pk")[:LATEST_TICKETS],
     )
     return wanted.order_by("id")
 
@@ -89,7 +122,7 @@ def _any_of(model: type[M], *ids: QuerySet[Any, Any]) -> QuerySet[M]:
 
 @prepared
 def _recent(member_id: int, conversation_id: int, before_id: int, since: datetime) -> QuerySet[Message]:
-    """In a busy group, the sender's own messages are found even behind fifty of other people's."""
+    """In a busy group, the sender's own messages are found even behind many of other people's."""
     newest = Message.objects.filter(pk__lt=before_id).order_by("-id").values("pk")
     rows = _any_of(
         Message,
@@ -97,7 +130,7 @@ def _recent(member_id: int, conversation_id: int, before_id: int, since: datetim
         newest.filter(member=member_id)[:RECENT_MESSAGES],
     ).filter(kind=Message.Kind.MESSAGE, sent_at__gte=since)
     read = rows.exclude(state=Message.State.PARKED).select_related("member")
-    return read.only("text", "sent_at", "member__external_id", "member__name").order_by("id")
+    return read.only("text", "sent_at", "mentioned", "quoted_message", *SENDER).order_by("id")
 
 
 @prepared

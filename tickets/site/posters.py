@@ -7,7 +7,7 @@ from tickets.site.settings import Site
 
 
 def learn_its_place(*, instance: Poster, raw: bool = False, **signal: Any) -> None:
-    """Receives a poster's `post_save`. The bot must not ask "where?" of whoever has scanned it."""
+    """Receives a poster's `post_save`. The reader then knows its name in any message."""
     if raw or not instance.place:
         return
     in_a_report = Site.of_bot(instance.bot).builtin.fault(f"{instance.place}: broken", intent=Intent.REPAIR)

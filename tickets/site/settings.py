@@ -6,13 +6,17 @@ from functools import cached_property, lru_cache
 from typing import Self
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from bots.models import Bot, Conversation
+from bots.platforms.web.posters import poster_place
 from common.prepared import first, prepared
 from tickets.intake import reader
+from tickets.intake.linking import Linker
 from tickets.intake.place import Part, Place, Role, Source
+from tickets.intake.reading import Message
 from tickets.intake.register import Register
-from tickets.intake.rules.state import Settings
+from tickets.intake.rules.state import Audience, Settings, State
 from tickets.models import ConversationSettings, IntakeSettings, SiteWord
 from tickets.site.register import register_of
 
@@ -35,13 +39,17 @@ class Site:
     options: IntakeSettings
     conversation_id: int | None = None
     is_pasted: bool = False
+    audience: Audience = Audience.LIVE
+    poster: str = ""
 
     @classmethod
     def of(cls, conversation: Conversation) -> "Site":
         """Kept on this `conversation` object, which lives for one step of a message."""
         if "_site" not in vars(conversation):
             fresh = cls.of_bot(conversation.bot, conversation.pk)
-            fresh.is_pasted = conversation.is_pasted
+            fresh.is_pasted, fresh.poster = conversation.is_pasted, poster_place(conversation)
+            if conversation.is_direct or conversation.mode == Conversation.Mode.QUIET:
+                fresh.audience = Audience.DIRECT if conversation.is_direct else Audience.QUIET
             vars(conversation)["_site"] = fresh
         site: Site = vars(conversation)["_site"]
         return site
@@ -64,6 +72,10 @@ class Site:
         return builtin_reader(self.options)
 
     @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.builtin.learned)
+
+    @cached_property
     def register(self) -> Register | None:
         return register_of(self.options)
 
@@ -77,6 +89,9 @@ class Site:
             default_building=self.typed_building(self.group.default_building),
             sole_places=self.register.sole_places if self.register else {},
             register=self.register,
+            audience=self.audience,
+            has_agent=self.bot.agent_id is not None,
+            poster=self.typed_place(self.poster, Source.POSTER),
         )
 
     def typed_place(self, text: str, source: Source) -> Place | None:
@@ -122,5 +137,8 @@ def _words(settings_id: int, updated_at: datetime) -> tuple[reader.SiteWord, ...
 def load_vocabularies() -> None:
     """It takes a second or two, which the first message would else spend with its conversation locked."""
     for bot in Bot.objects.filter(enabled=True).exclude(intake__enabled=False):
-        for greeting in ("hello", "你好"):
-            Site.of_bot(bot).builtin.is_small_talk(greeting)
+        site, state = Site.of_bot(bot), State()
+        for each in site.builtin.read(
+            state, [Message("", "", timezone.now(), text) for text in ("gas in 4B?", "4楼煤气?")]
+        ):
+            site.linker.link(state, each)

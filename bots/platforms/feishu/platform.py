@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.inbox.incoming import Incoming
-from bots.models import Attachment, Conversation, Member, Reply
+from bots.models import Attachment, Conversation, Member, Message, Reply
 from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
 from bots.platforms.connections.link import Link
@@ -46,7 +46,7 @@ class Feishu(Platform):
         api_base(_("Leave empty for Feishu. For Lark, enter https://open.larksuite.com.")),
     )
     default_api_base = "https://open.feishu.cn"
-    has_threads = True
+    has_threads = has_reactions = True
     deduplicates = True
     deduplicates_for = timedelta(hours=1)
     longest_text = 10_000
@@ -96,6 +96,10 @@ class Feishu(Platform):
                     raise
         chat = {"receive_id": reply.conversation.external_id}
         return self._post("im/v1/messages?receive_id_type=chat_id", body | chat)
+
+    def react(self, message: Message) -> None:
+        path = f"im/v1/messages/{quote(message.external_id, safe='')}/reactions"
+        Api(self).call("POST", path, json={"reaction_type": {"emoji_type": "OK"}})
 
     def download(self, attachment: Attachment) -> bytes:
         with http.fetching():

@@ -4,7 +4,7 @@ from typing import Any
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bots.models import Conversation, Reply
+from bots.models import Conversation, Message, Reply
 from bots.outbox.errors import PermanentError, TemporaryError, UnknownOutcome
 from bots.platforms import reply_context
 from bots.platforms.base import Platform, Sent
@@ -16,6 +16,7 @@ from bots.platforms.payloads import Payload
 
 QUESTION_SECONDS = 5
 UNKNOWN_ACTION = 1404
+OK_FACE = "124"
 
 
 class Unsupported(PermanentError):
@@ -33,6 +34,8 @@ class OneBot(Platform):
         api_base(_("Only if the QQ client serves photos from a private address of its own.")),
     )
     sends_over_socket = True
+    has_reactions = True
+    marks_bots = False
     longest_text = 3000
 
     @property
@@ -54,6 +57,18 @@ class OneBot(Platform):
         else:
             result = self.call("send_group_msg", group_id=_number(target), message=[*_opening(reply), text])
         return Sent(message_id=result["message_id"].text)
+
+    def react(self, message: Message) -> None:
+        """The standard has no reactions. NapCat and LLOneBot know the first action, and Lagrange the second."""
+        target: dict[str, Any] = {
+            "seconds": QUESTION_SECONDS,
+            "message_id": Payload(message.external_id).number,
+        }
+        try:
+            self.call("set_msg_emoji_like", emoji_id=OK_FACE, **target)
+        except Unsupported:
+            group = _number(message.conversation.external_id)
+            self.call("set_group_reaction", group_id=group, code=OK_FACE, is_add=True, **target)
 
     def conversation_title(self, conversation: Conversation) -> str:
         group = _number(conversation.external_id)

@@ -16,6 +16,8 @@ from django.utils.translation import gettext as _
 
 from bots.inbox.incoming import Incoming
 from bots.models import Attachment, Message
+from bots.models.conversations import ID_LENGTH
+from bots.other_bots import note_own_id
 from bots.outbox.errors import DeliveryError, PermanentError, UnknownOutcome
 from bots.platforms.connections.calls import Calls
 from bots.platforms.connections.link import Link, LinkClosed
@@ -68,6 +70,8 @@ class Session:
     def _start(self) -> None:
         try:
             self._link.claim(by_force=True)
+            if self._self_id:
+                note_own_id(bot=self._link.bot, own_id=self._self_id[:ID_LENGTH])
             self._come_online()
         except Exception:
             self._left_a_gap = True

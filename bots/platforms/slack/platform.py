@@ -5,7 +5,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from bots.attachments.download import Unavailable
-from bots.models import Attachment, Conversation, Member, Reply
+from bots.models import Attachment, Conversation, Member, Message, Reply
 from bots.outbox.errors import TemporaryError, UnknownOutcome
 from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
@@ -46,7 +46,7 @@ class Slack(Platform):
         api_base(),
     )
     default_api_base = "https://slack.com"
-    has_threads = True
+    has_threads = has_reactions = True
     longest_text = 3500
     rates = (Rate(1, 1),)
 
@@ -84,6 +84,10 @@ class Slack(Platform):
             "ts"
         ].text
         return Sent(message_id=posted, topic_id=thread or posted)
+
+    def react(self, message: Message) -> None:
+        target = {"channel": message.conversation.external_id, "timestamp": message.external_id}
+        self._call("reactions.add", json={**target, "name": "ok_hand"})
 
     def download(self, attachment: Attachment) -> bytes:
         url = attachment.source

@@ -4,7 +4,7 @@ from django.db import close_old_connections
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from bots.models import Attachment, Reply
+from bots.models import Attachment, Message, Reply
 from bots.outbox.errors import PermanentError, TemporaryError
 from bots.platforms import http, reply_context
 from bots.platforms.base import Platform, Rate, Sent
@@ -39,6 +39,7 @@ class Telegram(Platform):
         api_base(),
     )
     default_api_base = "https://api.telegram.org"
+    has_reactions = True
     longest_text = 4096
     rates = (Rate(1, 1), Rate(20, 60))
 
@@ -71,6 +72,14 @@ class Telegram(Platform):
         except Moved as moved:
             self._move(chat, moved.chat)
             return self._send_to(moved.chat, reply)
+
+    def react(self, message: Message) -> None:
+        chat, _colon, number = message.external_id.rpartition(":")
+        target: dict[str, Any] = {
+            "chat_id": Payload(chat).number or chat,
+            "message_id": Payload(number).number,
+        }
+        self._call("setMessageReaction", **target, reaction=[{"type": "emoji", "emoji": "👌"}])
 
     def download(self, attachment: Attachment) -> bytes:
         with http.fetching():

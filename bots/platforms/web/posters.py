@@ -41,6 +41,10 @@ def private_room(*, poster: Poster, visitor: str) -> Conversation:
     return Conversation.objects.get_or_create(**name, defaults=new)[0]
 
 
+def poster_place(room: Conversation) -> str:
+    return room.title if room.room_key and room.external_id.startswith(PREFIX) else ""
+
+
 def admits(room: Conversation, visitor: str | None) -> bool:
     return not room.is_direct or (visitor is not None and room.external_id.endswith(_mark_of(visitor)))
 

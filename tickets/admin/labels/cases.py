@@ -11,12 +11,12 @@ from bots.models import Conversation, Message, Status
 from common.text import language_of
 from tickets.admin.labels.verdicts import Verdict, instructive
 from tickets.intake import evaluation
-from tickets.intake.evaluation.conversations import MOST_TICKETS
+from tickets.intake.evaluation.conversations import LONGEST_GAP, MOST_TICKETS
 from tickets.intake.place import ADDRESS, Source
 from tickets.intake.reader import redact
 from tickets.intake.reading import Message as Read
 from tickets.models import Flag, Ticket
-from tickets.pipeline import state
+from tickets.models.values import as_read
 from tickets.site.settings import Site
 
 MOST_MESSAGES = 200
@@ -75,7 +75,7 @@ class Stretch:
         rows = self._gather()
         if not rows or len(rows) > MOST_MESSAGES or len(self.verdicts) > MOST_TICKETS:
             return None
-        played = self._with_stand_ins(state.as_read(rows))
+        played = self._with_stand_ins(as_read(rows))
         labels = (verdict.label(played, self.until) for verdict in self.verdicts.values())
         return evaluation.Conversation(
             id=f"ticket-{self.first.ticket.pk}",
@@ -145,7 +145,7 @@ class Stretch:
 def _lines(messages: Sequence[Read]) -> Iterator[evaluation.Line]:
     before = messages[0].at - timedelta(seconds=1)
     for message in messages:
-        gap = min(max((message.at - before).total_seconds(), 0), evaluation.LONGEST_GAP)
+        gap = min(max((message.at - before).total_seconds(), 0), LONGEST_GAP)
         before = max(before, message.at)
         yield evaluation.Line(
             sender=message.sender,

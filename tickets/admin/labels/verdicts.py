@@ -26,6 +26,7 @@ DECISIONS = (
     Kind.APPROVED,
     Kind.RESOLVED,
     Kind.REJECTED,
+    Kind.DISMISSED,
     Kind.FALSE_ALARM,
     Kind.TAKEN,
 )

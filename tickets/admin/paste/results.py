@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 
 from bots import timeline
 from bots.models import Conversation, Message, Reply, Status
+from tickets.imports.paste.digest import digest_of
+from tickets.imports.paste.groups import is_calls
 from tickets.imports.paste.overlap import Mark
 from tickets.imports.paste.replies import text_to_copy
 from tickets.intake.reading import Certainty
@@ -49,6 +51,12 @@ class Results:
         return [(reply, text_to_copy(reply)) for reply in rows.order_by("id")[:MOST_REPLIES]]
 
     @cached_property
+    def digest(self) -> str:
+        """Callers share no group, so each of them is answered alone."""
+        replies = [reply for reply, _text in self.replies]
+        return digest_of(self.group, replies) if len(replies) > 1 and not is_calls(self.group) else ""
+
+    @cached_property
     def copied(self) -> list[tuple[Reply, str]]:
         latest = self._replies(Reply.State.SENT).order_by("-sent_at")[:COPIED_SHOWN]
         return [(reply, text_to_copy(reply)) for reply in latest]
@@ -73,4 +81,4 @@ class Results:
         return list(self.group.messages.filter(pk__in=self.doubtful).select_related("member").order_by("id"))
 
     def _replies(self, state: str) -> QuerySet[Reply]:
-        return self.group.replies.filter(state=state).select_related("message__member")
+        return self.group.replies.filter(state=state).select_related("message__member", "ticket_link__ticket")

@@ -39,6 +39,7 @@ COLUMNS = {  # heading and width
     "resolved_at": (_("resolved"), 17),
     "resolve_by": (_("resolve by"), 17),
     "reference": (_("the other system's number"), 20),
+    "title": (_("title"), 30),
 }
 LABELLED = ("status", "priority", "emergency", "intent", "category")
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")

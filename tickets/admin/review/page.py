@@ -34,6 +34,7 @@ MOST_SHOWN = 200  # messages, and lines of history
 PLAIN_MOVES = {
     "approve": transitions.approve,
     "resolve": transitions.resolve,
+    "dismiss": transitions.dismiss,
     "false_alarm": transitions.mark_false_alarm,
     "cancel": transitions.cancel,
     "reopen": transitions.reopen,

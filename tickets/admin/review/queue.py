@@ -23,7 +23,7 @@ class Need(TextChoices):
 
     EMERGENCY = "emergency", _("Emergencies")
     ORDER = "order", _("Orders that did not arrive")
-    FLAGGED = "flagged", _("News from the reporter")
+    FLAGGED = "flagged", _("News from the group")
     UNREAD = "unread", _("Reports that could not be read")
     DRAFT = "draft", _("Ready to approve")
     INCOMPLETE = "incomplete", _("Missing something")

@@ -17,7 +17,7 @@ from tickets.admin.setup_warnings import setup_warnings
 from tickets.imports.paste.replies import to_copy
 from tickets.models import Alert, Ticket, TicketEvent
 
-ALARMS_SHOWN = 3
+ALARMS_COUNTED = 500
 
 
 def index(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def index(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 def on_every_page(request: HttpRequest) -> dict[str, Any]:
     """It costs a query only on a page that shows it."""
-    return {"alarms": queue.unattended_emergencies(request.user)[:ALARMS_SHOWN]}
+    return {"alarms": queue.unattended_emergencies(request.user)[:ALARMS_COUNTED]}
 
 
 def live_parts(request: HttpRequest) -> HttpResponse:

@@ -17,6 +17,7 @@ from bots.inbox.incoming import MAX_TEXT_LENGTH, OTHER_FILE, Incoming, IncomingF
 from bots.models import Attachment, Conversation, Message
 from common.errors import Refused
 from tickets.imports.paste import groups, replies
+from tickets.imports.paste.digest import is_a_digest
 from tickets.imports.paste.groups import Sender
 from tickets.imports.paste.overlap import SAME_DAY, Line, Mark, overlap
 from tickets.imports.paste.photos import share_out
@@ -65,7 +66,7 @@ def paste(
     if photos and not theirs:
         theirs = [Copied(photos=len(photos))]
     senders = _senders(group, theirs, readings, name=name, phone=phone)
-    reporting = {text for text, read in readings.items() if read.faults}
+    reporting = {text for text, read in readings.items() if read.intent is not reading.Intent.NOISE}
     lines = [
         Line(Mark.of(pasted.id, n, line), sender.id if sender else "", at, line.text in reporting)
         for n, (line, sender, at) in enumerate(zip(theirs, senders, _times(theirs, now), strict=True))
@@ -121,16 +122,17 @@ def _is_name(site: Site, text: str) -> bool:
     if flat := site.builtin.nickname_place(text):
         return flat.text != text
     read = _read(site, text)
-    return not (read.faults or read.place or read.things)
+    return not (read.firm_faults or read.place or read.things)
 
 
 def _is_our_reply(group: Conversation, line: Copied, own_words: replies.OwnWords) -> bool:
     """Whoever posts the desk's replies is staff, unless they have reported something themselves."""
-    if found := own_words.making_up(line.text):
+    found = own_words.making_up(line.text)
+    if is_ours := bool(found) or is_a_digest(line.text):
         replies.mark_copied(replies=replies.ids(found))
         if line.name and not group.members.filter(name=line.name, reports__isnull=False):
             groups.mark_as_staff(group=group, names=[line.name])
-    return bool(found)
+    return is_ours
 
 
 def _senders(

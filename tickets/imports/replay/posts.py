@@ -3,10 +3,11 @@
 from django.utils import translation
 
 from tickets.actions import wording
+from tickets.intake.reading import FOREIGN
 from tickets.intake.rules.actions import Reply, Say
 from tickets.models import IntakeSettings
 
-LOCALES = {"zh": "zh-hans"}
+LOCALES = {"zh": "zh-hans", FOREIGN: "en"}
 
 
 def text_of(say: Say, options: IntakeSettings) -> str:
@@ -20,6 +21,8 @@ def _statement(say: Say, options: IntakeSettings) -> str:
             return wording.safety(options, say.tickets, private=False)
         case Reply.ASK_PLACE | Reply.ASK_FAULT:
             return wording.question(say.reply)
+        case Reply.PASSED_ON:
+            return wording.passed_on()
         case Reply.STATUS:
             return wording.status(say.tickets, private=False)
         case Reply.ASK_WHICH:

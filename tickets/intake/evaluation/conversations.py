@@ -55,7 +55,7 @@ class Conversation(BaseModel):
 
 
 class Single(BaseModel):
-    """One message, to be left alone ("chat"), raised ("emergency") or noticed (any other kind)."""
+    """One message, to be left alone ("chat"), raised ("emergency"), not raised ("lookalike") or noticed."""
 
     lang: str
     kind: str
@@ -122,7 +122,8 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
                 else bool(tickets or desk.said or desk.flags)
             )
             right = alarmed if case.kind == "emergency" else right
-            result.count(f"{case.kind}/{case.lang}", right)
+            right = not alarmed if case.kind == "lookalike" else right
+            result.count(f"{case.kind}/{case.lang if case.lang in LONGEST_LOCATION else 'other'}", right)
             if case.kind == "chat":
                 result.count("no false alarm", not alarmed)
         if not right:

@@ -1,24 +1,24 @@
 """What a message does besides reporting: it cancels, corrects, agrees or asks how things stand."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from tickets.intake.reader.clauses import Parse
+from tickets.intake.reader.clauses import Kind, Parse
 from tickets.intake.reader.describing import describe
 from tickets.intake.reader.fragments import read_fragment
 from tickets.intake.reader.matters import find_faults, names_in
-from tickets.intake.reader.mentions import last_place, place_among
-from tickets.intake.reader.withdrawals import ends_in_danger, read_withdrawal, states_a_fault
-from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading
+from tickets.intake.reader.mentions import last_place
+from tickets.intake.reader.weights import Learned
+from tickets.intake.reader.withdrawals import read_withdrawal
+from tickets.intake.reading import Act, Certainty, Reading, Roles
 from tickets.intake.rules.places import is_enough
 
 MOST_DENIALS = 3
+# Where no phrase is known, the learned chance from which the wording alone shows the act.
+BY_WORDING = {"withdraw": (0.7, Act.CANCEL), "agree": (0.6, Act.AGREE)}
 
 
-def interpret(parse: Parse, reading: Reading) -> Reading:
+def interpret(parse: Parse, reading: Reading, learned: Learned) -> Reading:
     """Fill in a reading from its message's words."""
-    if _is_for_others(parse):
-        return replace(reading, act=Act.DISMISS)
     number = parse.words.cues["ticket_number"].search(parse.plain)
     reading = replace(
         reading,
@@ -26,57 +26,53 @@ def interpret(parse: Parse, reading: Reading) -> Reading:
         addressed=bool(number) or parse.says("to_desk") or parse.says("about_a_report"),
         ticket_number=int("".join(filter(str.isdecimal, number[0]))) if number else None,
     )
-    moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
-    if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
-        return _correction(parse, replace(reading, act=Act.CORRECT))
-    if withdrawal := read_withdrawal(parse, reading):
-        return withdrawal
-    faults = find_faults(parse, parse.clauses)
-    act = _act(parse, faults)
-    if act is Act.ASK_STATUS:
-        return replace(reading, act=act, place=place_among(parse.mentions))
-    if act is Act.CORRECT:
-        return _correction(parse, replace(reading, act=act, faults=faults))
-    if any(fault.things or act is not Act.CALL for fault in faults):
-        return replace(reading, act=act, faults=faults)
-    return read_fragment(parse, replace(reading, act=act))
+    is_alarm = any(clause.shows(Kind.HAZARD) for clause in parse.clauses)
+    roles = reading.roles or Roles()
+    if not is_alarm:
+        moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
+        if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
+            return _correction(parse, replace(reading, act=Act.CORRECT), learned)
+        may_withdraw = roles.withdraw + roles.idle >= 0.35 and not (
+            parse.says("resume") and len(parse.clauses) < 3
+        )
+        if may_withdraw and (withdrawal := read_withdrawal(parse, reading, learned)):
+            return replace(withdrawal, detail=describe(parse, parse.clauses))
+    reading = read_fragment(parse, reading)
+    has_a_subject = reading.detail or any(
+        not found.meaning.is_place for each in parse.clauses for found in each.things
+    )
+    faults = find_faults(parse, parse.clauses, learned) if has_a_subject else ()
+    reading = replace(reading, faults=faults)
+    if is_alarm:
+        return replace(reading, act=Act.AGREE if parse.says("agree") else Act.NONE)
+    reading = replace(reading, act=_act(parse, reading))
+    if reading.act is Act.CORRECT:
+        return _correction(parse, reading, learned)
+    return replace(reading, faults=()) if reading.act is Act.CALL and not reading.things else reading
 
 
-def _is_for_others(parse: Parse) -> bool:
-    """A notice, an advert, advice, or a favour asked of the neighbours."""
-    if parse.says("rumour"):
-        return True
-    if parse.says("notice") or parse.says("advert"):
-        personal = parse.says("first_person") and not parse.says("advert")
-        urgent = ends_in_danger(parse) and parse.says("urgent") and not parse.says("advice")
-        return not (personal or urgent or parse.says("asks_desk") or parse.says("cancel"))
-    if parse.says("advice"):  # "careful, loose slab by the south gate" is a report too
-        placed = any(is_enough(mention.place) for mention in parse.mentions)
-        reports = (placed and states_a_fault(parse.clauses)) or (parse.mentions and ends_in_danger(parse))
-        return not (reports or parse.says("asks_desk"))
-    return parse.says("neighbourly") and not (parse.says("asks_desk") or ends_in_danger(parse))
-
-
-def _act(parse: Parse, faults: Sequence[Fault]) -> Act:
-    firm = [fault for fault in faults if fault.certainty > Certainty.GUESS]
-    if any(fault.emergency for fault in faults):
-        return Act.AGREE if parse.says("agree") else Act.NONE
-    complains = any(fault.intent is Intent.COMPLAINT and fault.things for fault in firm)
-    reports = firm and states_a_fault(parse.clauses) and not parse.says("reported_before")
-    if parse.says("status") and not (reports or complains):
+def _act(parse: Parse, reading: Reading) -> Act:
+    firm, roles = reading.firm_faults, reading.roles or Roles()
+    if parse.says("resume"):
+        return Act.RESUME
+    if parse.says("status") and not (
+        firm and roles.report > roles.chase and not parse.says("reported_before")
+    ):
         return Act.ASK_STATUS
-    if parse.says("correct") or any(mention.denied for mention in parse.mentions):
+    corrects = parse.says("correct") or any(mention.denied for mention in parse.mentions)
+    if (corrects and roles.report < 0.6) or (parse.says("sorry") and parse.mentions and not firm):
         return Act.CORRECT
-    if parse.says("still_broken"):
-        return Act.STILL_BROKEN
-    if parse.says("same_at_home"):
-        return Act.SAME_AT_HOME
-    if parse.says("agree"):
-        return Act.AGREE
-    return Act.CALL if not firm and parse.says("call") else Act.NONE
+    for act in (Act.STILL_BROKEN, Act.SAME_AT_HOME, Act.AGREE):
+        if parse.says(act.value) and (act is not Act.AGREE or roles.agree + roles.idle + roles.report > 0.3):
+            return act
+    if not firm and parse.says("call"):
+        return Act.CALL
+    if (parse.says("notice") or parse.says("advert")) and roles.idle > 0.5:
+        return Act.DISMISS
+    return next((act for role, (least, act) in BY_WORDING.items() if getattr(roles, role) >= least), Act.NONE)
 
 
-def _correction(parse: Parse, reading: Reading) -> Reading:
+def _correction(parse: Parse, reading: Reading, learned: Learned) -> Reading:
     """Tell the thing that is denied from the thing that is meant."""
     denials = [match.span() for match in parse.words.cues["not_that"].finditer(parse.plain)]
     things = [found for clause in parse.clauses for found in clause.things]
@@ -84,14 +80,14 @@ def _correction(parse: Parse, reading: Reading) -> Reading:
         found.meaning.name for found in things if any(a <= found.start < b for a, b in denials[:MOST_DENIALS])
     }
     right = [found.meaning for found in things if found.meaning.name not in wrong]
-    faults = reading.faults
+    faults = tuple(fault for fault in reading.faults if right or fault.certainty > Certainty.GUESS)
     if wrong and right:
         kept = [clause for clause in parse.clauses if wrong.isdisjoint(names_in([clause]))]
-        faults = find_faults(parse, kept) or faults
+        faults = find_faults(parse, kept, learned) or faults
     return replace(
         reading,
         faults=faults,
         place=last_place(parse.mentions),
         wrong_things=tuple(sorted(wrong)),
-        detail=describe(parse, parse.clauses) if things and not faults else "",
+        detail=describe(parse, parse.clauses) if things else "",
     )

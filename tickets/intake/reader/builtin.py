@@ -1,26 +1,45 @@
 """The reader that needs no model."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Protocol
 
 from common.text import language_of
-from tickets.intake.place import ADDRESS, Part, Place, Relation, Role
+from tickets.intake.addressees import without_addressees
+from tickets.intake.place import Part, Place, Role
+from tickets.intake.reader import hazards
 from tickets.intake.reader.acts import interpret
 from tickets.intake.reader.clauses import Parse, parse, without
-from tickets.intake.reader.evidence import Tone
 from tickets.intake.reader.features import features_of
-from tickets.intake.reader.judging import judge
+from tickets.intake.reader.judging import judge, names_the_premises
+from tickets.intake.reader.languages import is_foreign
 from tickets.intake.reader.matters import fault_about, scope_of
 from tickets.intake.reader.mentions import place_among
+from tickets.intake.reader.nicknames import flat_in
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import SiteWords
-from tickets.intake.reader.text import fold
+from tickets.intake.reader.text import HAN, fold
+from tickets.intake.reader.titles import shortened, title_of
 from tickets.intake.reader.vocabulary import Vocabulary, things_of, vocabulary
 from tickets.intake.reader.weights import Learned
-from tickets.intake.reader.withdrawals import states_a_fault
-from tickets.intake.reading import Fault, Intent, Message, Reading, Roles
+from tickets.intake.reading import FOREIGN, Fault, Intent, Message, Reading, Roles
 from tickets.intake.rules.state import State
+
+CUES = (
+    "question",
+    "to_desk",
+    "separate",
+    "too",
+    "asks",
+    "hello",
+    "wants_person",
+    "neighbourly",
+    "reported_before",
+)
+LONGEST_READ_ON_ARRIVAL = 300  # characters; the conversation is locked meanwhile
+ENGLISH = re.compile(r"[A-Za-z]{3}")
 
 
 class Reader(Protocol):
@@ -43,12 +62,24 @@ class BuiltinReader:
         return [self._read(message) for message in messages]
 
     def alarm(self, message: Message) -> Reading | None:
-        """The message's reading if it reports an emergency. Most messages are cleared without being read."""
-        folded = fold(message.text).folded
-        if not any(hazard.search(folded) for hazard in self._words(message.text).hazards.values()):
-            return None
-        reading = self._read(message)
-        return reading if any(fault.emergency for fault in reading.faults) else None
+        """The message's reading if it reports an emergency. Of a long one, only excerpts are read."""
+        for text in self._about_hazards(message.text):
+            reading = self._read(replace(message, text=text))
+            if reading.is_emergency:
+                return replace(reading, messages=(message,))
+        return None
+
+    def _about_hazards(self, text: str) -> Iterator[str]:
+        """Most messages are cleared without being read."""
+        if len(text) <= LONGEST_READ_ON_ARRIVAL:
+            folded = fold(text).folded
+            exact = (each for words in self._vocabularies(text) for each in words.hazards.values())
+            is_named = any(hazards.hazard_words(folded)) or any(each.search(folded) for each in exact)
+            yield from [text] if is_named or hazards.foreign_hazard(text) else []
+            return
+        starts = {each.start // hazards.REACH * hazards.REACH for each in hazards.hazard_words(text.lower())}
+        for start in islice(sorted(starts), hazards.MOST_JUDGED):
+            yield text[max(0, start - hazards.REACH) :][:LONGEST_READ_ON_ARRIVAL]
 
     def is_small_talk(self, text: str) -> bool:
         """Whether the whole text is a greeting, thanks or a sticker."""
@@ -61,13 +92,13 @@ class BuiltinReader:
         """A text that is known to be a place. What the grammar does not know is taken as a name."""
         if not (text := text.strip()):
             return None
-        found = place_among(self._parse(text).mentions)
+        found = place_among(self.parse(text).mentions)
         parts = found.parts if found else (Part(Role.LANDMARK, fold(text).folded, text),)
         return Place(parts, text)
 
     def part(self, name: str) -> Part | None:
         """What a name means, if the grammar takes the whole of it for one part of a place."""
-        parsed = self._parse(name)
+        parsed = self.parse(name)
         whole = (each for each in parsed.mentions if (each.start, each.end) == (0, len(parsed.plain)))
         return next((each.place.parts[0] for each in whole if len(each.place.parts) == 1), None)
 
@@ -75,36 +106,69 @@ class BuiltinReader:
         """The flat in a nickname such as "3-201 王姐" or "Sam (Flat 12)"."""
         if not any(map(str.isnumeric, name)):
             return None
-        place = place_among(each for each in self._parse(name).mentions if each.place.has(*ADDRESS))
-        if not place or not place.has(Role.ROOM) or self._words(name).says("no_flat", fold(name).folded):
-            return None
-        flat = place.only(*ADDRESS)
-        return replace(flat, relation=Relation.HERE) if flat else None
+        return flat_in(self.parse(name))
 
     def fault(self, text: str, *, intent: Intent) -> Fault:
-        """A description whose intent is known, with its category, things and scope."""
-        parsed = self._parse(text)
-        verdict = judge(parsed.clauses, parsed, replace(Tone.of(parsed), asks=True, unreal=False))
-        named = [found.meaning for clause in parsed.clauses for found in clause.things]
-        things = verdict.things if verdict else tuple(dict.fromkeys(named))
-        scope = scope_of(things, place_among(parsed.mentions), parsed.plain, parsed)
-        return fault_about(things, Fault(intent, redact(text.strip()), scope=scope))
+        """A description whose intent is known, with its title, place, category, things and scope."""
+        parsed = self.parse(text)
+        things = judge(parsed.clauses, intent).things
+        place = place_among(parsed.mentions, intent)
+        title = title_of(parsed, parsed.clauses, next(iter(things), None)) if parsed.clauses else ""
+        scope = scope_of(things, place, parsed.plain, parsed)
+        return fault_about(things, Fault(intent, redact(text.strip()), place=place, scope=scope, title=title))
+
+    def parse(self, text: str) -> Parse:
+        return parse(text, *self._vocabularies(text))
 
     def _read(self, message: Message) -> Reading:
-        reading = Reading((message,), language_of(message.text))
-        if message.text.strip():
-            parsed = self._parse(message.text)
-            chances = self.learned.chances("role", features_of(parsed, parsed.clauses))
-            del chances["idle"]
-            roles = Roles(**chances)
-            score = roles.report + (roles.agree + roles.chase + roles.detail) * states_a_fault(parsed.clauses)
-            reading = replace(reading, score=score, roles=roles, greeting=self.is_small_talk(message.text))
-            reading = interpret(parsed, reading)
+        text = without_addressees(message.text, message.addressees)
+        reading = Reading((message,), language_of(text), roles=Roles())
+        if text.strip():
+            parsed = self.parse(text)
+            reading = self._foreign(parsed, reading) or self._interpreted(parsed, reading)
         flat = self.nickname_place(message.name)
         return replace(reading, nickname_place=flat) if flat else reading
 
-    def _parse(self, text: str) -> Parse:
-        return parse(text, self._words(text))
+    def _interpreted(self, parsed: Parse, reading: Reading) -> Reading:
+        features = features_of(parsed, parsed.clauses)
+        roles = Roles(
+            **{role: each for role, each in self.learned.chances("role", features).items() if role != "idle"}
+        )
+        found = {
+            "small_talk": self.is_small_talk(parsed.text.written),
+            "premises named": names_the_premises(parsed),
+        }
+        cues = {*filter(parsed.says, CUES), *filter(found.get, found)}
+        reading = replace(reading, roles=roles, cues=frozenset(cues))
+        danger = hazards.danger_in(parsed, features, roles, self.learned)
+        reading = interpret(hazards.as_judged(parsed, danger), reading, self.learned)
+        if danger is None:
+            return reading
+        faults = (
+            replace(each, hazard=danger.named.hazard) if each.emergency else each for each in reading.faults
+        )
+        reading = replace(reading, faults=tuple(faults))
+        return reading if reading.is_emergency else replace(reading, danger=danger.named.hazard)
+
+    def _foreign(self, parsed: Parse, reading: Reading) -> Reading | None:
+        """Another language is for staff to read, but its hazards do not wait for them."""
+        text = parsed.text.written
+        danger = hazards.foreign_hazard(text)
+        if not (danger or is_foreign(parsed, self.learned)):
+            return None
+        fault = Fault(Intent.REPAIR, redact(text), place=place_among(parsed.mentions))
+        fault = replace(fault, title=shortened(fault.description, "en"))
+        if danger and danger.is_real:
+            thing = parsed.words.named[hazards.thing_of(danger.named.hazard)]
+            fault = fault_about([thing], replace(fault, emergency=True, hazard=danger.named.hazard))
+            return replace(reading, language=FOREIGN, faults=(fault,))
+        return replace(reading, language=FOREIGN, faults=(fault,), unreadable=True)
+
+    def _vocabularies(self, text: str) -> list[Vocabulary]:
+        """Of its own language, and of the other one if it mixes that in."""
+        own = self._words(text)
+        other, letters = ("en", ENGLISH) if own.language == "zh" else ("zh", HAN)
+        return [own, vocabulary(other, self.site)] if letters.search(text) else [own]
 
     def _words(self, text: str) -> Vocabulary:
         return vocabulary(language_of(text) or "en", self.site)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import chain
 from typing import TypeVar
 
 from tickets.intake.place import COMMON
@@ -32,6 +33,9 @@ class Kind(StrEnum):
     TOPIC = "topics"  # what the desk is asked about
     SYMPTOM = "symptom"  # needs a thing: "broken"
     HINT = "hint"  # a symptom only of a thing that is surely the desk's: "slow"
+
+
+FAULTY = (Kind.TROUBLE, Kind.SYMPTOM, Kind.HINT)
 
 
 @dataclass(frozen=True)
@@ -77,18 +81,23 @@ class Parse:
     words: Vocabulary
     clauses: tuple[Clause, ...]
     mentions: tuple[Mention, ...]
+    _said: dict[str, bool] = field(default_factory=dict)
 
     def says(self, cue: str) -> bool:
-        return self.words.says(cue, self.plain)
+        if cue not in self._said:
+            self._said[cue] = self.words.says(cue, self.plain)
+        return self._said[cue]
 
 
-def parse(written: str, words: Vocabulary) -> Parse:
+def parse(written: str, words: Vocabulary, *others: Vocabulary) -> Parse:
+    """The `others` are the vocabularies of languages that it mixes in. Only their hazards are sought."""
     text = fold(written)
     plain = without("figure", text.folded, words)
     mentions = find_mentions(text, plain, words)
     things = _things(plain, mentions, words)
     asserted = without("denied", plain, words)
-    hazards = sorted(_hazards(asserted, words), key=lambda sign: sign.start)
+    found = [_hazards(asserted, words), *(_hazards(without("denied", plain, each), each) for each in others)]
+    hazards = sorted(chain(*found), key=lambda sign: sign.start)
     clauses: list[Clause] = []
     subject = None
     imagined = False

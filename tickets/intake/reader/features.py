@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import sqrt
 
 from tickets.intake.reader.clauses import Clause, Parse
@@ -17,6 +18,7 @@ CUES = (
     *("cancel", "fixed", "status", "still_broken", "correct", "agree", "same_at_home", "call"),
     *("chatty", "gossip", "off_topic", "unreal", "premises", "complains", "blames", "annoyed", "wants"),
     *("asks_how", "asks_when", "aggrieved", "orders", "enquires", "community", "adverse", "detail"),
+    *("for_real", "imagined", "rumour", "reported_before"),
 )
 
 
@@ -36,7 +38,9 @@ def features_of(parse: Parse, clauses: Sequence[Clause]) -> Features:
     outline = [token for clause in clauses for token in _outline(clause)]
     wording = {*wording_of(said), *(pair for pair in _runs(["^^", *outline, "$$"], 2) if "<" in pair)}
     findings = {f"length {len(outline).bit_length()}", *_findings(clauses)}
-    findings.update(cue for cue in CUES if parse.words.says(cue, "".join(each.text for each in clauses)))
+    is_whole = len(clauses) == len(parse.clauses)
+    says = parse.says if is_whole else partial(parse.words.says, text="".join(each.text for each in clauses))
+    findings.update(filter(says, CUES))
     return Features(wording, {f"={finding}" for finding in findings})
 
 

@@ -1,4 +1,4 @@
-"""A message with no fault of its own: a place, a detail, or just talk."""
+"""What a message adds to a report that is already there: a place, or more words."""
 
 from dataclasses import replace
 
@@ -8,21 +8,22 @@ from tickets.intake.reader.describing import describe
 from tickets.intake.reader.mentions import blanked, last_place, place_among
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.text import half_width
-from tickets.intake.reading import Act, Reading
+from tickets.intake.reading import Reading
 
 MOST_BESIDE_A_SMALL_NUMBER = 2  # letters, other than those of filler words
 MOST_BESIDE_A_NUMBER = 10
 MOST_BESIDE_A_PLACE = {"zh": 6, "en": 16}
-FEWEST_IN_AN_ASIDE = {"zh": 4, "en": 9}
 
 
 def read_fragment(parse: Parse, reading: Reading) -> Reading:
+    """Words that are nothing but a place or small talk are no detail, and no fault either."""
     place = _lone_place(parse)
-    words = describe(parse, parse.clauses)
-    if _is_a_detail(parse, reading, place):
-        return replace(reading, place=place, detail=words)
-    is_aside = not place and reading.act is Act.NONE and _could_add(parse)
-    return replace(reading, place=place, aside=words if is_aside else "")
+    is_room = place and not place.has(*ADDRESS, *COMMON)  # "the one in the bedroom"
+    letters = _letters_besides_places(parse)
+    has_words = is_room or letters > (MOST_BESIDE_A_SMALL_NUMBER if place else 0)
+    if has_words or any(clause.signs for clause in parse.clauses):
+        return replace(reading, place=place, detail=describe(parse, parse.clauses))
+    return replace(reading, place=place)
 
 
 def _lone_place(parse: Parse) -> Place | None:
@@ -39,24 +40,6 @@ def _lone_place(parse: Parse) -> Place | None:
     if besides > MOST_BESIDE_A_PLACE[parse.words.language]:
         return place if place.has(Role.ROOM) else replace(place, relation=Relation.PASSING)
     return _in_their_words(place, parse)
-
-
-def _is_a_detail(parse: Parse, reading: Reading, place: Place | None) -> bool:
-    if parse.says("chatty"):
-        return False
-    if place and not place.has(*ADDRESS, *COMMON):
-        return True  # "the one in the bedroom"
-    telling = any(clause.signs or clause.things for clause in parse.clauses) or parse.says("detail")
-    return bool(
-        (telling or reading.photos or reading.act is Act.STILL_BROKEN) and _letters_besides_places(parse)
-    )
-
-
-def _could_add(parse: Parse) -> bool:
-    """Whether the words are more than small talk, and not plainly talk of another kind."""
-    letters = sum(map(str.isalnum, without("small_talk", parse.plain, parse.words)))
-    enough = letters >= FEWEST_IN_AN_ASIDE[parse.words.language]
-    return enough and not any(map(parse.says, ("chatty", "question", "off_topic")))
 
 
 def _in_their_words(place: Place, parse: Parse) -> Place:

@@ -4,46 +4,48 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation
-from tickets.intake.reader.clauses import Clause, Parse
+from tickets.intake.reader.clauses import FAULTY, Clause, Parse
 from tickets.intake.reader.describing import describe
-from tickets.intake.reader.evidence import FAULTY, Tone
+from tickets.intake.reader.features import features_of
 from tickets.intake.reader.judging import Verdict, judge
-from tickets.intake.reader.mentions import place_among
+from tickets.intake.reader.mentions import Mention, place_among
+from tickets.intake.reader.titles import title_of
 from tickets.intake.reader.vocabulary import Thing
+from tickets.intake.reader.weights import Learned
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough
 
 MOST_MATTERS = 6
-SUBJECTLESS = ("complains", "aggrieved", "community", "orders", "enquires")  # cues that need no known thing
+TERSE = {"zh": 10, "en": 42}  # characters of a clause that does no more than name a fault
 
 
 @dataclass
 class Matter:
     clauses: list[Clause]
-    verdict: Verdict | None
+    verdict: Verdict
     separate: bool = False
 
 
-def find_faults(parse: Parse, clauses: Sequence[Clause]) -> tuple[Fault, ...]:
-    named = any(clause.things or clause.signs for clause in clauses)
-    if not (named or any(map(parse.says, SUBJECTLESS))):
-        return ()
-    tone = Tone.of(parse)
+def find_faults(parse: Parse, clauses: Sequence[Clause], learned: Learned) -> tuple[Fault, ...]:
+    """What the clauses report, if they are a report. A matter that is plainly stated has a fault of its own."""
     matters: list[Matter] = []
-    for statement in _statements(clauses):
-        new = Matter(statement, judge(statement, parse, tone), statement[0].says("separate"))
+    for statement in _statements(clauses) if clauses else ():
+        new = Matter(statement, judge(statement), statement[0].says("separate"))
         if not matters or (len(matters) < MOST_MATTERS and _is_another(new, matters[-1])):
             matters.append(new)
         else:
             matters[-1].clauses += statement
-            matters[-1].verdict = max(matters[-1].verdict, new.verdict, key=_weight)
-    verdicts = [(matter, judge(matter.clauses, parse, tone)) for matter in matters]
+            matters[-1].verdict = max(matters[-1].verdict, new.verdict, key=lambda each: each.certainty)
     return tuple(
-        _fault(matter, each, parse)
-        for matter, verdict in verdicts
-        if verdict
-        for each in _one_a_thing(matter, verdict, parse)
+        _fault(matter, verdict, parse)
+        for matter in matters
+        for verdict in _one_a_thing(matter, judge(matter.clauses, _intent(matter, parse, learned)), parse)
     )
+
+
+def _intent(matter: Matter, parse: Parse, learned: Learned) -> Intent:
+    chances = learned.chances("intent", features_of(parse, matter.clauses))
+    return Intent(max(chances, key=chances.__getitem__))
 
 
 def _one_a_thing(matter: Matter, verdict: Verdict, parse: Parse) -> list[Verdict]:
@@ -62,10 +64,6 @@ def names_in(clauses: Sequence[Clause]) -> tuple[str, ...]:
     """What the clauses are about, by the names in words/things.yaml."""
     things = (thing for clause in clauses for thing in clause.subjects)
     return tuple(dict.fromkeys(thing.name for thing in things if not thing.is_any_part))
-
-
-def _weight(verdict: Verdict | None) -> int:
-    return verdict.certainty if verdict else 0
 
 
 def _statements(clauses: Sequence[Clause]) -> list[list[Clause]]:
@@ -93,26 +91,38 @@ def _ends_on_a_new_place(statement: Sequence[Clause]) -> bool:
 
 
 def _is_another(new: Matter, old: Matter) -> bool:
+    """Most messages are about one matter, however many things they name."""
     mine, theirs = new.verdict, old.verdict
-    if not mine or not theirs or theirs.certainty is Certainty.GUESS:
-        return False
-    here, there = _place(new, mine), _place(old, theirs)
-    if mine.things and here and there and is_enough(here) and is_enough(there) and disagree(here, there):
-        explains = mine.intent is Intent.COMPLAINT or (mine.certainty is Certainty.GUESS and here.is_home)
-        return here.relation is Relation.HERE and (new.separate or not explains)
+    if not (mine.things and theirs.things) or any(
+        _are_related(mine.things[0], thing) for thing in theirs.things[:2]
+    ):
+        return _is_elsewhere(new, old) and mine.things[:1] == theirs.things[:1]
     if new.separate:
-        return mine.things[:1] != theirs.things[:1] and bool(mine.things or mine.certainty > Certainty.GUESS)
+        return mine.certainty > Certainty.GUESS or _is_elsewhere(new, old)
     if not (_is_a_plain_repair(new, mine) and _is_a_plain_repair(old, theirs)):
         return False
     if new.clauses[0].says("consequence") or old.clauses[-1].says("cause_first"):
         return False
-    if mine.certainty < Certainty.SURE and not (
-        theirs.certainty is Certainty.SURE and new.clauses[0].says("too")
-    ):
+    is_a_list = len(old.clauses) <= 2 and all(
+        _is_terse(clause) for clause in (old.clauses[-1], new.clauses[0])
+    )
+    is_plain = Certainty.SURE is mine.certainty is theirs.certainty and not mine.things[0].is_part
+    return (is_plain and (is_a_list or _is_elsewhere(new, old))) or (is_a_list and new.clauses[0].says("too"))
+
+
+def _is_terse(clause: Clause) -> bool:
+    return (
+        len(clause.text) - sum(each.end - each.start for each in clause.mentions)
+        <= TERSE[clause.words.language]
+    )
+
+
+def _is_elsewhere(new: Matter, old: Matter) -> bool:
+    here, there = _place(new, new.verdict), _place(old, old.verdict)
+    if not (here and there and is_enough(here) and is_enough(there) and disagree(here, there)):
         return False
-    chief = mine.things[0]
-    rivals = [thing for thing in theirs.things if chief.is_part or not thing.is_part] or theirs.things
-    return not any(_are_related(chief, thing) for thing in rivals)
+    is_plain = new.verdict.intent is Intent.REPAIR and new.verdict.certainty is Certainty.SURE
+    return here.relation is Relation.HERE and (new.separate or is_plain)
 
 
 def _is_a_plain_repair(matter: Matter, verdict: Verdict) -> bool:
@@ -126,7 +136,21 @@ def _are_related(one: Thing, other: Thing) -> bool:
 
 
 def _place(matter: Matter, verdict: Verdict) -> Place | None:
-    return place_among((mention for clause in matter.clauses for mention in clause.mentions), verdict.intent)
+    mentions = (_as_meant(mention, clause) for clause in matter.clauses for mention in clause.mentions)
+    return place_among(mentions, verdict.intent)
+
+
+def _as_meant(mention: Mention, clause: Clause) -> Mention:
+    """A bare number amid other words is a place only if it opens its clause or follows "in"."""
+    before = clause.text[: max(mention.start - clause.start, 0)]
+    stands_out = not any(map(str.isalnum, before)) or clause.words.says("before_a_number", before)
+    is_last = not any(map(str.isalnum, clause.text[mention.end - clause.start :]))
+    is_meant = (
+        not mention.place.bare
+        or stands_out
+        or (is_last and any(each.end <= mention.start for each in clause.signs))
+    )
+    return mention if is_meant else replace(mention, faint=True)
 
 
 def _fault(matter: Matter, verdict: Verdict, parse: Parse) -> Fault:
@@ -136,7 +160,8 @@ def _fault(matter: Matter, verdict: Verdict, parse: Parse) -> Fault:
         verdict.things,
         Fault(
             verdict.intent,
-            describe(parse, matter.clauses, keep_cause=verdict.intent is Intent.REPAIR),
+            describe(parse, matter.clauses),
+            title=title_of(parse, matter.clauses, next(iter(verdict.things), None)),
             place=_filled(place, scope, verdict, parse),
             emergency=verdict.emergency,
             scope=scope,
@@ -150,7 +175,9 @@ def _filled(place: Place | None, scope: Scope, verdict: Verdict, parse: Parse) -
     """A matter without a place of its own is at the flat that the message gives elsewhere."""
     if is_enough(place, scope) or verdict.intent is not Intent.REPAIR or scope is Scope.SHARED:
         return place
-    home = place_among(mention for mention in parse.mentions if mention.place.is_home)
+    home = place_among(
+        _as_meant(each, clause) for clause in parse.clauses for each in clause.mentions if each.place.is_home
+    )
     if not home or (place and place.has(*COMMON) and scope is not Scope.HOME):
         return place
     return completed(place, home.only(*ADDRESS) or home)

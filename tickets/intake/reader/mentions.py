@@ -14,12 +14,14 @@ from tickets.intake.rules.places import completed, disagree, is_enough
 NEARBY = 28  # how many characters on either side can say why a place is named
 MOST_PARTS = 7
 LINK = re.compile(r"[^-#/_. ]+[-#/_. ]*")
+LATIN = re.compile(r"[A-Za-z]+")
 CHAINS = {
     2: (Role.BUILDING, Role.ROOM),
     3: (Role.BUILDING, Role.UNIT, Role.ROOM),
     4: (Role.BUILDING, Role.UNIT, Role.FLOOR, Role.ROOM),
 }
 NUMBERS = ("number", "small_number")
+RELATIONS = (Relation.CAUSE, Relation.OWN, Relation.PASSING)
 Piece = Found[tuple[Part, ...]]
 
 
@@ -44,7 +46,9 @@ def find_mentions(text: Text, folded: str, words: Vocabulary) -> list[Mention]:
             runs[-1].append(piece)
         else:
             runs.append([piece])
-    return [_mention(run, numbers.get(run[0], "") if len(run) == 1 else "", folded, words) for run in runs]
+    return [
+        _mention(run, numbers.get(run[0], "") if len(run) == 1 else "", text, folded, words) for run in runs
+    ]
 
 
 def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], dict[Piece, str]]:
@@ -72,7 +76,9 @@ def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], di
 def _fits(form: str, match: re.Match[str], text: Text, words: Vocabulary) -> bool:
     """The last word of a form's name may add a condition."""
     if form.endswith("_capitalised"):
-        return text.as_written(*match.span()).istitle()
+        written = text.as_written(*match.span())
+        is_name = all(word[0].isupper() for word in LATIN.findall(written))
+        return is_name and not text.written.isupper() and not any(words.things.find(match[0]))
     if form.endswith("_unknown"):
         return not any(words.things.find(match[0])) and not any(words.places.find(match[0]))
     return True
@@ -107,12 +113,18 @@ def _goes_on(run: list[Piece], piece: Piece, folded: str, words: Vocabulary) -> 
     return not clashes and len(run) < MOST_PARTS and bool(words.cues["joins"].fullmatch(between))
 
 
-def _mention(run: list[Piece], number: str, folded: str, words: Vocabulary) -> Mention:
+def _mention(run: list[Piece], number: str, text: Text, folded: str, words: Vocabulary) -> Mention:
     start, end = run[0].start, run[-1].end
     before = folded[max(0, start - NEARBY) : start]
     around = f"{before}§{folded[end : end + NEARBY]}"
-    relation = next((each for each in (Relation.CAUSE, Relation.OWN) if words.says(each, around)), None)
+    relation = next((each for each in RELATIONS if words.says(each, around)), None)
     place = Place.of(dict.fromkeys(part for piece in run for part in piece.meaning))
+    if (
+        not number
+        and run[-1].meaning[-1].role in (*WIDE, Role.FLOOR)
+        and (side := words.cues["side"].match(folded, end))
+    ):
+        place = replace(place, text=place.text + text.as_written(*side.span()))  # 14栋门口
     place = replace(
         place,
         bare=bool(number) and (relation is None or number == "small_number"),
@@ -140,7 +152,7 @@ def place_among(mentions: Iterable[Mention], intent: Intent = Intent.REPAIR) -> 
         return replace(_within(cause, own), relation=Relation.HERE)
     if here and own and (intent is Intent.COMPLAINT or not (here.bare and is_enough(own))):
         return _within(here, own) if is_enough(here) or here.has(*COMMON) else _at_home(here, own)
-    return own or here or cause
+    return own or here or cause or next(iter(places), None)
 
 
 def last_place(mentions: Sequence[Mention]) -> Place | None:

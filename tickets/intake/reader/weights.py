@@ -35,16 +35,16 @@ class Weights:
 
     def chances(self, features: Features) -> dict[str, float]:
         """How likely each answer is. They add up to 1."""
-        sums = zip(self._sum({BIAS, *features.findings}), self._sum(features.wording), strict=True)
+        sums = zip(self.sum({BIAS, *features.findings}), self.sum(features.wording), strict=True)
         share = features.share
         logits = [(findings + wording * share) / UNIT for findings, wording in sums]
         top = max(logits)
         odds = [exp(logit - top) for logit in logits]
         return {answer: each / sum(odds) for answer, each in zip(self.answers, odds, strict=True)}
 
-    def _sum(self, features: Iterable[str]) -> Iterable[int]:
+    def sum(self, features: Iterable[str], start: Sequence[int] = ()) -> Iterable[int]:
         rows = filter(None, map(self.rows.get, features))
-        return map(sum, zip([0] * len(self.answers), *rows, strict=True))
+        return map(sum, zip(start or [0] * len(self.answers), *rows, strict=True))
 
 
 class Learned:
@@ -55,6 +55,9 @@ class Learned:
 
     def chances(self, question: str, features: Features) -> dict[str, float]:
         return _table(self.folder, question).chances(features)
+
+    def knows(self, word: str) -> bool:
+        return word in _table(self.folder, "role").rows
 
 
 @cache

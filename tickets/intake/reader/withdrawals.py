@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tickets.intake.reader.clauses import Clause, Kind, Parse, without
+from tickets.intake.reader.judging import judge
 from tickets.intake.reader.matters import find_faults, names_in
 from tickets.intake.reader.mentions import place_among
-from tickets.intake.reading import Act, Certainty, Fault, Reading
+from tickets.intake.reader.weights import Learned
+from tickets.intake.reading import Act, Certainty, Intent, Reading
 from tickets.intake.rules.faults import is_about
 
 
-def read_withdrawal(parse: Parse, reading: Reading) -> Reading | None:
+def read_withdrawal(parse: Parse, reading: Reading, learned: Learned) -> Reading | None:
     """The reading of a message that calls something off, with whatever else it still reports."""
     clauses = parse.clauses
     ends = [index for index, clause in enumerate(clauses) if _ends_it(clause)]
-    if not ends or ends_in_danger(parse):
+    if not ends:
         return None
     later = clauses[ends[-1] + 1 :]
     named = names_in([clauses[index] for index in ends])
@@ -25,10 +27,10 @@ def read_withdrawal(parse: Parse, reading: Reading) -> Reading | None:
     ended, rest = clauses[: ends[-1] + 1 + but], later[but:]
     if not cancels and _is_not_over(parse, named, ended, later, rest):
         return None
-    faults = _firm_faults(parse, rest)
+    faults = list(find_faults(parse, rest, learned)) if _is_firm(rest) else []
     if named and not cancels:  # "the tap drips, and the light is fixed"
-        earlier = _firm_faults(parse, clauses[: ends[0]])
-        faults += [fault for fault in earlier if fault.things and not is_about(fault, named)]
+        earlier = find_faults(parse, clauses[: ends[0]], learned)
+        faults += [each for each in earlier if each.certainty is Certainty.SURE and not is_about(each, named)]
     meant = [clause for clause in ended if not clause.says("keep")]
     return replace(
         reading,
@@ -39,13 +41,7 @@ def read_withdrawal(parse: Parse, reading: Reading) -> Reading | None:
     )
 
 
-def ends_in_danger(parse: Parse) -> bool:
-    """Whether it names a hazard that nothing after it calls off."""
-    last = next((each for each in reversed(parse.clauses) if each.shows(Kind.HAZARD) or _ends_it(each)), None)
-    return last is not None and not _ends_it(last)
-
-
-def states_a_fault(clauses: Sequence[Clause]) -> bool:
+def _states_a_fault(clauses: Sequence[Clause]) -> bool:
     return any(clause.shows(Kind.HAZARD, Kind.TROUBLE, Kind.SYMPTOM) for clause in clauses)
 
 
@@ -70,13 +66,12 @@ def _is_not_over(
     rest: Sequence[Clause],
 ) -> bool:
     """Whether a message that speaks of a fix reports the fault all the same."""
-    if parse.says("relapse") or (not names_in(ended) and _firm_faults(parse, rest or later)):
+    if parse.says("relapse") or (not names_in(ended) and _is_firm(rest or later)):
         return True
     if rest:  # "it is fixed, but it still drips"
-        return states_a_fault(rest) and set(names_in(rest)) <= set(named)
-    return parse.says("asks") and states_a_fault(parse.clauses)  # "it leaks, please get it fixed"
+        return _states_a_fault(rest) and set(names_in(rest)) <= set(named)
+    return parse.says("asks") and _states_a_fault(parse.clauses)  # "it leaks, please get it fixed"
 
 
-def _firm_faults(parse: Parse, clauses: Sequence[Clause]) -> list[Fault]:
-    faults = find_faults(parse, clauses) if clauses else ()
-    return [fault for fault in faults if fault.certainty > Certainty.GUESS]
+def _is_firm(clauses: Sequence[Clause]) -> bool:
+    return judge(clauses, Intent.REPAIR).certainty is Certainty.SURE

@@ -1,4 +1,4 @@
-"""The rules of intake, as pure functions from a state and a reading to actions."""
+"""The rules of intake, as pure functions from a state, a reading and its link to actions."""
 
 from tickets.intake.rules.deciding import decide, decide_alarm
 from tickets.intake.rules.expiry import expire

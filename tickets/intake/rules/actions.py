@@ -42,7 +42,6 @@ class Settle:
     """Take these messages' flags away: a later message has shown what they were."""
 
     messages: tuple[str, ...]
-    ticket: str = ""  # the key of the ticket that they are on now, if any
 
 
 class News(StrEnum):

@@ -2,40 +2,31 @@
 
 from dataclasses import replace
 
-from tickets.intake.place import Place, Relation
+from tickets.intake.place import Relation
 from tickets.intake.reading import Certainty, Fault, Intent, Reading
-from tickets.intake.rules.collecting import at_same_place, collect, settle
-from tickets.intake.rules.faults import are_linked, described, is_about
-from tickets.intake.rules.filing import amend, moved
+from tickets.intake.rules.collecting import at_same_place, settle
+from tickets.intake.rules.faults import are_linked, described, is_about, moved
+from tickets.intake.rules.filing import amend
+from tickets.intake.rules.state import Ticket
 from tickets.intake.rules.turn import Turn
 
 
-def correct(turn: Turn) -> None:
+def correct(turn: Turn, ticket: Ticket | None) -> None:
+    """Without a ticket, it is of the sender's unfinished report."""
     reading = turn.reading
-    tickets = turn.amendable()
-    if any(fault.separate for fault in reading.faults) or not (turn.waiting() or tickets):
-        collect(turn)
-    elif turn.waiting():
+    if ticket is None:
         *others, last = turn.context.faults
         faults = (*(_relocated(fault, reading) for fault in others), _corrected(last, reading))
         turn.keep(replace(turn.context, faults=faults))
         settle(turn)
-    else:
-        things = (*reading.wrong_things, *reading.things)
-        named = [ticket for ticket in tickets if is_about(ticket.fault, things)]
-        first = (named or tickets)[0]
-        for ticket in [first] if named else at_same_place(first, tickets):
-            fault = (_corrected if ticket is first else _relocated)(ticket.fault, reading)
-            if fault != ticket.fault or reading.photos:
-                amend(turn, ticket, fault, corrects=True)
-
-
-def _new_place(reading: Reading) -> Place | None:
-    return reading.place or next((fault.place for fault in reading.faults if fault.place), None)
+        return
+    is_named = is_about(ticket.fault, (*reading.wrong_things, *reading.things))
+    for each in at_same_place(ticket, [] if is_named else turn.amendable()):
+        amend(turn, each, (_corrected if each is ticket else _relocated)(each.fault, reading), corrects=True)
 
 
 def _relocated(fault: Fault, reading: Reading) -> Fault:
-    place = _new_place(reading)
+    place = reading.named_place
     if not place or (place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT):
         return fault
     return moved(fault, place)
@@ -47,15 +38,19 @@ def _corrected(fault: Fault, reading: Reading) -> Fault:
         return described(fault, reading.detail)
     new = reading.faults[0]
     wrong = not set(fault.things).isdisjoint(reading.wrong_things) and new.things != fault.things
-    excuse = new.intent is not fault.intent and _new_place(reading)  # "we swapped rooms, it is 35"
+    excuse = new.intent is not fault.intent and reading.named_place  # "we swapped rooms, it is 35"
     if not new.things or excuse or (are_linked(fault, new) and not wrong):
-        repeats = _new_place(reading) and not new.emergency  # the same fault again, at the right place
+        repeats = reading.named_place and not new.emergency  # the same fault again, at the right place
         return replace(
             fault if repeats else described(fault, new.description),
             emergency=fault.emergency or new.emergency,
         )
     fault = replace(fault, things=new.things, related=new.related, category=new.category)
     if new.certainty is Certainty.GUESS:
-        return described(fault, new.description)  # it names the right thing, and the symptom stands
+        return replace(
+            described(fault, new.description), title=new.title
+        )  # it names the right thing, and the symptom stands
     emergency = fault.emergency or new.emergency
-    return replace(fault, intent=new.intent, description=new.description, emergency=emergency)
+    return replace(
+        fault, intent=new.intent, title=new.title, description=new.description, emergency=emergency
+    )

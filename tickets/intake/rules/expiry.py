@@ -12,10 +12,14 @@ def expire(context: Context, now: datetime, settings: Settings) -> tuple[Action,
     """The actions that end a context, or none while it lives."""
     if now - context.at < settings.lifetime:
         return ()
+    return (*map(Save, as_tickets(context)), Keep(None))
+
+
+def as_tickets(context: Context) -> list[Ticket]:
     faults = [fault for fault in context.faults if fault.certainty > Certainty.GUESS]
     if context.called and not faults:
         faults = [Fault(Intent.REPAIR, "")]
-    saves = []
+    tickets = []
     for index, fault in enumerate(faults):
         others = {photo for other in faults if other is not fault for photo in other.photos}
         photos = tuple(photo for photo in context.photos if photo not in others)
@@ -35,5 +39,5 @@ def expire(context: Context, now: datetime, settings: Settings) -> tuple[Action,
             status=TicketStatus.INCOMPLETE,
             reader=context.reader,
         )
-        saves.append(Save(ticket))
-    return (*saves, Keep(None))
+        tickets.append(ticket)
+    return tickets

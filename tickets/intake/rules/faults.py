@@ -4,11 +4,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from common.text import language_of
-from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role
-from tickets.intake.reading import Certainty, Fault, Intent, Scope
-from tickets.intake.rules.places import disagree, is_enough, is_located, is_same_shared_place
+from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role, Source
+from tickets.intake.reading import Certainty, Fault, Hazard, Intent, Scope
+from tickets.intake.rules.places import (
+    as_lacking_part,
+    corrected,
+    disagree,
+    is_enough,
+    is_located,
+    is_same_shared_place,
+)
 
 LONGEST_DESCRIPTION = 8000
+MOST_RELATED = 20
+VAGUE = 20  # characters, of a first message that a plainer one may take the title from
 EMERGENCY_TOGETHER = {"lift", "shut_in"}  # "the lift has stopped", and then "we are still inside"
 
 
@@ -21,52 +30,9 @@ def are_linked(one: Fault, other: Fault) -> bool:
     return is_about(one, other.things) or is_about(other, one.things)
 
 
-def continues(new: Fault, old: Fault) -> bool:
-    """Whether a sender's new words go on about their earlier fault."""
-    if not new.separate and old.certainty > Certainty.GUESS and _only_explains(new):
-        return True
-    if _is_elsewhere(new, old):
-        return False
-    if new.separate:
-        return not set(new.things).isdisjoint(old.things)
-    if not new.things or (new.emergency and old.emergency):
-        return new.intent is old.intent or new.certainty < Certainty.SURE or old.emergency
-    if old.certainty is Certainty.GUESS:
-        return new.intent is not Intent.INQUIRY
-    if are_linked(new, old):
-        return new.intent is not Intent.INQUIRY or old.intent is Intent.INQUIRY or not old.things
-    if not old.things and (new.intent is old.intent or old.certainty < Certainty.SURE):
-        return True
-    if new.emergency:
-        return False
-    if new.intent is old.intent is Intent.COMPLAINT or old.emergency:
-        return True
-    return new.certainty < Certainty.SURE and not (
-        is_located(new) and is_located(old) and new.place != old.place
-    )
-
-
-def _only_explains(fault: Fault) -> bool:
-    """Too vague to stand alone, or about where the trouble comes from."""
-    cause = fault.intent is Intent.REPAIR and fault.place and fault.place.relation is Relation.CAUSE
-    return fault.certainty is Certainty.GUESS or bool(cause)
-
-
-def _is_elsewhere(new: Fault, old: Fault) -> bool:
-    if not new.place or not old.place or new.place.relation is not Relation.HERE:
-        return False
-    if new.separate and (disagree(new.place, old.place) or new.place.has(*COMMON) != old.place.has(*COMMON)):
-        return True
-    if not is_located(new) or not is_located(old) or (old.place.is_assumed and are_linked(new, old)):
-        return False
-    if new.place.is_home and old.place.is_home:
-        return disagree(new.place, old.place) and not are_linked(new, old)  # else the latest place wins
-    return disagree(new.place, old.place) or (new.place.is_home != old.place.is_home and bool(new.things))
-
-
 def is_same_shared_fault(one: Fault, other: Fault) -> bool:
     """Whether two neighbours mean the same fault at the same shared place."""
-    alike = are_linked(one, other) or one.description == other.description
+    alike = not set(one.things).isdisjoint(other.things) or one.description == other.description
     if not one.place or not other.place or not (alike or (one.emergency and other.emergency)):
         return False
     return is_located(one) and is_located(other) and is_same_shared_place(one.place, other.place)
@@ -121,24 +87,50 @@ def described(fault: Fault, words: str) -> Fault:
 def joined(old: Fault, new: Fault) -> Fault:
     """One fault from two accounts of it. The place stays the old one's."""
     escalates = new.emergency and not old.emergency
-    leads = escalates or (old.certainty is Certainty.GUESS and new.certainty > Certainty.GUESS)
-    lead = new if leads or (not old.things and new.intent is old.intent) else old
+    is_vague = len(old.description) < VAGUE and old.certainty < new.certainty
+    is_plainer = is_vague or (not old.things and (new.things or new.certainty > Certainty.GUESS))
+    lead = new if escalates or (is_plainer and not old.emergency) or not old.description else old
     things = lead.things or old.things
     mentioned = (*old.things, *old.related, *new.things)
+    is_trapped = EMERGENCY_TOGETHER.issubset(mentioned)
     return replace(
         described(old, new.description),
-        intent=lead.intent,
+        intent=lead.intent if new.certainty > Certainty.GUESS else old.intent,
         category=lead.category,
-        emergency=old.emergency or new.emergency or EMERGENCY_TOGETHER.issubset(mentioned),
-        scope=new.scope
+        title=lead.title or old.title,
+        emergency=old.emergency or new.emergency or is_trapped,
+        hazard=old.hazard or new.hazard or (Hazard.TRAPPED if is_trapped else None),
+        scope=lead.scope
         if old.scope is Scope.ANY or (escalates and old.scope is Scope.NOWHERE)
         else old.scope,
         things=things,
-        related=tuple(dict.fromkeys(name for name in (*lead.related, *mentioned) if name not in things)),
-        certainty=max(old.certainty, new.certainty, _two_guesses(old, new)),
+        related=tuple(dict.fromkeys(name for name in (*lead.related, *mentioned) if name not in things))[
+            :MOST_RELATED
+        ],
+        certainty=max(old.certainty, new.certainty),
     )
 
 
-def _two_guesses(old: Fault, new: Fault) -> Certainty:
-    """A thing in one message and a symptom in the next make a report."""
-    return Certainty.LIKELY if bool(old.things) != bool(new.things) else Certainty.GUESS
+def extended(old: Fault, new: Fault) -> Fault:
+    """Also with what the new account says of the place."""
+    fault, place = joined(old, new), new.place
+    if place and (not is_located(old) or is_enough(place)) and accepts(old, place):
+        return moved(fault, place)
+    return fault
+
+
+def moved(fault: Fault, place: Place) -> Fault:
+    """The fault at a place that the sender has added or corrected."""
+    old = fault.place
+    if old and (answer := as_lacking_part(old, place)):
+        place = answer
+    if old and place.has(*ADDRESS, *COMMON) and any(part.implied for part in old.parts):
+        old = Place.of((part for part in old.parts if not part.implied), old.source)
+    if old and old.source is not Source.STAFF and old.is_assumed and place.has(*COMMON):
+        old = old.only(*COMMON) if old.is_home else old
+    new = corrected(old, place)
+    title = fault.title
+    for role in (*COMMON, Role.INNER):
+        if (was := old and old.only(role)) and (now := new.only(role)):
+            title = title.replace(was.text, now.text)
+    return replace(fault, place=new, title=title)

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from tickets.intake.place import ADDRESS, COMMON, Place, Role, Source
 from tickets.intake.reading import Fault
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import is_same_shared_fault, joined
-from tickets.intake.rules.places import as_lacking_part, corrected, disagree, is_located
+from tickets.intake.rules.places import disagree, is_complete
 from tickets.intake.rules.state import Ticket, TicketStatus
-from tickets.intake.rules.turn import Turn
+from tickets.intake.rules.turn import Turn, union
 
 
 def file(turn: Turn, fault: Fault, messages: tuple[str, ...] = (), photos: tuple[str, ...] = ()) -> None:
@@ -22,12 +21,22 @@ def file(turn: Turn, fault: Fault, messages: tuple[str, ...] = (), photos: tuple
 
 
 def join(
-    turn: Turn, ticket: Ticket, fault: Fault | None, messages: tuple[str, ...], photos: tuple[str, ...]
+    turn: Turn,
+    ticket: Ticket,
+    fault: Fault | None,
+    messages: tuple[str, ...] = (),
+    photos: tuple[str, ...] = (),
 ) -> None:
     reply = Reply.UPDATED if ticket.report_of(turn.reading.sender) else Reply.JOINED
+    if not (messages or turn.context.faults):  # the photo that came before their words
+        messages, photos = turn.context.messages, union(turn.context.photos, photos)
+        turn.close_context()
     if fault:
         ticket = replace(ticket, fault=joined(ticket.fault, fault))
-    turn.save(turn.signed(ticket, messages, photos), Reply.SAFETY if fault and fault.emergency else reply)
+    if ticket.fault.emergency and ticket.status is TicketStatus.INCOMPLETE:
+        ticket = replace(ticket, status=TicketStatus.DRAFT)
+    signed = turn.signed(ticket, messages, union(photos, turn.take_photos()))
+    turn.save(signed, Reply.SAFETY if fault and fault.emergency else reply)
 
 
 def _twin(turn: Turn, fault: Fault, besides: str = "") -> Ticket | None:
@@ -50,8 +59,12 @@ def amend(turn: Turn, ticket: Ticket, fault: Fault, *, corrects: bool = False) -
         turn.save(replace(ticket, status=TicketStatus.CANCELLED))
         join(turn, twin, fault, report.messages, report.photos)
     else:
-        escalates = fault.emergency and not old.emergency
-        turn.save(replace(signed, fault=fault), Reply.SAFETY if escalates else Reply.UPDATED)
+        reply = Reply.UPDATED
+        if ticket.status is TicketStatus.INCOMPLETE and fault.description and is_complete(fault):
+            signed, reply = replace(signed, status=TicketStatus.DRAFT), Reply.SAVED
+        turn.save(
+            replace(signed, fault=fault), Reply.SAFETY if fault.emergency and not old.emergency else reply
+        )
 
 
 def _is_untouched(ticket: Ticket) -> bool:
@@ -61,21 +74,3 @@ def _is_untouched(ticket: Ticket) -> bool:
 def detach(turn: Turn, ticket: Ticket, reply: Reply | None = None) -> None:
     others = tuple(report for report in ticket.reports if report.sender != turn.reading.sender)
     turn.save(replace(ticket, reports=others), reply)
-
-
-def moved(fault: Fault, place: Place) -> Fault:
-    """The fault at a place that the sender has added or corrected."""
-    old = fault.place
-    if old and (answer := as_lacking_part(old, place)):
-        place = answer
-    if old and place.has(*ADDRESS, *COMMON) and any(part.implied for part in old.parts):
-        old = Place.of((part for part in old.parts if not part.implied), old.source)
-    if old and old.source is not Source.STAFF and old.is_assumed and place.has(*COMMON):
-        old = old.only(*COMMON) if old.is_home else old
-    new = corrected(old, place)
-    description = fault.description
-    for role in (*COMMON, Role.INNER):
-        was, now = old and old.only(role), new.only(role)
-        if was and now and is_located(fault):
-            description = description.replace(was.text, now.text)
-    return replace(fault, place=new, description=description)

@@ -1,27 +1,27 @@
-"""What a sender says about an earlier report: cancel it, how is it going, it is still broken."""
+"""Chasing a report: how is it going, nobody came, it is still broken."""
 
 from dataclasses import replace
 
 from tickets.intake.place import COMMON, Role
-from tickets.intake.reading import Act, Fault, Reading
-from tickets.intake.rules.actions import Reply
-from tickets.intake.rules.collecting import add_faults, ask, collect, settle
-from tickets.intake.rules.faults import described, is_about
-from tickets.intake.rules.filing import detach
-from tickets.intake.rules.places import disagree, is_enough
-from tickets.intake.rules.state import Ticket, TicketStatus
+from tickets.intake.reading import Act, Certainty, Reading
+from tickets.intake.rules import collecting
+from tickets.intake.rules.actions import News, Reply
+from tickets.intake.rules.faults import accepts, described, is_about, moved
+from tickets.intake.rules.filing import amend
+from tickets.intake.rules.places import disagree, is_enough, is_located
+from tickets.intake.rules.state import Reason, Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn
 
 MOST_IN_A_STATUS = 5
 
 
-def _named(tickets: list[Ticket], reading: Reading) -> list[Ticket]:
+def named_by(reading: Reading, tickets: list[Ticket]) -> list[Ticket]:
     """The tickets that a message names, by number, by thing or by place."""
     if reading.ticket_number is not None:
         return [ticket for ticket in tickets if ticket.number == reading.ticket_number]
     exactly = [ticket for ticket in tickets if not set(ticket.fault.things).isdisjoint(reading.things)]
     named = exactly or [ticket for ticket in tickets if is_about(ticket.fault, reading.things)]
-    if place := reading.place:
+    if place := reading.named_place:
         roles = (Role.ROOM, Role.INNER, *COMMON)
         there = [
             ticket
@@ -35,68 +35,30 @@ def _named(tickets: list[Ticket], reading: Reading) -> list[Ticket]:
     return named
 
 
-def cancel(turn: Turn) -> None:
-    reading = turn.reading
-    tickets = [ticket for ticket in turn.own() if ticket.is_open]
-    named = _named(tickets, reading)
-    waiting = [fault for fault in turn.context.faults if is_about(fault, reading.things)]
-    if named or waiting:
-        _withdraw(turn, named)
-        if waiting:
-            _drop(turn, tuple(fault for fault in turn.context.faults if fault not in waiting))
-    elif reading.ticket_number is None and not (reading.act is Act.FIXED and reading.things):
-        _cancel_unnamed(turn, tickets)
-    if reading.faults:
-        collect(turn)
+def is_chaser(reading: Reading) -> bool:
+    if reading.act in (Act.ASK_STATUS, Act.STILL_BROKEN):
+        return True
+    roles = reading.roles
+    return roles is not None and roles.chase > max(roles.report, roles.detail, roles.agree, 0.2)
 
 
-def _cancel_unnamed(turn: Turn, tickets: list[Ticket]) -> None:
-    fresh = turn.amendable()
-    waiting = turn.waiting() or turn.context.called
-    _drop(turn, ())
-    if turn.reading.act is Act.CANCEL_ALL:
-        _withdraw(turn, fresh or tickets)
-    elif waiting:
-        return
-    elif fresh:
-        last = turn.report_on(fresh[0]).at
-        _withdraw(turn, [ticket for ticket in fresh if turn.report_on(ticket).at == last])
-    elif turn.reading.addressed and len(tickets) > 1:
-        turn.say(Reply.ASK_WHICH, *tickets[:MOST_IN_A_STATUS])
-    elif turn.reading.addressed:
-        _withdraw(turn, tickets)
-
-
-def _drop(turn: Turn, remaining: tuple[Fault, ...]) -> None:
-    if turn.waiting() or turn.context.called:
-        turn.say(Reply.CANCELLED)
-    turn.context = replace(turn.context, faults=remaining)
-    if not remaining:
-        turn.close_context()
-
-
-def _withdraw(turn: Turn, tickets: list[Ticket]) -> None:
-    for ticket in tickets:
-        if len(ticket.reports) > 1:
-            detach(turn, ticket, Reply.DETACHED)
-        else:
-            turn.save(replace(turn.signed(ticket), status=TicketStatus.CANCELLED), Reply.CANCELLED)
-
-
-def tell_status(turn: Turn) -> None:
-    reading = turn.reading
-    own = turn.own()
-    shared = [ticket for ticket in turn.tickets.values() if ticket.is_open and _is_public(ticket)]
-    tickets = _named(own, reading) or _named(shared, reading)
-    if not tickets and turn.waiting():
-        ask(turn, Reply.ASK_PLACE)
-        return
-    if not tickets and reading.ticket_number is None:
-        tickets = [ticket for ticket in own if ticket.is_open] or (own[:1] if reading.addressed else [])
-    if reading.photos and tickets and tickets[0] in turn.amendable():
-        turn.save(turn.signed(tickets[0], photos=turn.take_photos()))
-    if tickets or reading.addressed:
-        turn.say(Reply.STATUS, *tickets[:MOST_IN_A_STATUS])
+def chase(turn: Turn, ticket: Ticket) -> None:
+    reading, fault = turn.reading, ticket.fault
+    if not ticket.report_of(reading.sender):
+        turn.save(turn.witnessed(ticket), Reply.UPDATED)
+    elif reading.act is not Act.ASK_STATUS:
+        place = reading.named_place
+        is_missing = place and not is_located(fault) and accepts(fault, place)
+        amend(turn, ticket, described(moved(fault, place) if place and is_missing else fault, reading.detail))
+    else:
+        turn.save(turn.signed(ticket, photos=turn.take_photos()))
+    turn.mark(ticket, News.CHASED)
+    if reading.act is Act.ASK_STATUS and (ticket.report_of(reading.sender) or _is_public(ticket)):
+        is_vague = not (reading.things or reading.ticket_number or reading.messages[0].quoted)
+        others = [
+            each for each in turn.own() if is_vague and each.is_pending and ticket.report_of(reading.sender)
+        ]
+        turn.say(Reply.STATUS, *[ticket, *others][:MOST_IN_A_STATUS])
 
 
 def _is_public(ticket: Ticket) -> bool:
@@ -104,21 +66,69 @@ def _is_public(ticket: Ticket) -> bool:
     return bool(ticket.place_for_group and ticket.fault.place and not ticket.fault.place.is_home)
 
 
-def reopen(turn: Turn) -> None:
+def after_closing(turn: Turn, ticket: Ticket) -> None:
+    """Only its own reporter reopens a ticket, and only by saying that it is not right."""
     reading = turn.reading
-    own = [ticket for ticket in turn.own() if ticket.is_open or ticket.status is TicketStatus.RESOLVED]
-    names = reading.things or reading.ticket_number is not None
-    tickets = _named(own, reading) if names else own
-    if not tickets or turn.waiting():
-        collect(turn)
-        return
-    ticket = tickets[0]
-    words = reading.faults[0].description if reading.faults else reading.detail
-    ticket = replace(turn.signed(ticket, photos=turn.take_photos()), fault=described(ticket.fault, words))
-    if ticket.is_open:
-        turn.save(ticket, Reply.UPDATED)
+    is_own, is_plain = (
+        ticket.report_of(reading.sender),
+        any(each.certainty is Certainty.SURE for each in reading.faults),
+    )
+    is_back = reading.act in (Act.STILL_BROKEN, Act.RESUME) or (is_plain and turn.quotes(ticket))
+    is_reopenable = ticket.status is TicketStatus.RESOLVED or (
+        ticket.status is TicketStatus.CANCELLED and turn.is_fresh(ticket)
+    )
+    if is_own and is_back and is_reopenable and not turn.link.with_neighbour:
+        ticket = replace(turn.signed(ticket, photos=turn.take_photos()), status=TicketStatus.DRAFT)
+        turn.save(replace(ticket, fault=described(ticket.fault, reading.detail)), Reply.REOPENED)
+    elif reading.act is Act.ASK_STATUS and (is_own or _is_public(ticket)):
+        turn.say(Reply.STATUS, ticket)
+    elif is_plain and reading.intent is reading.faults[0].intent:
+        collecting.report(turn, reading.faults)
+    elif not ({"small_talk"} & reading.cues):
+        turn.doubt(Reason.FOLLOW_UP, ticket)
+
+
+def tell_status(turn: Turn) -> bool:
+    """Like the two below, it is for a message that linking is not sure of. False if it is about nothing."""
+    reading, own = turn.reading, turn.own()
+    tickets = named_by(reading, own)
+    if not tickets and turn.waiting():
+        collecting.ask(turn, Reply.ASK_PLACE)
+        return True
+    is_for_us = (
+        reading.to_desk
+        or reading.ticket_number is not None
+        or (reading.addressed and not reading.firm_faults)
+    )
+    if not tickets and reading.ticket_number is None and (is_for_us or not reading.things):
+        tickets = [ticket for ticket in own if ticket.is_pending] or (own[:1] if is_for_us else [])
+    if len(tickets) == 1 and tickets[0].is_pending:
+        chase(turn, tickets[0])
+    elif tickets or (is_for_us and (reading.to_desk or not turn.link.matter)):
+        turn.say(Reply.STATUS, *tickets[:MOST_IN_A_STATUS])
     else:
-        turn.save(replace(ticket, status=TicketStatus.DRAFT), Reply.REOPENED)
-    if others := reading.faults[1:]:
-        add_faults(turn, others)
-        settle(turn)
+        return False
+    return True
+
+
+def reopen(turn: Turn) -> bool:
+    reading = turn.reading
+    own = [ticket for ticket in turn.own() if ticket.is_pending or ticket.status is TicketStatus.RESOLVED]
+    tickets = named_by(reading, own) if reading.things or reading.ticket_number is not None else own
+    if not tickets or (turn.link.is_new and tickets[0].is_pending):
+        return False
+    if len(tickets) > 1 and not reading.things:
+        turn.doubt(Reason.FOLLOW_UP, tickets[0])
+    elif tickets[0].is_pending:
+        chase(turn, tickets[0])
+    else:
+        after_closing(turn, tickets[0])
+    return True
+
+
+def resume(turn: Turn) -> bool:
+    cancelled = [each for each in turn.own() if each.status is TicketStatus.CANCELLED and turn.is_fresh(each)]
+    if not (tickets := named_by(turn.reading, cancelled) or cancelled):
+        return reopen(turn)
+    after_closing(turn, tickets[0])
+    return True

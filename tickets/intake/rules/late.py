@@ -5,9 +5,8 @@ from dataclasses import replace
 from tickets.intake.place import Relation
 from tickets.intake.reading import Act, Certainty, Fault, Reading
 from tickets.intake.rules.actions import Reply
-from tickets.intake.rules.collecting import extended
-from tickets.intake.rules.faults import accepts, are_linked, continues
-from tickets.intake.rules.filing import amend, moved
+from tickets.intake.rules.faults import accepts, are_linked, extended, moved
+from tickets.intake.rules.filing import amend
 from tickets.intake.rules.locating import locate
 from tickets.intake.rules.places import is_complete, lacks_place
 from tickets.intake.rules.state import Ticket, TicketStatus
@@ -24,7 +23,7 @@ def answer_late(turn: Turn) -> bool:
         if not is_complete(fault):
             turn.save(turn.signed(replace(ticket, fault=fault), photos=turn.take_photos()), Reply.ASK_PLACE)
         else:
-            amend(turn, ticket if ticket.is_open else replace(ticket, status=TicketStatus.DRAFT), fault)
+            amend(turn, ticket, fault)
     return answered
 
 
@@ -60,5 +59,5 @@ def _answered(old: Fault, reading: Reading) -> Fault | None:
             if not old.description:  # they had only asked for a repair
                 return replace(new, place=new.place or old.place) if new.certainty > Certainty.GUESS else None
             is_vague = new.certainty is Certainty.GUESS and new.place is not None
-            return extended(old, new) if continues(new, old) and (is_vague or are_linked(new, old)) else None
+            return extended(old, new) if is_vague or are_linked(new, old) else None
     return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tickets.intake.place import ADDRESS, COMMON, WIDE, Doubt, Place, Relation, Role, Source
-from tickets.intake.reading import Certainty, Fault, Intent, Scope
+from tickets.intake.reading import Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough, is_located
 from tickets.intake.rules.state import Settings, TicketStatus
 from tickets.intake.rules.turn import Turn
@@ -14,14 +14,40 @@ def locate(turn: Turn, fault: Fault) -> Fault:
     """The fault at the first place that is enough for it, or as it was."""
     if fault.place and fault.place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT:
         fault = replace(fault, place=None)
-    if fault.intent is Intent.INQUIRY:
-        return fault
-    if (held := turn.context.place) and (place := _beside(fault, held)):
+    if fault.place and fault.place.relation is Relation.PASSING:
+        fault = replace(fault, place=None)
+    if (
+        fault.intent is not Intent.INQUIRY
+        and (held := turn.context.place)
+        and (place := _beside(fault, held))
+    ):
         fault = replace(fault, place=place)
-    if is_located(fault) or fault.scope is Scope.NOWHERE:
+    if fault.intent is Intent.INQUIRY or fault.scope is Scope.NOWHERE:
+        return _with_their_flat(turn, fault)
+    if not is_located(fault):
+        places = (place for place in _candidates(turn, fault) if is_enough(place, fault.scope))
+        fault = replace(fault, place=next(places, fault.place))
+    return _in_their_building(turn, fault)
+
+
+def _with_their_flat(turn: Turn, fault: Fault) -> Fault:
+    """It needs no place, but staff must know whose bill or badge is meant."""
+    flat = turn.reading.nickname_place
+    is_known = not fault.place and flat and flat.is_home and fault.intent is not Intent.COMPLAINT
+    return replace(fault, place=flat.sourced(Source.NICKNAME)) if flat and is_known else fault
+
+
+def _in_their_building(turn: Turn, fault: Fault) -> Fault:
+    """A floor, a stair or a bare number that a resident names is in their own building."""
+    place, home = fault.place, turn.reading.nickname_place
+    if not (place and home) or place.has(Role.AREA, Role.BUILDING) or turn.state.settings.register:
         return fault
-    place = next((place for place in _candidates(turn, fault) if is_enough(place, fault.scope)), fault.place)
-    return replace(fault, place=place)
+    wide = home.only(*WIDE)
+    if not wide or disagree(place, wide) or not place.has(Role.FLOOR, Role.ROOM, Role.SPOT, Role.UNIT):
+        return fault
+    return replace(
+        fault, place=completed(place, wide).sourced(place.source if place.is_home else Source.NICKNAME)
+    )
 
 
 def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
@@ -29,9 +55,9 @@ def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
         for other in (*(ticket.fault for ticket in turn.amendable()), *turn.reading.faults):
             if other.place and other.intent is not Intent.COMPLAINT and is_located(other):
                 yield _beside(fault, other.place.only(*ADDRESS, *COMMON) or other.place)
-    if fault.certainty is Certainty.GUESS:
-        return
     settings = turn.state.settings
+    if poster := settings.poster:
+        yield _beside(fault, poster) or (None if fault.scope is Scope.HOME else poster)
     if _is_shared(fault):
         yield from _shared_places(settings, fault.place)
     elif fault.intent is not Intent.COMPLAINT:
@@ -74,7 +100,7 @@ def _beside(fault: Fault, known: Place) -> Place | None:
 
 
 def _homes(turn: Turn) -> Iterator[Place]:
-    if turn.reading.nickname_place:
+    if turn.reading.nickname_place and turn.reading.nickname_place.is_home:
         yield turn.reading.nickname_place.sourced(Source.NICKNAME)
     earlier = [
         ticket.fault.place

@@ -1,93 +1,105 @@
-"""Agreeing with a neighbour: "+1" joins a shared fault, and "mine too" is a report of one's own."""
+"""A neighbour takes a matter up: they share the fault, have one like it at home, or only know something of it."""
 
 from dataclasses import replace
-from datetime import datetime
 
-from tickets.intake.place import COMMON, Place, Relation, Role
-from tickets.intake.reading import Act, Certainty, Fault, Intent, Scope
-from tickets.intake.rules.collecting import add_faults, collect, settle
-from tickets.intake.rules.faults import are_linked, described, joined
+from tickets.intake.place import COMMON, WIDE, Place, Relation, Role, Source
+from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading, Roles, Scope
+from tickets.intake.rules import collecting
+from tickets.intake.rules.actions import Reply
+from tickets.intake.rules.faults import accepts, moved
 from tickets.intake.rules.filing import join
-from tickets.intake.rules.places import completed, disagree, is_enough
-from tickets.intake.rules.state import AGREEMENT_WINDOW, Ticket
+from tickets.intake.rules.incidents import outage_of
+from tickets.intake.rules.places import Fit, completed, fit, in_one_building, is_complete, is_located
+from tickets.intake.rules.state import Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn
 
+AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 
-def agree(turn: Turn) -> None:
-    reading = turn.reading
-    own = reading.faults[0] if reading.faults else None
-    theirs, ticket = _last_spoken_of(turn, own)
-    if theirs is None or len(reading.faults) > 1:
-        collect(turn)
+
+def has_it_too(reading: Reading) -> bool:
+    roles = reading.roles or Roles(report=bool(reading.faults))
+    is_said = reading.act in AGREEMENTS and roles.idle < 0.9
+    return (
+        is_said
+        or roles.agree + roles.report >= 0.5
+        or (bool(reading.firm_faults) and roles.chase < roles.report)
+    )
+
+
+def take_up(turn: Turn, ticket: Ticket) -> None:
+    reading, theirs = turn.reading, ticket.fault
+    said = reading.named_place
+    if has_it_too(reading) and not _is_the_same(turn, theirs, said):
+        collecting.report(turn, (_taken_over(turn, ticket, said),))
         return
-    said = (own.place if own else None) or reading.place
-    if ticket and _is_the_same(turn, theirs, said):
-        join(turn, ticket, own, turn.context.messages if not turn.waiting() else (), _photos(turn))
-        return
-    fault = joined(theirs, own) if own else described(theirs, reading.detail)
-    if own and own.things and own.certainty > Certainty.GUESS:
-        fault = replace(own, certainty=Certainty.SURE)
-    add_faults(turn, (_taken_over(turn, fault, theirs, said),))
-    settle(turn)
+    ticket = _placed_by_a_neighbour(turn, ticket, said)
+    if (has_it_too(reading) or reading.photos) and (theirs.emergency or not _is_at_home(theirs)):
+        join(turn, ticket, next(iter(reading.firm_faults), None))
+    else:
+        turn.save(turn.witnessed(ticket), Reply.UPDATED)
 
 
-def _photos(turn: Turn) -> tuple[str, ...]:
-    held = () if turn.waiting() else turn.context.photos
-    if not turn.waiting():
-        turn.close_context()
-    return (*held, *turn.take_photos())
+def _placed_by_a_neighbour(turn: Turn, ticket: Ticket, said: Place | None) -> Ticket:
+    """It never replaces the reporter's own words about the place."""
+    fault = ticket.fault
+    is_open = not is_located(fault) or bool(
+        fault.place and fault.place.is_assumed and not fault.place.is_home
+    )
+    if said and said.is_home and (has_it_too(turn.reading) or fault.scope is Scope.SHARED):
+        said = said.only(*WIDE)  # which is where the neighbour lives
+    if not (said and is_open and accepts(fault, said)) or fit(fault.place, said) is Fit.CONFLICT:
+        return ticket
+    fault = moved(fault, said)
+    assert fault.place is not None
+    ticket = replace(ticket, fault=replace(fault, place=fault.place.sourced(Source.NEIGHBOUR)))
+    if ticket.status is TicketStatus.INCOMPLETE and fault.description and is_complete(fault):
+        ticket = replace(ticket, status=TicketStatus.DRAFT)
+        turn.say(Reply.SAVED, ticket)
+    return ticket
 
 
-def _last_spoken_of(turn: Turn, own: Fault | None) -> tuple[Fault | None, Ticket | None]:
-    """The fault that a neighbour last spoke of, and its ticket if it has one yet."""
-    sender, now = turn.reading.sender, turn.reading.at
-    spoken: list[tuple[datetime, Fault, Ticket | None]] = [
-        (report.at, ticket.fault, ticket)
-        for ticket in turn.tickets.values()
-        for report in ticket.reports
-        if ticket.is_open
-        and report.sender != sender
-        and (ticket.opened_at <= now or not ticket.fault.emergency)
-    ]
-    spoken += [
-        (context.at, fault, None)
-        for context in turn.state.neighbours
-        for fault in context.faults
-        if fault.certainty > Certainty.GUESS
-    ]
-    named = own if own and own.things and own.certainty > Certainty.GUESS else None
-    spoken = [
-        (at, fault, ticket)
-        for at, fault, ticket in spoken
-        if now - at <= AGREEMENT_WINDOW and (not named or are_linked(named, fault))
-    ]
-    if not spoken:
-        return None, None
-    _, fault, ticket = max(reversed(spoken), key=lambda entry: entry[0])
-    return fault, ticket
+def _is_at_home(fault: Fault) -> bool:
+    return fault.intent is not Intent.COMPLAINT and (
+        bool(fault.place and fault.place.is_home) or fault.scope is Scope.HOME
+    )
 
 
 def _is_the_same(turn: Turn, theirs: Fault, said: Place | None) -> bool:
     """Whether the sender means the very same fault, and not one like it of their own."""
-    place = theirs.place
-    if (place and place.is_home) or theirs.scope is Scope.HOME:
-        return False
+    reading, place = turn.reading, theirs.place
+    own = said if said and said.is_home else reading.nickname_place
+    if theirs.emergency:
+        return True
+    if _is_at_home(theirs):
+        lives_there = own and own.is_home and fit(own, place) is Fit.SAME
+        has_their_own = (
+            reading.act in AGREEMENTS or outage_of(theirs) or (said and said.is_home) or turn.link.known < 0.8
+        )
+        return bool(lives_there or not has_their_own)
     if theirs.intent is not Intent.REPAIR or (place and place.has(*COMMON)) or theirs.scope is Scope.SHARED:
-        elsewhere = said and place and not said.is_home and disagree(said, place)
-        return not (elsewhere and said and said.relation is Relation.HERE)
-    if turn.reading.act is Act.SAME_AT_HOME or (said and said.is_home):
-        return False
-    return not (said and place and disagree(said, place))
+        return not said or said.is_home or in_one_building(said, place)
+    return (
+        reading.act is not Act.SAME_AT_HOME and not (said and said.is_home) and in_one_building(said, place)
+    )
 
 
-def _taken_over(turn: Turn, fault: Fault, theirs: Fault, said: Place | None) -> Fault:
-    """A neighbour's fault as the sender's own, but never in the neighbour's flat."""
+def _taken_over(turn: Turn, ticket: Ticket, said: Place | None) -> Fault:
+    """A neighbour's fault as the sender's own, but never in the neighbour's flat or in their words."""
+    reading, theirs = turn.reading, ticket.fault
+    own = next((each for each in reading.firm_faults if each.things), None)
+    words = "; ".join(filter(None, [theirs.title or theirs.category, reading.detail]))
+    fault = own or replace(theirs, description=words)
     place, scope = said, fault.scope
     common = theirs.place.only(*COMMON) if theirs.place else None
     if theirs.intent is Intent.COMPLAINT and not (said and said.relation is Relation.HERE):
         place = theirs.place
     elif common and not (said and said.is_home):
         place = completed(said, common) if said else common.only(Role.SPOT)
-    elif turn.reading.act is Act.SAME_AT_HOME and not is_enough(said):
+    elif _is_at_home(theirs) or reading.act is Act.SAME_AT_HOME:
         scope = Scope.HOME
-    return replace(fault, place=place, scope=scope, separate=True, photos=())
+    is_one = (
+        reading.act in AGREEMENTS or outage_of(theirs) or not own or turn.link.known >= 0.8
+    ) and not common
+    is_near = in_one_building(place if place and place.building else reading.nickname_place, theirs.place)
+    same_as = (theirs.same_as or ticket.key) if is_one and is_near else ""
+    return replace(fault, place=place, scope=scope, certainty=Certainty.SURE, photos=(), same_as=same_as)

@@ -134,3 +134,8 @@ def _renumbered(old: Place, number: Part) -> Place | None:
         return None
     right = Part(wrong.role, number.value, NUMBER.sub(lambda _: number.text, wrong.text, count=1))
     return Place.of(right if part is wrong else part for part in old.parts)
+
+
+def in_one_building(one: Place | None, other: Place | None) -> bool:
+    """As far as they tell."""
+    return not (one and other and one.building and other.building) or one.building == other.building

@@ -14,7 +14,6 @@ from pydantic import TypeAdapter
 from tickets.intake.place import Place, Source
 from tickets.intake.reading import Fault, Intent, Message
 
-AGREEMENT_WINDOW = timedelta(minutes=10)
 RECENT_WINDOW = timedelta(hours=2)  # how far back a `State` holds the group's lines
 IN_MIND = timedelta(days=1)  # and its flags, and other people's tickets for their homes
 
@@ -23,7 +22,7 @@ OWN_TICKETS = 20
 LATEST_TICKETS = 40
 SHARED_TICKETS = 100
 NEIGHBOURS = 20
-RECENT_MESSAGES = 50
+RECENT_MESSAGES = 20
 LATEST_FLAGS = 20
 
 Value = TypeVar("Value")
@@ -67,12 +66,14 @@ class Ticket:
     # The lines of those who are no reporters: a partner with the flat, a neighbour who chased.
     # They are told nothing, and can neither cancel nor move it.
     witnesses: tuple[Report, ...] = ()
-    place_from: str = ""  # the witness who gave its place, if no reporter did
-    contacts: tuple[str, ...] = ()  # private: its reporters' phone numbers and door codes
 
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def is_approved(self) -> bool:
+        return self.status in (TicketStatus.APPROVED, TicketStatus.DISPATCHED)
 
     @property
     def is_pending(self) -> bool:
@@ -84,7 +85,7 @@ class Ticket:
 
     @property
     def photos(self) -> tuple[str, ...]:
-        return tuple(photo for report in (*self.reports, *self.witnesses) for photo in report.photos)
+        return tuple(photo for report in self.reports for photo in report.photos)
 
     @cached_property
     def messages(self) -> tuple[str, ...]:
@@ -120,7 +121,6 @@ class Context:
     questions: int = 0  # how often the desk has asked
     called: bool = False  # they asked for a repair, and have not said of what
     reader: str = "builtin"  # that read the last fragment
-    contacts: tuple[str, ...] = ()
 
 
 class Reason(StrEnum):
@@ -142,6 +142,7 @@ class Flag:
     ticket: str = ""  # the key of the ticket that it is most likely about
     fault: Fault | None = None  # the ticket that it would make, if staff or a later message bear it out
     photos: tuple[str, ...] = ()
+    chance: float = 0.0  # that it is a report
 
 
 class Audience(StrEnum):
@@ -166,6 +167,7 @@ class Settings:
     sole_places: Mapping[str, Place] = field(default_factory=dict)  # by spot: {"lift": the only lift}
     register: Resolver | None = None
     audience: Audience = Audience.LIVE
+    has_agent: bool = False  # which answers what is said to the desk and is no report
     poster: Place | None = None  # where the scanned poster hangs: a default, and never part of a message
 
     def resolved(self, place: Place) -> Place:

@@ -1,18 +1,31 @@
 """The working copy on which the rules act for one reading. Its changes become the decision."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
 
-from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading
-from tickets.intake.rules.actions import Action, Decision, Keep, Outcome, Reply, Save, Say
+from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading, Speaker
+from tickets.intake.rules.actions import Action, Decision, Keep, Mark, News, Outcome, Reply, Save, Say, Settle
 from tickets.intake.rules.expiry import expire
+from tickets.intake.rules.links import Link
+from tickets.intake.rules.manners import manner_of
 from tickets.intake.rules.places import lacks_place
-from tickets.intake.rules.state import Context, Report, State, Ticket, TicketStatus
+from tickets.intake.rules.state import (
+    IN_MIND,
+    Audience,
+    Context,
+    Flag,
+    Reason,
+    Report,
+    State,
+    Ticket,
+    TicketStatus,
+)
 
 Item = TypeVar("Item")
 
-AFTERTHOUGHT = timedelta(minutes=2)
+OFFER = re.compile(r"[?？吗]|要不要|帮你|\b(?:want|need|shall i|i can|ive got|i've got)\b", re.IGNORECASE)
 
 # A message that causes several replies takes the outcome of the first in this order.
 OUTCOMES = {
@@ -27,6 +40,7 @@ OUTCOMES = {
     Reply.UPDATED: Outcome.UPDATED,
     Reply.ASK_WHICH: Outcome.REPLIED,
     Reply.STATUS: Outcome.REPLIED,
+    Reply.PASSED_ON: Outcome.REPLIED,
 }
 MISSING = {Reply.ASK_PLACE: "location", Reply.ASK_FAULT: "description"}
 QUERYING = (Reply.SAFETY, Reply.SAVED, Reply.UPDATED)
@@ -37,18 +51,21 @@ def union(*groups: tuple[Item, ...]) -> tuple[Item, ...]:
 
 
 class Turn:
-    def __init__(self, state: State, reading: Reading) -> None:
+    def __init__(self, state: State, reading: Reading, link: Link) -> None:
         self.state = state
+        self.link = link
         self.reading = reading
         self.tickets = {ticket.key: ticket for ticket in state.tickets}
         self._expiry = expire(state.context, reading.at, state.settings) if state.context else ()
         self.tickets |= {each.ticket.key: each.ticket for each in self._expiry if isinstance(each, Save)}
-        self._found = None if self._expiry else state.context
-        self.context = self._found or Context(reading.sender, reading.at)
+        self.context = (None if self._expiry else state.context) or Context(reading.sender, reading.at)
         self.language = reading.language or self._earlier_language()
         self.held = False
+        self.doubted: Reason | None = None
+        self.doubted_ticket: Ticket | None = None
+        self._more: list[Action] = []
         self._photos = reading.photos
-        self._saved: dict[str, None] = {}
+        self._saved = {each.ticket.key: None for each in self._expiry if isinstance(each, Save)}
         self._replies: dict[Reply, dict[str, None]] = {}
         self._unsaid: set[Reply] = set()
 
@@ -78,18 +95,31 @@ class Turn:
         settings = self.state.settings
         grace = settings.patience if self.reading.act is Act.CORRECT else timedelta()
         since = self.reading.at - max(settings.lifetime, grace)
-        return [ticket for ticket in self.own() if ticket.is_open and self.report_on(ticket).at > since]
+        return [ticket for ticket in self.own() if ticket.is_pending and self.report_on(ticket).at > since]
+
+    def is_fresh(self, ticket: Ticket) -> bool:
+        return self.reading.at - self.report_on(ticket).at < IN_MIND
 
     def waiting(self) -> list[Fault]:
         """The context's faults that are more than guesses."""
         return [fault for fault in self.context.faults if fault.certainty > Certainty.GUESS]
 
-    def detail_after(self, messages: tuple[str, ...]) -> str:
-        """The reading's words for the report that these messages made."""
+    @property
+    def is_one_to_one(self) -> bool:
+        return self.state.settings.audience is Audience.DIRECT or self.reading.to_desk
+
+    def follows_own_line(self) -> bool:
+        return all(last.sender == self.reading.sender for last in self.state.recent[-1:])
+
+    def answers_a_neighbour(self) -> bool:
+        """Whether it may, with no quote to show it: a neighbour has just asked or offered something."""
         last = self.state.recent[-1] if self.state.recent else None
-        follows = last and last.sender == self.reading.sender and last.id in messages
-        soon = last and self.reading.at - last.at <= AFTERTHOUGHT
-        return self.reading.detail or (self.reading.aside if follows and soon else "")
+        if not last or last.speaker is not Speaker.RESIDENT or last.sender == self.reading.sender:
+            return False
+        return not self.link.sure_of or OFFER.search(last.text) is not None
+
+    def quotes(self, ticket: Ticket) -> bool:
+        return any(each.quoted and ticket.key in each.quoted.tickets for each in self.reading.messages)
 
     def take_photos(self) -> tuple[str, ...]:
         """The reading's photos, for the first who asks: each photo goes to one ticket."""
@@ -127,6 +157,45 @@ class Turn:
         reports = {report.sender: report for report in (*ticket.reports, new)}
         return replace(ticket, reports=tuple(reports.values()))
 
+    def witnessed(self, ticket: Ticket) -> Ticket:
+        """The ticket with this reading on it, from somebody who is no reporter."""
+        said = Report(self.reading.sender, self.reading.at, messages=self.reading.message_ids)
+        return replace(ticket, witnesses=(*ticket.witnesses, said))
+
+    def add(self, *actions: Action) -> None:
+        self._more += actions
+
+    def mark(self, ticket: Ticket, news: News) -> None:
+        self.add(Mark(ticket.key, news))
+
+    def settle(self, flag: Flag) -> None:
+        """This message shows what that one was. A possible danger waits for staff, unless it is now an alarm."""
+        if flag.reason is not Reason.DANGER or self.reading.is_emergency:
+            self.add(Settle((flag.message,)))
+
+    def doubt(self, reason: Reason, ticket: Ticket | None) -> None:
+        """Flag the message, if there is a ticket that it may be about."""
+        if ticket:
+            self.doubted, self.doubted_ticket = reason, ticket
+
+    def saved(self) -> list[Ticket]:
+        return [self.tickets[key] for key in self._saved]
+
+    def touched(self) -> list[Ticket]:
+        keys = union(*map(tuple, self._replies.values()), tuple(each.ticket for each in self._marks()))
+        return [self.tickets[key] for key in keys]
+
+    def _marks(self) -> list[Mark]:
+        return [each for each in self._more if isinstance(each, Mark)]
+
+    @property
+    def has_acted(self) -> bool:
+        return bool(self._replies or self._more)
+
+    def open(self, ticket: Ticket) -> None:
+        """Save somebody else's report, and confirm it if it is complete."""
+        self.save(ticket, Reply.SAVED if ticket.is_open else None)
+
     def save(self, ticket: Ticket, reply: Reply | None = None) -> None:
         self.tickets[ticket.key] = replace(ticket, fault=self.state.settings.placed(ticket.fault))
         self._saved[ticket.key] = None
@@ -141,18 +210,25 @@ class Turn:
 
     def decision(self) -> Decision:
         replies = [reply for reply in OUTCOMES if reply in self._replies]
-        says = [self._say(reply) for reply in replies]
-        actions: list[Action] = [*self._expiry, *(Save(self.tickets[key]) for key in self._saved)]
+        for reply in (Reply.JOINED, Reply.UPDATED):  # one confirmation a ticket
+            for key in (*self._replies.get(Reply.SAVED, ()), *self._replies.get(Reply.SAFETY, ())):
+                self._replies.get(reply, {}).pop(key, None)
+        says = [
+            self._say(each)
+            for each in replies
+            if self._replies[each] or each not in (Reply.JOINED, Reply.UPDATED)
+        ]
+        actions: list[Action] = [*(Save(self.tickets[key]) for key in self._saved), *self._more]
         kept = self.context if self.context.messages else None
-        if kept != self._found:
+        if kept != self.state.context:
             actions.append(Keep(kept))
         actions += [say for say in says if say.reply not in self._unsaid]
 
-        touched = [ticket for say in says for ticket in say.tickets]
+        touched = [ticket for say in says for ticket in say.tickets] or self.touched()
         faults = [*(ticket.fault for ticket in touched), *self.waiting()]
         missing = [MISSING[reply] for reply in replies if reply in MISSING]
         missing += ["location" for say in says if say.ask_place or say.query]
-        quiet = Outcome.HELD if self.held else Outcome.IGNORED
+        quiet = Outcome.UPDATED if touched else Outcome.HELD if self.held else Outcome.IGNORED
         return Decision(
             outcome=OUTCOMES[replies[0]] if replies else quiet,
             actions=tuple(actions),
@@ -168,7 +244,8 @@ class Turn:
         ended = reply in (Reply.CANCELLED, Reply.DETACHED)
         doubted = [ticket.key for ticket in tickets if reply in QUERYING and self._is_to_query(ticket)]
         query = doubted[-1] if doubted else ""
-        return Say(reply, self.language, tickets, bool(unplaced) and asks and not ended, query)
+        say = Say(reply, self.language, tickets, bool(unplaced) and asks and not ended, query)
+        return replace(say, manner=manner_of(say, self.state, self.reading))
 
     def _is_to_query(self, ticket: Ticket) -> bool:
         """A doubtful place is queried once. Whatever the answer, it is then left to staff."""

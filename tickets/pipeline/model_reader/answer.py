@@ -30,9 +30,11 @@ class Part(BaseModel):
 class ReportedFault(Part):
     intent: Literal["repair", "complaint", "request", "inquiry", "noise"]
     description: Annotated[Text, Field(min_length=1)]
+    title: Text = ""
     category: Text = ""
     scope: Literal["home", "shared", "any"] = "any"
     emergency: bool = False
+    hazard: Text = ""
     separate: bool = False
 
 
@@ -43,6 +45,8 @@ class Answer(Part):
     about: Text = ""
     wrong: Text = ""
     ticket: int | None = None
+    matter: int | Literal["new"] | None = None
+    unsure: bool = False
 
 
 def parse(text: str) -> Answer:

@@ -7,9 +7,12 @@ from agents.ask import ask_model
 from agents.models import Provider
 from agents.pictures import Picture
 from common.text import language_of
+from tickets.intake.addressees import without_addressees
+from tickets.intake.linking import Linker
 from tickets.intake.place import Place
 from tickets.intake.reader import BuiltinReader, redact
-from tickets.intake.reading import Fault, Intent, Message, Reading, Scope
+from tickets.intake.reader.titles import shortened
+from tickets.intake.reading import NEW_MATTER, Fault, Hazard, Intent, Message, Reading, Scope
 from tickets.intake.rules.state import State
 from tickets.models import Ticket
 from tickets.pipeline.model_reader import prompt
@@ -17,6 +20,9 @@ from tickets.pipeline.model_reader.answer import Answer, Part, ReportedFault, pa
 from tickets.pipeline.model_reader.places import occurs, traced_place
 
 logger = logging.getLogger(__name__)
+
+SURE_ENOUGH = 0.9
+HAZARDS = {hazard.value: hazard for hazard in Hazard}
 
 
 @dataclass
@@ -32,14 +38,16 @@ class ModelReader:
     pictures: Callable[[Sequence[str]], Sequence[Picture]] = lambda photos: ()
     scope: str = ""
     labels: Sequence[str] = ()
+    only_if_unsure: bool = False
 
     def read(self, state: State, messages: Sequence[Message]) -> list[Reading]:
         return self.read_traced(state, messages).readings
 
     def read_traced(self, state: State, messages: Sequence[Message]) -> Readings:
         """One call for all the messages. If it comes to nothing, the built-in reader reads them."""
-        if not any(self._is_worth_a_call(message) for message in messages):
-            return Readings(self.builtin.read(state, messages))
+        readings = self.builtin.read(state, messages)
+        if not any(self._is_worth_a_call(state, each) for each in readings):
+            return Readings(readings)
         run = None
         try:
             result = ask_model(
@@ -53,16 +61,19 @@ class ModelReader:
             )
             run = result.run.pk
             if result.ok:
-                return Readings([self._reading(result.value, state, messages)], run)
+                return Readings([self._reading(result.value, state, readings)], run)
         except Exception:
             logger.exception("the model reader broke down; the built-in one takes over")
-        readings = self.builtin.read(state, messages)
         return Readings([replace(each, reader=Ticket.Reader.FALLBACK.value) for each in readings], run)
 
-    def _is_worth_a_call(self, message: Message) -> bool:
-        if not message.text.strip():
-            return bool(message.photos) and self.provider.vision
-        return not self.builtin.is_small_talk(message.text)
+    def _is_worth_a_call(self, state: State, reading: Reading) -> bool:
+        if not reading.text.strip():
+            return bool(reading.photos) and self.provider.vision and not self.only_if_unsure
+        if not self.only_if_unsure:
+            return not self.builtin.is_small_talk(reading.text)
+        link = Linker(self.builtin.learned).link(state, reading)
+        surest = max(link.known, link.new, 1 - link.known - link.others - link.new)
+        return surest < SURE_ENOUGH or reading.unreadable or reading.danger is not None
 
     def _prompt(self, state: State, messages: Sequence[Message]) -> list[prompts.ModelMessage]:
         held = state.context.photos if state.context else ()
@@ -73,8 +84,11 @@ class ModelReader:
             prompts.ModelMessage("user", prompt.question(state, messages), pictures),
         ]
 
-    def _reading(self, answer: Answer, state: State, messages: Sequence[Message]) -> Reading:
-        words = [message.text for message in messages]
+    def _reading(self, answer: Answer, state: State, builtin: Sequence[Reading]) -> Reading:
+        """A danger that the built-in reader saw stays flagged, whatever the model says."""
+        messages = [message for each in builtin for message in each.messages]
+        shown = {ticket.number: ticket.key for ticket in prompt.tickets_shown(state, messages[-1].sender)}
+        words = [without_addressees(message.text, message.addressees) for message in messages]
         text = "\n".join(words).strip()
         if not text:  # a photo on its own is held, and may only add to a report
             answer = Answer(faults=[], detail=answer.detail)
@@ -94,7 +108,11 @@ class ModelReader:
             detail=redact(answer.detail),
             things=self._things(answer.about),
             wrong_things=self._things(answer.wrong),
-            addressed=True,
+            addressed=any(each.addressed for each in builtin),
+            cues=frozenset().union(*(each.cues for each in builtin)),
+            danger=next(filter(None, (each.danger or _hazard_of(each) for each in builtin)), None),
+            proposed=NEW_MATTER if answer.matter == "new" and reported else shown.get(answer.matter, ""),  # type: ignore[arg-type]
+            unsure=answer.unsure,
             ticket_number=answer.ticket if answer.ticket and occurs(str(answer.ticket), text) else None,
             nickname_place=self.builtin.nickname_place(messages[-1].name),
             reader=Ticket.Reader.MODEL.value,
@@ -114,6 +132,8 @@ class ModelReader:
         return Fault(
             intent=intent,
             description=redact(reported.description),
+            title=shortened(redact(reported.title), language_of(reported.title)) or named.title,
+            hazard=HAZARDS.get(reported.hazard) if reported.emergency else None,
             category=category,
             place=replace(place, bare=False) if place else None,
             emergency=reported.emergency,
@@ -128,3 +148,7 @@ class ModelReader:
 
     def _things(self, text: str) -> tuple[str, ...]:
         return self.builtin.fault(text, intent=Intent.REPAIR).things if text else ()
+
+
+def _hazard_of(reading: Reading) -> Hazard | None:
+    return next((fault.hazard for fault in reading.faults if fault.emergency), None)

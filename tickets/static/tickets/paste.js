@@ -60,13 +60,13 @@ async function toClipboard(text) {
 }
 
 async function copy(button) {
-  const items = button.dataset.copy === "all" ? [...results.querySelectorAll("#replies > ol > [data-reply]")] : [button.closest("li")];
-  if (!(await toClipboard(items.map((item) => item.querySelector("p").textContent).join("\n")))) return alert(results.dataset.byHand);
+  const item = button.closest("li");
+  if (!(await toClipboard(item.querySelector("p").textContent))) return alert(results.dataset.byHand);
   const act = document.querySelector("#act"), body = new FormData();
   body.set("csrfmiddlewaretoken", act.elements.csrfmiddlewaretoken.value);
-  items.forEach((item) => body.append("copied", item.dataset.reply));
+  body.set("copied", item.dataset.reply);
   await fetch(act.action, { method: "POST", body, redirect: "manual", keepalive: true });
-  items.forEach((item) => item.toggleAttribute("data-done-copying", true));
+  item.toggleAttribute("data-done-copying", true);
   button.textContent = results.dataset.done;
 }
 

@@ -39,7 +39,6 @@ export function compose(onDraft) {
   byId("quoting").querySelector("button").onclick = () => setQuote(null);
   // Keeps a phone's keyboard up.
   for (const id of ["send", "mention"]) byId(id).onmousedown = (event) => event.preventDefault();
-  field.selectionStart = field.value.length; // after a poster's place
   refresh();
 }
 

@@ -54,3 +54,7 @@ call: |
   (?:send|need|get) (?:a |an |the )?(?:plumber|electrician|engineer|technician|handyman|repair)|(?:send|get|(?:i|we) need) maintenance|(?:report|log|raise) (?:a|an) (?:fault|repair|problem|issue)|(?:maintenance|repair) request|(?:someone|maintenance) (?:please )?(?:come(?! hang| with| and get| pick| to my party| join)|take a look|fix)
 retract: |
   scra(?:p|tch) that|ignore (?:that|the (?:above|last))|disregard
+resume: |
+  (?:dont|do not) cancel|un-?cancel|(?:come|need \w+) after all|spoke too soon|still (?:need|want) (?:someone|it|you|the)|(?:put|add) (?:it|that|me) back|reopen|didnt mean to cancel
+sorry: |
+  ^\W*(?:(?:oh|ah|ugh|omg|lol|no)\W+)?(?:sorry|sry|soz|apologies|actually|wait|oops)(?! (?:to|for|just|was|about|all|if))

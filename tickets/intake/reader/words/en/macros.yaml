@@ -55,3 +55,5 @@ plunges: |
   falling|fell|fallen|dropping|dropped|tumbl(?:ing|ed)|crash\w+|landing|landed|(?:rain(?:ing|ed)|showering) (?:down|onto|off)|plummet\w+|toppl\w+|(?:coming|came|come|breaking|broke|broken) (?:off|down|away)
 helpless: |
   (?:not|isnt|cant|cannot|wont|unable to|hasnt) (?:mov(?:e|ed|ing)(?! the)|respond\w*|get(?:ting)? (?:her |him |back )?up|stand|wak\w+|speak)|bleeding(?! the| a| my| rad)|in agony|screaming in pain
+not_a_name: |
+  (?:<calendar>|\w+day|english|progress|case|order|use|front|general|since|until|thanks|only|about|around|over|yes|yep|same|zoom|teams|slack|notion|outlook|windows|christmas|easter|diwali|eid|least|last|home|work|night|once|level|floor|number|page|day|week|year|plus|another|maybe|nearly|like|option|step|error|room|flat)(?![a-z])

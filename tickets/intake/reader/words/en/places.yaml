@@ -11,7 +11,8 @@ addresses:
     <not> lift|(?:i|we|you|to|can) lift
     (?:his|her|their|ur|your|friends?|frens?|mums?|moms?|dads?|parents|aunts?|uncles?|grandmas?)(?: \w+)? (?:house|place)|(?:wanna|gonna|gotta) \w+|(?:emergency|chat|escape) room|(?:grocery|app|book|liquor|convenience|department) store|(?:shopping|city|town) cent(?:re|er)|\d{3} error
     (?:hotel|resort|holiday|trip|conference)<far>in \w+
-    \d{1,5} ?[*+=] ?\d{1,5}
+    \d{1,5} ?[*+=] ?\d{1,5}|(?:washer|dryer|machine|treadmill|charger|printer) (?:# ?|no\.? ?|number )?\d{1,2}(?!\d)|(?<=at )0\d{3}
+    (?:handle|lever|seat|lid|it|he|she) lifts|hardware store|character building|(?:is|a|as|become a) (?:sauna|swimming pool|car wash)|\w+ing room(?<!ining room)(?<!iving room)(?<!tting room)(?<!eting room)(?<!nging room)(?<!rying room)(?<!rking room)(?<!ading room)
   room_in_house: |
     (?<![a-z] )house (?:no\.? ?)?\d{2,3}[a-z]?(?![\d-]|,? (?:room|flat|apt|rm))|(?<=\b(?:in|at) )house \d{2,3}(?![\d-]|,? (?:room|flat|apt|rm))
     (?:^|(?<=at ))\d{1,3} <name> (?:house|court|lodge|mansions)
@@ -19,7 +20,10 @@ addresses:
     (?:building|block|tower|bldg|hall|house|wing|dorm|hostel)\.? ?#?(?:[a-z]?\d{1,3}(?!\d|st|nd|rd|th)[a-z]?(?![\d-])(?<!hall \d\d\d)(?<!wing \d\d\d)(?<!ouse \d\d\d)|(?<= )(?:[b-hj-tv-z]|a(?! (?:lot|bit|few|couple|while)))|<count>)
     (?:[b-hj-tv-z]|<side>|main|new|old) (?:block|tower|wing|building|hall)|a (?:wing|block)(?= \d)
     (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [a-hj-tv-z](?![a-z])| \d\d?(?!\d|st|nd|rd|th))
+  building_numbered: |
+    (?:blk|blok)\.? ?\d{1,3}[a-z]?|(?<![\d#-])\d{1,3}(?=,? ?#\d\d-| level \d)
   room_in_street: |
+    (?<![\d.])\d{1,3} <name> \d/\d(?![\d/])
     (?<![\d.])\d{1,3} <name> (?:close|road|rd|street|st|avenue|ave|lane|drive|way|place|gardens|crescent|terrace|mews)
   unit: |
     (?:stair(?:well|case)?|core|entrance|entry) (?:[b-h]|\d{1,2})
@@ -28,9 +32,9 @@ addresses:
     phase \d|<side> campus
   floor: |
     (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
-    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
+    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )(?<!turned on )(?<!stuck on )(?<!its on )\d{1,2}(?=\W*$|[,.;!?] )|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
   room: |
-    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
+    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|aisle|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
@@ -38,17 +42,23 @@ addresses:
     (?:pillar|column) \w?\d{1,3}
   landmark: |
     (?<![\d-])[pb]\d (?:parking|car park|garage)(?: level)?
-    (?:<side>|main|front|back|rear|side|staff|visitor) (?:entrance|gate|exit|lobby|stairwell|stairs|staircase|lot|car park)|gate \w?\d
+    (?:<side>|main|front|back|rear|side|staff|visitor) (?:entrance|gate|exit|lobby|stairwell|stairs|staircase|lot|car park)|gate \w?\d|<side> door|door \d{1,2}(?![\d-])
+    (?:exit|entry|entrance|car|vehicle|pedestrian|service|lorry|garden|delivery) (?:gate|barrier|boom)|(?:service|goods|freight) (?:lift|elevator)|(?:wading|kids|baby|lap) pool|street door
     (?:lift|elevator|dock|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
     <name> (?:street|st|road|rd|avenue|ave|lane) (?:entrance|entry|exit|gate|door|lobby|car park)
-    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck))(?! \w?\d)
+    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck|zone|cage|pod|bay|yard|toilets))(?! \w?\d)
   number: |
-    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-uw]\d{1,2}|[a-z]?\d\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
+    (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-dg-uw]\d{1,2}[a-f]?|[a-z]?\d{1,2}\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
+    (?:(?<=\bin )|^)(?:\d{1,2}\.\d{1,2}|[ef]\d{1,2})(?![\d]|[.,]\d)
     (?:(?<=\bin )|(?<=theyre )|(?<=outside )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
   landmark_capitalised: |
     (?:(?<=meeting room )|(?<=conference room ))<name>
+  room_capitalised: |
+    (?:(?<=\b(?:in|at|of|to|is) )|(?<=behind )|(?<=outside )|(?<=\bare )|(?<=[.,] )|^)(?!<not_a_name>)<name>(?: <name>)? \d{1,4}(?=\W*$|[,.!?]| (?:is|are|has|have|to \d|and|again|same|here|too|lets|keeps))
   building_capitalised: |
-    (?<=\bin )(?!<calendar>|english|progress|case|order|use|front|general)<name>(?=\W*$|[,.]| (?:is|are|has|have|wont|isnt|doesnt|keeps|\d))
+    (?:(?<=\b(?:in|at) )|(?<=outside )|(?<=into ))(?!<not_a_name>)<name>(?=\W*$|[,.?!]| (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|and|for|again|since|on|\d))
+    (?<=the )(?!<not_a_name>)<name>(?= (?:lift|elevator|stairs|stairwell|roof|lobby|entrance|front door|corridor|car park))
+    (?:(?<=\b(?:in|of) )|(?<=lift )|(?<=the ))[a-h](?=\W*$|[,.?!]| (?:is|are|has|isnt|wont|keeps|stairs|stairwell|lift|elevator|lobby|again))|^[a-h](?= (?:lift|elevator|stairs|chute|lobby))
   landmark_unknown: |
     (?:(?<=outside the )|(?<=opposite the )|(?<=in front of the ))(?!\w+ers?\b|class|crowd|boss|kids|flat|apartment|building|house|room|block)<name>(?: (?!<not>)<name>(?=\W*$))?
     (?:(?<=^by the )|(?<=^near the )|(?<=^at the )|(?<=^next to the )|(?<=^its by the )|(?<=^its the one by the ))(?!way|moment|time|end|back|front|top|bottom|side|weekend|latest|corner|base|edge|looks?)<name>(?: <name>)?(?=\W*$)
@@ -80,6 +90,12 @@ names:
     - tennis court, basketball court
     - basement, cellar
     - atrium
+    - pavilion, gazebo, grills, void deck
+    - carport
+    - coworking space, co-working space, co-working room, cowork, coworking
+    - mailboxes, letterboxes, post boxes
+    - nursery, creche
+    - roundabout
     - boathouse
     - gatehouse, guardhouse
     - changing room, locker room
@@ -96,7 +112,7 @@ names:
     - lobby, foyer, vestibule, entrance hall
     - entrance, main door, communal door, entryway
     - fire exit, fire escape, emergency exit
-    - roof
+    - roof, terrace
     - mens toilet, mens, gents, mens room, mens restroom, mens bathroom, mens loo, gents toilet, male toilet, mens washroom
     - womens toilet, womens, ladies, ladies room, womens restroom, womens bathroom, ladies toilet, ladies loo, female toilet, womens washroom
     - accessible toilet, disabled toilet
@@ -119,9 +135,15 @@ cues:
   joins: |
     [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to|for) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
   cause: |
-    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:thinks?|reckons?|suspect|guess|probably)<near>(?:its|is)<far>§
+    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:must be|might be|could be) §|(?:thinks?|reckons?|suspect|guess|probably)<near>(?:its|is)<far>§
   own: |
     (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
+  passing: |
+    (?<!wrong )(?<!problem )(?<!issue )with §|(?:knock\w+|parcel|package|delivered|left it|gave it)<near>§
+  side: |
+    [ ]<side>(?: side| end| wing)
+  before_a_number: |
+    (?:in|at|for|of|to|into|outside|from|its|is|im|am|are|were|by|near|on|think) $
   not_there: |
     (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ ?❌|§ (?:is fine|was a typo|is wrong)
   before_address: |

@@ -1,0 +1,31 @@
+"""The flat in a nickname. Any number there is likely to be one, so the grammar may be bolder."""
+
+import re
+from dataclasses import replace
+
+from tickets.intake.place import ADDRESS, WIDE, Part, Place, Relation, Role
+from tickets.intake.reader.clauses import Parse
+from tickets.intake.reader.mentions import place_among
+from tickets.intake.reader.numerals import plain_number
+
+# A building's name before its number, where the person's own name stands apart: "竹502 吴老师", "Ann (Cedar 4)".
+NAMED = re.compile(
+    r"(?:^|(?<= ))(?P<zh>[一-鿿]{1,3})(?P<door>\d{1,4}号?)(?= |$)|\((?P<en>[A-Z][a-z]{2,}) (?P<flat>\d{1,4})\)"
+)
+SMALL = re.compile(r"(?:^|(?<=[ (]))(?:\d{1,2}\.\d{1,2}|\d{1,2}号)(?=[ )]|$)")
+
+
+def flat_in(parse: Parse) -> Place | None:
+    written = parse.text.written
+    place = place_among(each for each in parse.mentions if each.place.has(*ADDRESS))
+    if parse.says("no_flat"):
+        return None
+    if (not place or place.bare) and " " in written.strip() and (named := NAMED.search(written)):
+        name, number = filter(None, named.groups())
+        return Place.of(
+            [Part(Role.BUILDING, name.lower(), name), Part(Role.ROOM, plain_number(number), number)]
+        )
+    if not place and (small := SMALL.search(written)):
+        return Place.of([Part(Role.ROOM, plain_number(small[0]), small[0])])
+    flat = place.only(*ADDRESS) if place and place.has(Role.ROOM, *WIDE) else None
+    return replace(flat, relation=Relation.HERE) if flat else None

@@ -1,0 +1,72 @@
+"""What a message is about. `tickets.intake.linking` works it out, and the rules say what follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from tickets.intake.reading import Fault
+from tickets.intake.rules.state import Context, Flag, State, Ticket, TicketStatus
+
+SURE = 0.5  # the chance from which the desk acts
+
+
+@dataclass(frozen=True, eq=False)
+class Matter:
+    """Something that the group has spoken of: a ticket, an unfinished report, or a flagged message."""
+
+    source: Ticket | Context | Flag
+    faults: tuple[Fault, ...]
+    messages: tuple[str, ...]
+    reporters: tuple[str, ...]
+    spoken_at: datetime
+
+    @classmethod
+    def of(cls, source: Ticket | Context | Flag) -> Matter:
+        match source:
+            case Ticket():
+                return cls(source, (source.fault,), source.messages, source.reporters, source.spoken_at)
+            case Context():
+                return cls(source, source.faults, source.messages, (source.sender,), source.at)
+        faults = (source.fault,) if source.fault else ()
+        return cls(source, faults, (source.message,), (source.sender,), source.at)
+
+    @property
+    def ticket(self) -> Ticket | None:
+        return self.source if isinstance(self.source, Ticket) else None
+
+
+def matters_in(state: State) -> Iterator[Matter]:
+    tickets = (each for each in state.tickets if each.status is not TicketStatus.MERGED)
+    contexts = (each for each in (state.context, *state.neighbours) if each and (each.faults or each.called))
+    sources: list[Ticket | Context | Flag] = [
+        *tickets,
+        *contexts,
+        *(each for each in state.flags if each.fault),
+    ]
+    return map(Matter.of, sources)
+
+
+@dataclass(frozen=True)
+class Link:
+    """The chances that a message is about a known matter, or a new one. The rest is that it is idle talk."""
+
+    matter: Matter | None = None  # the likeliest of the known ones
+    known: float = 0.0
+    others: float = 0.0  # of all the other known ones together
+    new: float = 0.0
+    answers_staff: bool = False
+    with_neighbour: bool = False  # it is said to another resident
+
+    @property
+    def sure_of(self) -> Matter | None:
+        """Where it is surely no idle talk, the likelier of a known matter and a new one is taken."""
+        is_ahead = self.known >= max(self.new, self.others) and self.known + self.new >= SURE + 0.1
+        return self.matter if self.known >= SURE or is_ahead else None
+
+    @property
+    def is_new(self) -> bool:
+        return not self.sure_of and (
+            self.new >= SURE or (self.new > self.others and self.known + self.new >= SURE + 0.1)
+        )
