@@ -2,6 +2,7 @@ import ipaddress
 import os
 import sys
 
+import pytest
 from hypothesis import settings
 
 # The tests start many processes, and each would compile the product again.
@@ -28,3 +29,11 @@ def stay_on_loopback(event, arguments):
 
 
 sys.addaudithook(stay_on_loopback)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A scaled-out site takes six processes to start."""
+    for item in items:
+        if "scaled_site" in item.fixturenames or "scaled_site" in item.name:
+            item.add_marker("slow")

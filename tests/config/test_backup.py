@@ -21,6 +21,8 @@ from tests.support.pipeline import eventually
 from tests.support.site import Site, first_data_folder, postgres_database
 from tests.support.stored import database_of, sql, stored_files, stored_rows
 
+pytestmark = pytest.mark.slow
+
 BACKUP = Path(__file__).parent / "releases" / "0.1.0.backup"
 with ZipFile(BACKUP) as _archive:
     MEMBERS = {name: _archive.read(name) for name in _archive.namelist()}

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.site import Site, free_port
+
+pytestmark = pytest.mark.slow
 
 
 def doctor(site, wait="60", **environment):

@@ -20,6 +20,8 @@ from tests.support.needs import missing
 from tests.support.pipeline import eventually, picture
 from tests.support.site import Site
 
+pytestmark = pytest.mark.slow
+
 
 class SmallDisk:
     """A tmpfs. Where none can be mounted, the server is forbidden to write to files instead."""

@@ -15,6 +15,8 @@ from tests.fakes.orders import SECRET, Receiver, running
 from tests.support.pipeline import eventually
 from tests.support.site import ROOT, Site
 
+pytestmark = pytest.mark.slow
+
 WORDS, NAME, SENDER, KEY = "zanzibar", "Quentin Oakleaf", "sender-7731", "sk-of-the-provider"
 
 

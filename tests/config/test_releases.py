@@ -16,6 +16,8 @@ from tests.support.site import PASSWORD, Site, postgres_database
 from tests.support.stored import assert_kept, database_of, stored_files, stored_rows
 from tickets.models import Ticket
 
+pytestmark = pytest.mark.slow
+
 RELEASES = sorted((Path(__file__).parent / "releases").glob("*.zip"))
 SECRETS = """
 import json

@@ -12,6 +12,8 @@ from tests.fakes.platforms.wecom import WeCom
 from tests.support.pipeline import eventually
 from tests.support.site import Site
 
+pytestmark = pytest.mark.slow
+
 
 class Gate:
     """Holds up a stand-in's method, until `open`."""

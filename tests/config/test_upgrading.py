@@ -7,6 +7,8 @@ import pytest
 from tests.support.site import ROOT, Site, first_data_folder, postgres_database
 from tests.support.stored import database_of, sql, stored_rows
 
+pytestmark = pytest.mark.slow
+
 FROM_THE_FUTURE = (
     "INSERT INTO django_migrations (app, name, applied) VALUES ('bots', '9999_later', CURRENT_TIMESTAMP)"
 )

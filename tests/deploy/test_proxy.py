@@ -21,6 +21,8 @@ from tests.support.needs import program
 from tests.support.pipeline import eventually
 from tests.support.site import PASSWORD, Site, free_port
 
+pytestmark = pytest.mark.slow
+
 TEMPORARY = "".join(f"{each}_temp_path .;" for each in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
 NEW_ROOM = """
 from bots.platforms.web.rooms import open_room, room_url

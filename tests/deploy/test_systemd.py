@@ -6,9 +6,13 @@ import subprocess
 import sys
 from zipfile import ZipFile
 
+import pytest
+
 from tests.deploy.examples import adapted
 from tests.support.needs import program
 from tests.support.site import ROOT
+
+pytestmark = pytest.mark.slow
 
 INSTALLED = {"/opt/groupdesk/bin/groupdesk": sys.executable}
 

@@ -19,7 +19,7 @@ FEWEST_ROWS = 2  # that a feature must occur in
 SMALLEST_WEIGHT = 0.08
 LOOSENESS = {"role": 0.6, "intent": 2, "emergency": 4}  # scikit-learn's C
 FINDING = 0.35  # what a finding counts for while fitting, which keeps its weight modest
-IN_A_DAY = "=in a day"  # Whole days have the true share of idle talk, so their bias is the one that is kept.
+IN_A_DAY = "=in a day"  # Days hold more idle talk than the rest. The bias that is kept lies halfway.
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def fit(examples: list[Example]) -> Weights:
     table = {
         name: row * (FINDING if name.startswith("=") and name != "=" else 1) for name, row in table.items()
     }
-    table[BIAS] = model.intercept_ + table.pop(IN_A_DAY, 0) * 2 / FINDING
+    table[BIAS] = model.intercept_ + table.pop(IN_A_DAY, 0) / FINDING
     padding = [0] * (len(model.classes_) - len(model.coef_))  # two answers share one column
     rounded = {name: [*padding, *(round(each * UNIT) for each in row)] for name, row in table.items()}
     return Weights(list(model.classes_), rounded)

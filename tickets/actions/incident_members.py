@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from bots.models import Bot
@@ -95,14 +95,13 @@ def _peers(ticket: Ticket) -> list[Ticket]:
     ):
         return []
     nearby = pending.filter(
-        building=ticket.building,
         opened_at__range=(ticket.opened_at - ONE_TIME, ticket.opened_at + ONE_TIME),
         conversation__bot=ticket.conversation.bot_id,
         intent=Intent.REPAIR,
         emergency=ticket.emergency,
     )
-    if not ticket.building:  # flats with no building go by their group
-        nearby = nearby.filter(conversation=ticket.conversation_id)
+    here = Q(conversation=ticket.conversation_id)  # flats with no building go by their group
+    nearby = nearby.filter(Q(building=ticket.building) | (here & Q(building="")) if ticket.building else here)
     reporters = ticket.reporters.values("member")
     others = nearby.exclude(reporters__member__in=reporters).exclude(incident__planned=True)
     return [peer for peer in others.order_by("-opened_at")[:MOST_PEERS] if _is_alike(fault, peer.fault)]

@@ -57,7 +57,7 @@ def sentences(*parts: str) -> str:
 
 
 def summary(ticket: Ticket, *, private: bool) -> str:
-    """The title and the place, and never the description. A group hears only the kind of a complaint, whose words may name a flat."""
+    """The title and the place. A group hears only the kind of a complaint, whose words may name a flat."""
     fault = ticket.fault
     if fault.intent is Intent.COMPLAINT and not private:
         if fault.category == "other":

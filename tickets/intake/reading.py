@@ -186,6 +186,8 @@ class Reading:
     @property
     def named_place(self) -> Place | None:
         """The place of its fault, or else the one that it names apart."""
+        if self.place and self.place.is_home and not self.firm_faults:
+            return self.place
         return next((fault.place for fault in self.faults if fault.place), self.place)
 
     @property

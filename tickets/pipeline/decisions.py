@@ -14,7 +14,7 @@ from tickets.models import Ticket
 
 
 def apply(member: Member, actions: Iterable[Action], *, message: Message | None = None) -> dict[str, Ticket]:
-    """Write the tickets, the context and the flags, and give the tickets by key. `replies` does the talking."""
+    """Write the tickets, the context and the flags, and give the tickets by key."""
     saved: dict[str, Ticket] = {}
     conversation = member.conversation
     for action in actions:

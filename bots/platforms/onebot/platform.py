@@ -59,7 +59,7 @@ class OneBot(Platform):
         return Sent(message_id=result["message_id"].text)
 
     def react(self, message: Message) -> None:
-        """The standard has no reactions. NapCat and LLOneBot know the first action, and Lagrange the second."""
+        """The standard has none. NapCat and LLOneBot know the first action, and Lagrange the second."""
         target: dict[str, Any] = {
             "seconds": QUESTION_SECONDS,
             "message_id": Payload(message.external_id).number,

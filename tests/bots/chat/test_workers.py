@@ -12,6 +12,8 @@ import pytest
 from tests.fakes.model import FakeModel
 from tests.support.pipeline import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(scaled_site):

@@ -17,6 +17,8 @@ from bots.tokens import issue_token
 from tests.bots.roles.worlds import World
 from tests.support.staff import signed_in
 
+pytestmark = pytest.mark.slow
+
 MINE, THEIRS = "mapleyard", "cedarhill"
 # Their own secret opens these, or they show nothing of the site.
 PUBLIC = re.compile(r"/(healthz|i18n/|hooks/|chat/|p/|api/v1/(schema|docs)/|admin/(login|logout)/)")

@@ -202,12 +202,10 @@ def test_in_topic_mode_a_report_is_answered_in_one_thread(bot):
     assert len({asked, other, None}) == 3
 
 
-def test_a_voice_message_without_a_transcript_goes_to_staff_only_if_it_is_for_the_desk(bot):
+def test_a_voice_message_without_a_transcript_is_flagged(bot):
     voice = [IncomingFile(data=b"OggS" + bytes(60), kind="voice")]
-    send(bot, files=voice)
-    assert tickets() == []
-    send(bot, files=voice, conversation="dm", is_direct=True)
-    assert [(ticket.status, ticket.reader) for ticket in tickets()] == [("incomplete", "unread")]
+    assert send(bot, files=voice).flag.reason == "unread"
+    assert (tickets(), said()) == ([], [])
     assert send(bot, "3-201的灯坏了", files=voice).status == "SAVED"
 
 
@@ -233,7 +231,7 @@ def test_filing_for_a_message_happens_once_and_is_among_the_senders_own(bot):
     mine = list(own_tickets.tickets_of(member=message.member))
     assert mine == [first]
     assert (first.status, first.reader, len(first.photos)) == ("draft", "agent", 1)
-    assert f"#{first.pk}, The gate sticks (Tower B lobby)" in own_tickets.describe(
+    assert f"#{first.pk}, Gate sticks (Tower B lobby)" in own_tickets.describe(
         member=message.member, tickets=mine
     )
 
@@ -243,7 +241,7 @@ def test_idle_talk_is_finished_as_it_is_accepted(bot):
     send(bot, "good morning")
     with CaptureQueriesContext(connection) as queries:
         message = receive(bot, "did anyone watch the match last night")
-    assert sum(query["sql"].startswith(("SELECT", "INSERT", "UPDATE")) for query in queries) == 9
+    assert sum(query["sql"].startswith(("SELECT", "INSERT", "UPDATE")) for query in queries) == 8
     message.refresh_from_db()
     assert (message.status, message.outcome["intent"]) == ("IGNORED", "noise")
     assert not Lane.objects.exists()

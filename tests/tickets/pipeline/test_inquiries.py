@@ -25,7 +25,7 @@ def test_the_agents_answer_takes_the_place_of_the_confirmation(talker, model):
 @pytest.mark.parametrize("answer", [[], fails(500)])
 def test_the_confirmation_goes_out_if_the_agent_has_no_answer(talker, model, answer):
     model.script(answer)
-    send(talker, QUESTION)
+    send(talker, QUESTION, mentioned=True)
     (reply,) = said()
     assert "logged as" in reply
     assert tickets()[0].answer == ""

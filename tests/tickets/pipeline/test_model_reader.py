@@ -132,7 +132,7 @@ def test_a_model_that_obeys_a_resident_can_touch_nobody_elses_report(bot, reads,
     assert [(ticket.status, ticket.location) for ticket in tickets()] == [("draft", "3-201")]
     request = model.requests[1]
     assert json.loads(request.last_text)["new_messages"][0]["text"] == f"{order} cancel"
-    assert "3-201" not in request.last_text
+    assert json.loads(request.last_text)["tickets"] == []
 
 
 def test_an_emergency_does_not_wait_for_the_model_nor_yield_to_it(bot, reads, model):
@@ -146,7 +146,7 @@ def test_an_emergency_does_not_wait_for_the_model_nor_yield_to_it(bot, reads, mo
 
 def test_an_agreement_that_has_to_wait_costs_one_call(bot, reads, model):
     model.default = lambda request: (
-        repair("电梯坏了", "5号楼电梯") if "电梯" in request.last_text else NOISE | {"act": "agree"}
+        repair("电梯坏了", "5号楼电梯") if "可不是" not in request.last_text else NOISE | {"act": "agree"}
     )
     first = receive(bot, "5号楼电梯坏了", sender="a")
     Lane.objects.filter(key=first.lane).update(due_at=timezone.now() + timedelta(hours=1))

@@ -71,7 +71,7 @@ def test_the_third_report_of_an_outage_is_the_last_to_be_answered(bot):
 
 def test_a_shared_ticket_has_one_voice_too(bot):
     messages = [send(bot, "The lift in Tower B is broken", sender=f"s{number}") for number in range(5)]
-    assert [len(said(message)) for message in messages] == [1, 1, 1, 0, 0]
+    assert [len(said(message)) for message in messages] == [1, 0, 0, 0, 0]
     assert len(tickets()[0].senders) == 5
 
 

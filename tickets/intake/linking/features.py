@@ -19,7 +19,6 @@ MINUTES = (1, 3, 10, 30, 90, 240)
 LINES = (1, 2, 4, 8)
 LENGTHS = (4, 10, 25, 60)
 WORD = re.compile(r"[a-z]{3,}|\d{3,}|[一-鿿]+")
-NAME = re.compile(r"[A-Z][a-z]{2,}|[一-鿿]{2,3}$")
 STEM = 4  # letters
 LONGEST_COMPARED = 600  # characters
 
@@ -153,15 +152,11 @@ def _ties(scene: Scene, matter: Matter, since: int | None) -> dict[str, object]:
         "its reporter is addressed": any(each.sender in matter.reporters for each in scene.addressees),
         "the latest": since is not None and not any(each.id in scene.spoken_of for each in between),
         "only staff since": since and all(each.speaker is not Speaker.RESIDENT for each in between),
-        "its reporter is named": any(_names(scene.reading.text, each.name) for each in theirs),
+        "its reporter is named": scene.names_its_reporter(matter),
         "its reporter was asked": any(scene.is_a_question_to(line, theirs) for line in between),
         "quotes that question": quoted and scene.is_a_question_to(quoted, theirs),
         "several reporters": len(matter.reporters) > 1,
     }
-
-
-def _names(text: str, nickname: str) -> bool:
-    return any(name in text for name in NAME.findall(nickname)[:1])
 
 
 def _answers(line: Message, matter: Matter) -> bool:

@@ -12,6 +12,7 @@ from tickets.intake.rules.state import State
 QUESTION = re.compile(
     r"[?？吗么呢]|哪|几[号栋楼点]|多少|\b(?:which|where|what|when|shall|can you|could you)\b", re.I
 )
+NAME = re.compile(r"^[^\W\d一-鿿]{3,}|[一-鿿]{2,4}$")  # in a nickname
 ANSWERED_WITHIN = timedelta(minutes=30)
 
 
@@ -29,6 +30,14 @@ class Scene:
     @property
     def previous(self) -> Message | None:
         return self.lines[0] if self.lines else None
+
+    @cached_property
+    def own(self) -> list[Matter]:
+        """The sender's, the latest last."""
+        return sorted(
+            (each for each in self.matters if self.reading.sender in each.reporters),
+            key=lambda each: each.spoken_at,
+        )
 
     @cached_property
     def own_last(self) -> Message | None:
@@ -88,6 +97,13 @@ class Scene:
         if self.is_to_staff or self.reading.ticket_number is not None:
             return False
         return bool(self.addressees or self.message.addressees) and "to_desk" not in self.reading.cues
+
+    def names_its_reporter(self, matter: Matter) -> bool:
+        theirs = (
+            each.name for each in self.lines if each.id in matter.messages and each.sender in matter.reporters
+        )
+        text = self.reading.text.lower()
+        return any(name.lower() in text for nickname in theirs for name in NAME.findall(nickname)[:1])
 
     def lines_since(self, matter: Matter) -> int | None:
         """How many have been written since its last one, if that is among the recent."""

@@ -32,7 +32,7 @@ def interpret(parse: Parse, reading: Reading, learned: Learned) -> Reading:
         moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
         if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
             return _correction(parse, replace(reading, act=Act.CORRECT), learned)
-        may_withdraw = roles.withdraw + roles.idle >= 0.35 and not (
+        may_withdraw = (roles.withdraw + roles.idle >= 0.3 or parse.says("keep")) and not (
             parse.says("resume") and len(parse.clauses) < 3
         )
         if may_withdraw and (withdrawal := read_withdrawal(parse, reading, learned)):
@@ -48,7 +48,11 @@ def interpret(parse: Parse, reading: Reading, learned: Learned) -> Reading:
     reading = replace(reading, act=_act(parse, reading))
     if reading.act is Act.CORRECT:
         return _correction(parse, reading, learned)
-    return replace(reading, faults=()) if reading.act is Act.CALL and not reading.things else reading
+    return (
+        replace(reading, faults=())
+        if reading.act is Act.CALL and not any(each.things for each in parse.clauses)
+        else reading
+    )
 
 
 def _act(parse: Parse, reading: Reading) -> Act:

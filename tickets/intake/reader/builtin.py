@@ -35,6 +35,7 @@ CUES = (
     "asks",
     "hello",
     "wants_person",
+    "for_another",
     "neighbourly",
     "reported_before",
 )
@@ -106,7 +107,7 @@ class BuiltinReader:
         """The flat in a nickname such as "3-201 王姐" or "Sam (Flat 12)"."""
         if not any(map(str.isnumeric, name)):
             return None
-        return flat_in(self.parse(name))
+        return flat_in(self.parse(f"~ {name}"))  # so that "Anna 27" is not read as an address
 
     def fault(self, text: str, *, intent: Intent) -> Fault:
         """A description whose intent is known, with its title, place, category, things and scope."""

@@ -13,6 +13,8 @@ from tickets.intake.reader.vocabulary import Thing
 TOKEN = re.compile(r"[a-z]+|\d+|\S")
 DIGIT = re.compile(r"\d")
 WORDING_WEIGHT = 4.0
+TERSE = 8  # words, once each known phrase counts as one
+DOUBTS = ("unreal", "imagined", "fixed", "chatty", "advice", "advert", "question", "off_topic", "belonging")
 CUES = (
     *("asks", "asks_desk", "to_desk", "question", "notice", "advert", "advice", "neighbourly", "urgent"),
     *("cancel", "fixed", "status", "still_broken", "correct", "agree", "same_at_home", "call"),
@@ -41,6 +43,12 @@ def features_of(parse: Parse, clauses: Sequence[Clause]) -> Features:
     is_whole = len(clauses) == len(parse.clauses)
     says = parse.says if is_whole else partial(parse.words.says, text="".join(each.text for each in clauses))
     findings.update(filter(says, CUES))
+    if len(outline) <= TERSE and findings.isdisjoint(DOUBTS):
+        findings.update([f"terse {each}" for each in findings if each.startswith(("troubles", "symptom by"))])
+        findings.update(
+            ["terse fault"]
+            * any(each.startswith(("terse troubles", "terse symptom by t")) for each in findings)
+        )
     return Features(wording, {f"={finding}" for finding in findings})
 
 

@@ -30,7 +30,14 @@ def _lone_place(parse: Parse) -> Place | None:
     if not parse.mentions:
         return None
     besides = _letters_besides_places(parse)
-    place = place_among(parse.mentions)
+    homes = [
+        each
+        for each in parse.mentions
+        if each.place.is_home
+        and not (each.faint or (each.place.bare and each.place.relation is Relation.HERE))
+    ]
+    inside = (each for each in parse.mentions if not (homes and each.place.has(Role.LANDMARK, Role.SPOT)))
+    place = place_among(inside)  # "she's in the lab, we're in 212"
     if not place and besides <= MOST_BESIDE_A_SMALL_NUMBER:
         place = last_place(parse.mentions)
     if not place or place.relation is not Relation.HERE:
@@ -45,7 +52,8 @@ def _lone_place(parse: Parse) -> Place | None:
 def _in_their_words(place: Place, parse: Parse) -> Place:
     """An answer that is nothing but an address keeps the words and numbers that the grammar does not know."""
     written = half_width(parse.text.written).strip(" .。")
-    if written == place.text or redact(written) != written or not parse.says("only_address"):
+    is_all_read = parse.plain == parse.text.folded and redact(written) == written
+    if written == place.text or not is_all_read or not parse.says("only_address"):
         return place
     return replace(place, text=written, bare=False)
 

@@ -15,6 +15,7 @@ from tickets.intake.reading import Hazard, Roles
 
 REACH = 100  # characters on either side of a hazard's word that are judged with it
 MOST_JUDGED = 3
+TERSE = {"zh": 6, "en": 20}  # characters, which give the score too little to go by
 # The chance from which an exact phrase (True), or anything else, raises the alarm or a flag.
 ALARM = {True: 0.3, False: 0.5}
 FLAG = {True: 0.01, False: 0.08}
@@ -104,12 +105,15 @@ def danger_in(parse: Parse, features: Features, roles: Roles, learned: Learned) 
     if named and _is_a_cry(parse):
         return Danger(named[0], is_real=True)
     parts = {_span(near): (each, near) for each in named[::-1] if (near := clauses_near(parse, each))}
-    judged = []
+    judged, is_terse = (
+        [],
+        len(parse.plain) <= TERSE[parse.words.language] and any(each.is_exact for each in named),
+    )
     for first, clauses in sorted(parts.values(), key=lambda part: not part[0].is_exact)[:MOST_JUDGED]:
         own = features if len(clauses) == len(parse.clauses) else features_of(parse, clauses)
         chance = _chance(with_findings(own, named), roles, learned)
         if chance >= FLAG[first.is_exact]:
-            judged.append(Danger(first, is_real=chance >= ALARM[first.is_exact]))
+            judged.append(Danger(first, is_real=chance >= ALARM[first.is_exact] / (4 if is_terse else 1)))
     if not named and parse.clauses and _chance(features, roles, learned) >= FLAG[False] * 2:
         return Danger(Named(Hazard.OTHER, parse.clauses[0].start, parse.clauses[0].end), is_real=False)
     return max(judged, key=lambda each: each.is_real, default=None)

@@ -27,7 +27,7 @@ class Matter:
 
 
 def find_faults(parse: Parse, clauses: Sequence[Clause], learned: Learned) -> tuple[Fault, ...]:
-    """What the clauses report, if they are a report. A matter that is plainly stated has a fault of its own."""
+    """What the clauses report, if they are a report. Each plainly stated matter is a fault of its own."""
     matters: list[Matter] = []
     for statement in _statements(clauses) if clauses else ():
         new = Matter(statement, judge(statement), statement[0].says("separate"))
@@ -94,7 +94,9 @@ def _is_another(new: Matter, old: Matter) -> bool:
     """Most messages are about one matter, however many things they name."""
     mine, theirs = new.verdict, old.verdict
     if not (mine.things and theirs.things) or any(
-        _are_related(mine.things[0], thing) for thing in theirs.things[:2]
+        _are_related(mine.things[0], thing)
+        for thing in theirs.things[:2]
+        if thing is theirs.things[0] or not thing.is_part
     ):
         return _is_elsewhere(new, old) and mine.things[:1] == theirs.things[:1]
     if new.separate:

@@ -110,6 +110,10 @@ def _goes_on(run: list[Piece], piece: Piece, folded: str, words: Vocabulary) -> 
     taken = {part.role for earlier in run for part in earlier.meaning}
     clashes = any(part.role in taken and part.role in ADDRESS for part in piece.meaning)
     between = folded[run[-1].end : piece.start]
+    if between and piece.meaning[0].role is run[-1].meaning[-1].role:  # "不是西门 东门"
+        clashes = clashes or words.says(
+            "not_there", f"{folded[max(0, run[0].start - NEARBY) : run[0].start]}§"
+        )
     return not clashes and len(run) < MOST_PARTS and bool(words.cues["joins"].fullmatch(between))
 
 

@@ -8,15 +8,16 @@ from tickets.intake.reader.clauses import Parse
 from tickets.intake.reader.mentions import place_among
 from tickets.intake.reader.numerals import plain_number
 
-# A building's name before its number, where the person's own name stands apart: "竹502 吴老师", "Ann (Cedar 4)".
+# A building's name and a number, apart from the person's name: "竹502 吴老师", "Ann (Cedar 4)".
 NAMED = re.compile(
-    r"(?:^|(?<= ))(?P<zh>[一-鿿]{1,3})(?P<door>\d{1,4}号?)(?= |$)|\((?P<en>[A-Z][a-z]{2,}) (?P<flat>\d{1,4})\)"
+    r"(?:^|(?<= ))(?P<zh>[一-鿿]{1,3})(?P<door>\d{1,4}号?)(?= |$)"
+    r"|\((?P<en>[A-Z][a-z]{2,}) (?P<flat>\d{1,4})\)"
 )
-SMALL = re.compile(r"(?:^|(?<=[ (]))(?:\d{1,2}\.\d{1,2}|\d{1,2}号)(?=[ )]|$)")
+SMALL = re.compile(r"(?:^|(?<=[ (]))(?:\d{1,2}\.\d{1,2}|\d{1,2}号|(?<=[a-z] )\d{1,2}$)(?=[ )]|$)")
 
 
 def flat_in(parse: Parse) -> Place | None:
-    written = parse.text.written
+    written = parse.text.written.removeprefix("~ ")
     place = place_among(each for each in parse.mentions if each.place.has(*ADDRESS))
     if parse.says("no_flat"):
         return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tickets.intake.reader.clauses import Clause, Kind, Parse
 from tickets.intake.reader.describing import LOOSE_ENDS
-from tickets.intake.reader.mentions import NEARBY
+from tickets.intake.reader.mentions import NEARBY, Mention
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.vocabulary import Thing
 
@@ -24,7 +24,9 @@ def title_of(parse: Parse, clauses: Sequence[Clause], chief: Thing | None) -> st
     elif not best.signs and (later := next((each for each in clauses[at + 1 : at + 3] if each.signs), None)):
         chosen.append(later)
     words = SPACES.sub("", "".join(_without_address(parse, each, each is chosen[0]) for each in chosen))
-    return shortened(redact(words), parse.words.language)
+    opening = parse.words.cues["title_opening"].match(words.lower())
+    rest = words[opening.end() :] if opening else words
+    return shortened(redact(rest if any(map(str.isalpha, rest)) else words), parse.words.language)
 
 
 def shortened(words: str, language: str) -> str:
@@ -52,11 +54,17 @@ def _without_address(parse: Parse, clause: Clause, is_first: bool) -> str:
     pieces = []
     for mention in clause.mentions:
         for span in () if mention.faint else mention.addresses:
-            has_more = span[0] == mention.start and mention.addresses[-1][1] < mention.end
+            has_more = span[0] == mention.start and _goes_straight_on(parse, mention)
             left, right = _with_its_joints(*span, clause, parse, keep_before=has_more)
             pieces.append(parse.text.as_written(position, min(max(position, left), max(position, end))))
             position = max(position, right)
     return "".join([*pieces, parse.text.as_written(position, max(position, end))])
+
+
+def _goes_straight_on(parse: Parse, mention: Mention) -> bool:
+    """The "in the" of "gas in the Tower A lobby" is still needed for the lobby."""
+    rest = parse.plain[mention.addresses[-1][1] : mention.end].lstrip()
+    return any(found.start == 0 for found in parse.words.places.find(rest))
 
 
 def _start(parse: Parse, clause: Clause) -> int:
@@ -68,8 +76,7 @@ def _start(parse: Parse, clause: Clause) -> int:
         places = (each.start for each in clause.mentions if 0 < first - each.end + 1 <= 2)
         negation = parse.words.cues["title_lead"].search(parse.plain[clause.start : first])
         return min([first, *places, *([clause.start + negation.start()] if negation else [])])
-    opening = parse.words.cues["title_opening"].match(parse.plain, clause.start, first)
-    return opening.end() if opening else clause.start
+    return clause.start
 
 
 def _end(parse: Parse, clause: Clause) -> int:

@@ -1,5 +1,6 @@
 """When two descriptions are of one fault, and how they join."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -129,8 +130,12 @@ def moved(fault: Fault, place: Place) -> Fault:
     if old and old.source is not Source.STAFF and old.is_assumed and place.has(*COMMON):
         old = old.only(*COMMON) if old.is_home else old
     new = corrected(old, place)
-    title = fault.title
-    for role in (*COMMON, Role.INNER):
-        if (was := old and old.only(role)) and (now := new.only(role)):
-            title = title.replace(was.text, now.text)
-    return replace(fault, place=new, title=title)
+    title, description = fault.title, fault.description
+    for was in old.parts if old and not old.is_assumed else ():  # or the crew would read two addresses
+        now = next((part for part in new.parts if part.role is was.role), was)
+        if now.value != was.value and new.values(was.role).isdisjoint([was.value]):
+            wrong = re.compile(rf"(?<![\dA-Za-z]){re.escape(was.text)}(?!(?<=\d)\d)")
+            title, description = (
+                wrong.sub(now.text.replace("\\", ""), each, count=1) for each in (title, description)
+            )
+    return replace(fault, place=new, title=title, description=description)

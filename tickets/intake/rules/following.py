@@ -16,7 +16,7 @@ from tickets.intake.rules.state import Context, Flag, Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn, union
 
 PLAINLY = 0.7
-SHORT = 45  # characters
+SHORT = {"zh": 24, "en": 50}  # characters
 
 
 def follow(turn: Turn, matter: Matter) -> None:
@@ -119,11 +119,14 @@ def _may_move(turn: Turn, ticket: Ticket) -> bool:
     if not (old.place and place and is_located(old)) or old.place.doubt:
         return True
     if fit(old.place, place) is not Fit.CONFLICT:
-        return not turn.link.with_neighbour
+        return not turn.link.with_neighbour and (ticket in turn.amendable() or not old.place.is_home)
     if turn.link.with_neighbour or (place.relation is Relation.OWN and not old.place.is_home):
         return False
-    if old.place.is_assumed:
+    if old.place.is_assumed and place.is_home and not place.bare:
         return True
     is_another = any(each.things and each.things != old.things for each in reading.firm_faults)
-    is_plain = turn.link.known >= PLAINLY and not is_another and not followups.is_chaser(reading)
-    return is_plain and (len(reading.text) <= SHORT or not reading.detail or bool(reading.firm_faults))
+    is_plain = turn.link.known >= PLAINLY and ticket in turn.amendable() and not (is_another or old.emergency)
+    is_short = len(reading.text) <= SHORT.get(reading.language, SHORT["en"])
+    return is_plain and (
+        is_short or not reading.detail or any(each.things == old.things for each in reading.firm_faults)
+    )

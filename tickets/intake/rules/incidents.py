@@ -48,7 +48,7 @@ def is_one_outage(one: Ticket, other: Ticket) -> bool:
         and outage == outage_of(other.fault)
         and abs(one.opened_at - other.opened_at) <= ONE_TIME
         and set(one.reporters).isdisjoint(other.reporters)
-        and _building(one.fault) == _building(other.fault)
+        and len({_building(one.fault), _building(other.fault)} - {""}) <= 1
     )
 
 

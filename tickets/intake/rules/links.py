@@ -9,7 +9,11 @@ from datetime import datetime
 from tickets.intake.reading import Fault
 from tickets.intake.rules.state import Context, Flag, State, Ticket, TicketStatus
 
-SURE = 0.5  # the chance from which the desk acts
+SURE = 0.5  # the chance from which a message starts a matter
+SURE_OF_KNOWN = 0.33  # the chance from which it joins one
+NOT_IDLE = 0.6  # from here on it does one or the other, whichever is likelier
+# A ticket too many is announced and has to be merged, while a line too many on a ticket costs a glance.
+KNOWN_WEIGHT = 2.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,11 @@ class Matter:
                 return cls(source, source.faults, source.messages, (source.sender,), source.at)
         faults = (source.fault,) if source.fault else ()
         return cls(source, faults, (source.message,), (source.sender,), source.at)
+
+    @property
+    def is_pending(self) -> bool:
+        """A flagged message is not: nobody knows yet whether it is a matter at all."""
+        return self.ticket.is_pending if self.ticket else isinstance(self.source, Context)
 
     @property
     def ticket(self) -> Ticket | None:
@@ -61,12 +70,12 @@ class Link:
 
     @property
     def sure_of(self) -> Matter | None:
-        """Where it is surely no idle talk, the likelier of a known matter and a new one is taken."""
-        is_ahead = self.known >= max(self.new, self.others) and self.known + self.new >= SURE + 0.1
-        return self.matter if self.known >= SURE or is_ahead else None
+        if self.known * KNOWN_WEIGHT < self.new:
+            return None
+        is_ahead = self.known >= self.others and self.known + self.new >= NOT_IDLE
+        return self.matter if self.known >= SURE_OF_KNOWN or is_ahead else None
 
     @property
     def is_new(self) -> bool:
-        return not self.sure_of and (
-            self.new >= SURE or (self.new > self.others and self.known + self.new >= SURE + 0.1)
-        )
+        is_ahead = self.new > self.others and self.known + self.new >= NOT_IDLE
+        return not self.sure_of and (self.new >= SURE or is_ahead)

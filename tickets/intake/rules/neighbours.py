@@ -1,4 +1,4 @@
-"""A neighbour takes a matter up: they share the fault, have one like it at home, or only know something of it."""
+"""A neighbour takes a matter up: they share the fault, have one like it at home, or only know of it."""
 
 from dataclasses import replace
 
@@ -17,6 +17,13 @@ AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 
 
 def has_it_too(reading: Reading) -> bool:
+    if (
+        "for_another" in reading.cues
+        and reading.act not in AGREEMENTS
+        and reading.place
+        and reading.place.is_home
+    ):
+        return False
     roles = reading.roles or Roles(report=bool(reading.faults))
     is_said = reading.act in AGREEMENTS and roles.idle < 0.9
     return (

@@ -116,7 +116,8 @@ class Turn:
         last = self.state.recent[-1] if self.state.recent else None
         if not last or last.speaker is not Speaker.RESIDENT or last.sender == self.reading.sender:
             return False
-        return not self.link.sure_of or OFFER.search(last.text) is not None
+        is_on_a_ticket = any(last.id in ticket.messages for ticket in self.state.tickets)
+        return not (self.link.sure_of or is_on_a_ticket) or OFFER.search(last.text) is not None
 
     def quotes(self, ticket: Ticket) -> bool:
         return any(each.quoted and ticket.key in each.quoted.tickets for each in self.reading.messages)
@@ -169,7 +170,7 @@ class Turn:
         self.add(Mark(ticket.key, news))
 
     def settle(self, flag: Flag) -> None:
-        """This message shows what that one was. A possible danger waits for staff, unless it is now an alarm."""
+        """This message shows what that one was. A possible danger stays flagged until it is an alarm."""
         if flag.reason is not Reason.DANGER or self.reading.is_emergency:
             self.add(Settle((flag.message,)))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tickets.intake.reading import Act, Fault
+from tickets.intake.reading import Act, Fault, Reading
 from tickets.intake.rules import collecting
 from tickets.intake.rules.actions import News, Reply
 from tickets.intake.rules.faults import described, is_about
@@ -10,6 +10,9 @@ from tickets.intake.rules.filing import detach
 from tickets.intake.rules.followups import MOST_IN_A_STATUS, named_by
 from tickets.intake.rules.state import Flag, Reason, Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn
+
+TERSE = {"zh": 12, "en": 32}  # characters
+LEAST_CHANCE = 0.12
 
 
 def withdraw(turn: Turn) -> None:
@@ -72,6 +75,7 @@ def _end(turn: Turn, tickets: list[Ticket]) -> None:
         is_meant = (
             reading.act is not Act.FIXED or reading.to_desk or turn.link.sure_of or turn.follows_own_line()
         )
+        is_meant = is_meant and _is_plainly_worded(reading)
         if ticket.fault.emergency:
             kept = replace(turn.signed(ticket), fault=described(ticket.fault, reading.detail))
             turn.save(kept, Reply.UPDATED)
@@ -81,6 +85,17 @@ def _end(turn: Turn, tickets: list[Ticket]) -> None:
             detach(turn, ticket, Reply.DETACHED)
         else:
             turn.save(replace(turn.signed(ticket), status=TicketStatus.CANCELLED), Reply.CANCELLED)
+
+
+def _is_plainly_worded(reading: Reading) -> bool:
+    """A phrase such as "came back" inside a longer message may mean something else."""
+    is_terse = len(reading.text) <= TERSE.get(reading.language, TERSE["en"])
+    return (
+        is_terse
+        or reading.roles is None
+        or reading.roles.withdraw >= LEAST_CHANCE
+        or reading.ticket_number is not None
+    )
 
 
 def _propose(turn: Turn, tickets: list[Ticket]) -> None:

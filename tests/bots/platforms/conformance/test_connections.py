@@ -6,6 +6,8 @@ from bots.outbox.replies import say
 from bots.platforms.health import State
 from tests.bots.platforms.conformance.desk import wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def everywhere(desks):

@@ -14,6 +14,8 @@ from tests.bots.platforms.conformance.desk import wait_for
 from tests.fakes.platforms.base import RATE_LIMIT, Said
 from tests.support.pipeline import picture
 
+pytestmark = pytest.mark.slow
+
 
 def test_onebot_reads_cq_strings_too(desk_on, monkeypatch):
     desk = desk_on("onebot")

@@ -109,15 +109,19 @@ def test_phone_numbers_and_door_codes_stay_out_of_a_ticket(text, secret):
 
 
 @pytest.mark.parametrize(
-    ("text", "description"),
+    ("text", "title"),
     [
         ("Strong smell of gas in the Tower A lobby", "Strong smell of gas in the lobby"),
         ("Tap leaks in flat 5 in the kitchen", "Tap leaks in the kitchen"),
-        ("in 302 kitchen tap leaks", "kitchen tap leaks"),
+        ("in 302 kitchen tap leaks", "Kitchen tap leaks"),
+        ("Hi, our balcony door won't lock, flat 6. It's empty until 6pm", "Balcony door won't lock"),
+        ("flat 4B boiler is dead we are away until Friday", "Boiler is dead"),
+        ("物业你好，3-201我家马桶堵了 白天家里没人", "马桶堵了"),
     ],
 )
-def test_a_description_without_its_address_still_reads(text, description):
-    assert Chat(text).only.fault.description == description
+def test_a_title_has_no_address_or_aside_and_the_description_is_whole(text, title):
+    fault = Chat(text).only.fault
+    assert (fault.title, fault.description) == (title, text)
 
 
 def test_a_unit_before_a_room_is_a_staircase_and_alone_a_flat():

@@ -94,7 +94,7 @@ def test_a_complaint_names_nobody_in_the_group():
     ticket = Chat("I'm in 203 and 303 stomps around all night").only
 
     assert (ticket.fault.place.text, ticket.place_for_group) == ("303", "")
-    assert "303" not in ticket.fault.description
+    assert "303" not in ticket.fault.title
 
 
 def test_an_emergency_is_saved_at_once_and_the_answer_locates_it():

@@ -31,7 +31,8 @@ about_a_report: |
 ticket_number: |
   (?:ticket|request|job|order|ref) (?:no\.? ?|number )?#?\d{1,7}|(?:(?<=cancel )|(?<=update on )|(?<=news on )|(?<=status of )|(?<=close ))#\d{1,7}
 still_broken: |
-  still (?:not|isnt|wont|doesnt|no|broken|leak\w+|drip\w+|blocked|clogged|out|down|dead|stuck|cold|happening|the same|doing|flicker\w+)|(?:not|isnt|wasnt|never) (?:been |actually |really )?fixed|(?:didnt|hasnt) (?:fix|help|hold|last)\w*|(?:problem|leak|drip) is back
+  (?:nobody|no ?one)(?: has| ever)? (?:came|come|been|turned up|showed up)(?! out| in)|^\W*(?:its )?(?:broken|leaking|dripping|blocked|gone) again
+  still (?:not|isnt|wont|doesnt|no|broken|leak\w+|drip\w+|blocked|clogged|(?<!im still )(?<!am still )(?<!were still )(?<!are still )out|down|dead|stuck|cold|happening|the same|doing|flicker\w+)|(?:not|isnt|wasnt|never) (?:been |actually |really )?fixed|(?:didnt|hasnt) (?:fix|help|hold|last)\w*|(?:problem|leak|drip) is back
 correct: |
   i meant?|meant to|correction|typo|my (?:bad|mistake)|wrong (?:flat|room|number|floor|building|block|unit|apt|door|one|gate|tower|wing|level|lift|side|entrance|house|suite|stair\w*|hall|end)|should (?:be|say|read|have (?:said|been))(?= \w*\d| flat| room| rm| apt| unit| block| the)|make that|^ ?\*|\*$|oops|whoops|^\W*(?:sorry|actually|wait|no)\W+(?:its |it is |thats )?(?:\w+ )?\w?\d+\w?\W*$|not the<far>(?:the|its)|, not the|mistyped|misspoke
   wait,? no|no,? wait|youre right|(?:ought to|should) (?:have been|have read|read|say)|read (?:it )?as|fat (?:fingers?|thumbs?)|beg your pardon, it|i (?:typed|wrote|said|put) \w{0,5} ?\d|mix\w* (?:them |it )?up|^\W*(?:sorry|apologies|actually|ugh no|no)\W+(?:its|it is|thats|im|i am|we are|were) (?:in |the |on |at |actually )*(?:\w+ ){0,2}\w?\d|(?:im|its) actually

@@ -115,14 +115,16 @@ premises: |
 formal: |
   please (?:arrange|provide|install|remove|collect|dispose|deliver|clean|empty)|kindly|request\w*
 title_opening: |
-  \W*(?:(?:hi|hello|hey|morning|all|fyi|btw|also|and|but|so|oh|ok|um|well|sorry|guys|just|plus|ps|the|our|my|theres|there is|we have|ive got|weve got|an?)\W+){1,5}
+  \W*(?:(?:hi|hello|hey|morning|all|fyi|btw|also|and|but|so|oh|ok|um|well|sorry|guys|just|plus|ps|in|at|the|our|my|theres|there is|we have|ive got|weve got|an?)\W+){1,5}
 title_lead: |
   (?:no|<not>|front|back|main|bedroom|bathroom|kitchen|balcony)(?: \w+){0,2} $
 title_aside: |
   (?:i|im|ill|we|were|well|please|pls|plz|thanks|cheers|can (?:someone|you|anyone)|could|if|nobody|no one|noone|empty|away|until|till|key is|code|call me)
 hello: |
-  ^\W*(?:hi+|hello|hey|good (?:morning|afternoon|evening)|morning|anyone there)(?: there)?\W*$
+  ^\W*(?:hi{1,3}|hello|hey|good (?:morning|afternoon|evening)|morning|anyone there)(?: there)?\W*$
 wants_person: |
   (?:speak|talk|chat)(?:ing)? (?:to|with) (?:an? |the |some )?(?:real |actual |live )?(?:person|human|someone|agent|staff|manager|operator|member)|(?:real|actual|live) (?:person|human|agent)|^\W*(?:human|agent|operator)(?: please| pls)?\W*$|call me back
 cry: |
-  (?:help\W+)?(?:ga+s+|fi+re+|smoke|sparks|flood(?:ing)?|explosion)(?: (?:in|on|at|help|now|leak))*
+  (?:help\W+)?(?:ga{1,9}s{1,9}|fi{1,9}re{1,9}|smoke|sparks|flood(?:ing)?|explosion)(?: (?:in|on|at|help|now|leak)){0,3}
+for_another: |
+  he|she|hes|shes|his|her|(?:my|our) (?:mum|mom|mother|dad|father|wife|husband|partner|sister|brother|son|daughter)|\w{4}mate

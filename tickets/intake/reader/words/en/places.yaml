@@ -21,7 +21,7 @@ addresses:
     (?:[b-hj-tv-z]|<side>|main|new|old) (?:block|tower|wing|building|hall)|a (?:wing|block)(?= \d)
     (?!(?:dining|lecture|sports|entrance|mess|town|toilet|shower|tennis|basketball|squash|food|light|ware) )<name> (?:house|hall|court|block|tower|lodge|building|wing|mansions|hostel|annexe?)(?! [a-hj-tv-z](?![a-z])| \d\d?(?!\d|st|nd|rd|th))
   building_numbered: |
-    (?:blk|blok)\.? ?\d{1,3}[a-z]?|(?<![\d#-])\d{1,3}(?=,? ?#\d\d-| level \d)
+    (?:blk|blok)\.? ?\d{1,3}[a-z]?|<side>(?= \d{3,4}(?!\d))|(?<![\d#-])\d{1,3}(?=,? ?#\d\d-| level \d)
   room_in_street: |
     (?<![\d.])\d{1,3} <name> \d/\d(?![\d/])
     (?<![\d.])\d{1,3} <name> (?:close|road|rd|street|st|avenue|ave|lane|drive|way|place|gardens|crescent|terrace|mews)
@@ -37,6 +37,7 @@ addresses:
     (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|aisle|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
+    (?<![\d-])[a-z]-\d{1,2}-\d{1,2}(?![\d-])|\d{1,2}f-\d{2,3}
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
   area_pillar: |
     (?:pillar|column) \w?\d{1,3}
@@ -58,7 +59,7 @@ addresses:
   building_capitalised: |
     (?:(?<=\b(?:in|at) )|(?<=outside )|(?<=into ))(?!<not_a_name>)<name>(?=\W*$|[,.?!]| (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|and|for|again|since|on|\d))
     (?<=the )(?!<not_a_name>)<name>(?= (?:lift|elevator|stairs|stairwell|roof|lobby|entrance|front door|corridor|car park))
-    (?:(?<=\b(?:in|of) )|(?<=lift )|(?<=the ))[a-h](?=\W*$|[,.?!]| (?:is|are|has|isnt|wont|keeps|stairs|stairwell|lift|elevator|lobby|again))|^[a-h](?= (?:lift|elevator|stairs|chute|lobby))
+    (?:(?<=\b(?:in|of) )|(?<=lift )|(?<=the ))[a-h](?=\W*$|[,.?!]| (?:is|are|has|isnt|wont|keeps|stairs|stairwell|lift|elevator|lobby|again))|[b-h](?= \d{3,4}(?!\d))|^[a-h](?= (?:lift|elevator|stairs|chute|lobby))
   landmark_unknown: |
     (?:(?<=outside the )|(?<=opposite the )|(?<=in front of the ))(?!\w+ers?\b|class|crowd|boss|kids|flat|apartment|building|house|room|block)<name>(?: (?!<not>)<name>(?=\W*$))?
     (?:(?<=^by the )|(?<=^near the )|(?<=^at the )|(?<=^next to the )|(?<=^its by the )|(?<=^its the one by the ))(?!way|moment|time|end|back|front|top|bottom|side|weekend|latest|corner|base|edge|looks?)<name>(?: <name>)?(?=\W*$)
@@ -143,9 +144,9 @@ cues:
   side: |
     [ ]<side>(?: side| end| wing)
   before_a_number: |
-    (?:in|at|for|of|to|into|outside|from|its|is|im|am|are|were|by|near|on|think) $
+    (?:in|at|for|of|to|into|outside|from|its|is|im|am|are|were|by|near|on|think|and|but) $
   not_there: |
-    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ ?❌|§ (?:is fine|was a typo|is wrong)
+    (?:not|isnt|instead of|rather than|i (?:said|wrote|typed|put)|ignore)(?: in| on| at)?(?: the)? §|§ ?❌|§ (?:is fine|was a typo|is wrong|(?:was|is) (?:our|my) (?:old|own|last|previous))
   before_address: |
     (?:^| )(?:in|at|on|for|of|to|from|outside)(?: the)? $|(?<![a-z])the $
   after_address: |

@@ -1,0 +1,222 @@
+"""What needs no weighing. These cases must always come out the same, whatever the weights have learned."""
+
+from datetime import timedelta
+
+from tickets.intake.linking.features import roles_of
+from tickets.intake.linking.scene import QUESTION, Scene
+from tickets.intake.place import Relation
+from tickets.intake.reading import NEW_MATTER, Act, Certainty, Fault, Intent, Reading, Scope, Speaker
+from tickets.intake.rules.faults import are_linked
+from tickets.intake.rules.incidents import outage_of
+from tickets.intake.rules.links import Link, Matter
+from tickets.intake.rules.places import Fit, fit, lacks_place
+from tickets.intake.rules.state import RECENT_WINDOW, State
+
+AGREED_WITHIN = timedelta(minutes=10)
+
+
+def plain_link(scene: Scene, state: State) -> Link | None:
+    """The evidence, strongest first."""
+    for evidence in (
+        _numbered,
+        _quoting_the_desk,
+        _proposed,
+        _answering_staff,
+        _own_fragment,
+        _agreeing,
+        _speaking_for_another,
+    ):
+        if link := evidence(scene, state):
+            return link
+    return None
+
+
+def _numbered(scene: Scene, state: State) -> Link | None:
+    if (number := scene.reading.ticket_number) is None:
+        return None
+    named = next((each for each in scene.matters if each.ticket and each.ticket.number == number), None)
+    return Link(named, known=1) if named else None if scene.reading.act is Act.NONE else Link()
+
+
+def _quoting_the_desk(scene: Scene, state: State) -> Link | None:
+    reading, quoted = scene.reading, scene.message.quoted
+    matter = next(
+        (each for each in scene.matters if each.ticket and quoted and each.ticket.key in quoted.tickets), None
+    )
+    if matter is None or _is_another_emergency(reading, matter):
+        return None
+    if scene.answers_staff and matter in scene.own:
+        return Link(matter, known=1, answers_staff=True)
+    return None if _is_another(reading, matter) or "small_talk" in reading.cues else Link(matter, known=1)
+
+
+def _proposed(scene: Scene, state: State) -> Link | None:
+    """A model's word."""
+    if scene.reading.proposed == NEW_MATTER:
+        return Link(new=1)
+    matter = next(
+        (each for each in scene.matters if each.ticket and each.ticket.key == scene.reading.proposed), None
+    )
+    return Link(matter, known=1, answers_staff=matter in _asked_about(scene)) if matter else None
+
+
+def _asked_about(scene: Scene) -> list[Matter]:
+    sender, last = scene.reading.sender, scene.own_last
+    reports = ((each, each.ticket.report_of(sender)) for each in scene.own if each.ticket)
+    asked = [matter for matter, report in reports if report and report.asked]
+    return asked + [each for each in scene.own if scene.answers_staff and last and last.id in each.messages]
+
+
+def _answering_staff(scene: Scene, state: State) -> Link | None:
+    asked = _asked_about(scene)
+    if not asked or scene.is_with_neighbour or _is_another(scene.reading, asked[-1]):
+        return None
+    return Link(asked[-1], known=1, answers_staff=True)
+
+
+def _own_fragment(scene: Scene, state: State) -> Link | None:
+    """A place that was asked for, or a photo, a place or a correction straight after one's own report."""
+    reading, place, last = scene.reading, scene.reading.place, scene.own_last
+    if scene.is_with_neighbour or (reading.firm_faults and reading.act is not Act.CORRECT):
+        return None
+    is_place = place is not None and (
+        place.relation in (Relation.HERE, Relation.OWN) or reading.text.startswith(place.text)
+    )
+    is_answer = is_place and (
+        not reading.detail or bool(place and place.is_home) or roles_of(reading).idle < 0.9
+    )
+    is_bare = (reading.photos and not reading.text) or (is_place and not reading.detail)
+    pending = [each for each in reversed(scene.own) if each.is_pending]
+    for matter in pending:
+        is_last_said = bool(last and last.id in matter.messages)
+        is_fresh = reading.at - matter.spoken_at < state.settings.lifetime
+        is_unplaced = any(map(lacks_place, matter.faults))
+        if is_answer and is_unplaced and (is_fresh or is_last_said or not reading.detail):
+            return Link(matter, known=1)
+        if (
+            is_fresh
+            and (is_last_said or reading.act is Act.CORRECT)
+            and (is_bare or _corrects(reading, matter))
+        ):
+            return Link(matter, known=1)
+    return None
+
+
+def _corrects(reading: Reading, matter: Matter) -> bool:
+    is_about_it = not reading.things or any(
+        are_linked(new, old) for new in reading.faults for old in matter.faults
+    )
+    return (
+        reading.act is Act.CORRECT
+        and reading.named_place is not None
+        and is_about_it
+        and roles_of(reading).idle < 0.9
+    )
+
+
+def _agreeing(scene: Scene, state: State) -> Link | None:
+    """A "+1" straight after a neighbour's report."""
+    reading, last = scene.reading, scene.previous
+    if reading.act not in (Act.AGREE, Act.SAME_AT_HOME) or scene.addressees or roles_of(reading).idle > 0.9:
+        return None
+    if not last or last.sender == reading.sender or reading.at - last.at > AGREED_WITHIN:
+        return None
+    matter = next((each for each in scene.matters if last.id in each.messages and each.is_pending), None)
+    return Link(matter, known=1) if matter and not _is_of_another_thing(reading, matter) else None
+
+
+def _speaking_for_another(scene: Scene, state: State) -> Link | None:
+    """A partner or a neighbour gives the flat that a report lacks: "he's on a call, we're A412"."""
+    reading, place = scene.reading, scene.reading.named_place
+    if not (place and place.is_home and reading.detail) or (
+        scene.own_last and scene.own_last.id in scene.spoken_of
+    ):
+        return None
+    unplaced = [
+        each
+        for each in sorted(scene.matters, key=lambda each: each.spoken_at, reverse=True)
+        if reading.at - each.spoken_at < RECENT_WINDOW and reading.sender not in each.reporters
+        if any(lacks_place(fault) and fault.scope is not Scope.SHARED for fault in each.faults)
+        if not _is_of_another_thing(reading, each)
+    ]
+    named = [each for each in unplaced if scene.names_its_reporter(each)]
+    if not named and "for_another" in reading.cues and not _is_a_report(reading):
+        named = [each for each in unplaced if each.is_pending][:1]
+    return Link(named[0], known=1) if named else None
+
+
+def cannot_be_about(scene: Scene, matter: Matter) -> bool:
+    """Whatever the weights say of it."""
+    reading = scene.reading
+    if scene.addressees or reading.is_emergency:
+        return False
+    if reading.sender in matter.reporters:
+        return _is_set_apart(reading, matter) or _answers_idle_talk(scene)
+    if not reading.detail and reading.act is Act.NONE and not reading.faults:  # the start of their own report
+        return not (matter.ticket and any(each.sender == reading.sender for each in matter.ticket.witnesses))
+    return _is_a_report(reading) and all(_is_their_own(reading.faults[0], old) for old in matter.faults)
+
+
+def _answers_idle_talk(scene: Scene) -> bool:
+    """A neighbour has just asked something else, and this names nothing that a report would."""
+    reading, last = scene.reading, scene.previous
+    if (
+        not last
+        or last.speaker is not Speaker.RESIDENT
+        or last.sender == reading.sender
+        or last.id in scene.spoken_of
+    ):
+        return False
+    place = reading.named_place
+    names = (
+        reading.things or (place and place.relation is not Relation.PASSING) or reading.act is not Act.NONE
+    )
+    return (
+        not (names or reading.photos) and roles_of(reading).idle >= 0.5 and bool(QUESTION.search(last.text))
+    )
+
+
+def _is_a_report(reading: Reading) -> bool:
+    return reading.act is Act.NONE and bool(reading.firm_faults) and roles_of(reading).report >= 0.6
+
+
+def _is_their_own(new: Fault, old: Fault) -> bool:
+    """Reports about different flats stay apart, and two that name no place may be of different flats."""
+    if new.things and old.things and not are_linked(new, old):
+        return new.certainty is Certainty.SURE and not old.emergency
+    if old.emergency or (outage_of(new) and outage_of(new) == outage_of(old)):
+        return False
+    if new.place and new.place.is_home:
+        return new.intent is not Intent.COMPLAINT and (
+            old.scope is not Scope.SHARED or fit(new.place, old.place) is Fit.CONFLICT
+        )
+    return lacks_place(old) and old.scope is not Scope.SHARED and fit(new.place, old.place) <= Fit.UNKNOWN
+
+
+def _is_set_apart(reading: Reading, matter: Matter) -> bool:
+    """Each question is a matter of its own. So is another thing that "also" or 还有 brings in."""
+    if reading.intent is Intent.INQUIRY and _is_a_report(reading):
+        return all(old.intent is Intent.INQUIRY for old in matter.faults)
+    is_apart = not reading.cues.isdisjoint({"separate", "too"}) or roles_of(reading).report >= 0.8
+    is_apart = is_apart or (_is_a_report(reading) and any(old.emergency for old in matter.faults))
+    is_routine = reading.intent is Intent.REPAIR or not reading.cues.isdisjoint({"separate"})
+    return reading.act is Act.NONE and is_apart and is_routine and _is_of_another_thing(reading, matter)
+
+
+def _is_of_another_thing(reading: Reading, matter: Matter) -> bool:
+    plain = [each for each in reading.faults if each.certainty is Certainty.SURE and each.things]
+    known = [old for old in matter.faults if old.things]
+    return bool(plain and known) and not any(are_linked(new, old) for new in plain for old in known)
+
+
+def _is_another(reading: Reading, matter: Matter) -> bool:
+    """It plainly states a fault that is not this one."""
+    return _is_another_emergency(reading, matter) or (
+        _is_a_report(reading) and _is_of_another_thing(reading, matter)
+    )
+
+
+def _is_another_emergency(reading: Reading, matter: Matter) -> bool:
+    return any(
+        new.emergency and not any(are_linked(new, old) for old in matter.faults) for new in reading.faults
+    )
