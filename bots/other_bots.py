@@ -11,7 +11,6 @@ from bots.models import Bot, Connection, Member, Message, Reply
 from common.prepared import prepared
 
 QUICK = timedelta(seconds=3)  # between an answer and its sender's next message
-SAME_WORDS = 8  # quick exchanges, if the sender says the same each time
 
 
 def note_own_id(*, bot: Bot, own_id: str) -> None:
@@ -45,7 +44,8 @@ def is_in_a_loop(message: Message) -> bool:
         if not timedelta() <= asked_at - answered_at <= QUICK:
             break
         texts.append(text)
-    is_parrot = texts[:SAME_WORDS] == [message.text] * SAME_WORDS and not message.text.startswith("/")
+    repeats = max(most // 2, 1)  # the same words each time give a machine away sooner
+    is_parrot = texts[:repeats] == [message.text] * repeats and not message.text.startswith("/")
     return is_parrot or len(texts) >= most
 
 

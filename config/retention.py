@@ -51,7 +51,7 @@ def _expired(kept: Retention, now: datetime) -> Iterator[Expired]:
         quoting = Alert.objects.filter(
             type__in=(Alert.Type.DANGER, Alert.Type.WAITING), created_at__lt=before
         )
-        yield Expired(quoting.exclude(state__in=UNFINISHED), "id", _delete_with_its_name)
+        yield Expired(quoting.exclude(state__in=UNFINISHED), "created_at", _delete_with_its_name)
         yield Expired(EnergyChange.objects.filter(at__lt=before), "at")
     if kept.photo_days:
         files = expiry.stored_files(before=now - timedelta(days=kept.photo_days))

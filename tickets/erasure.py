@@ -37,7 +37,7 @@ def _theirs(descriptions: Iterable[str], person: Person) -> list[str]:
     return [
         each
         for each in set(filter(None, descriptions))
-        if not _others_said(each, tickets.filter(description__contains=each), person)
+        if not _others_said(each, tickets.filter(Q(description__contains=each) | Q(title=each)), person)
     ]
 
 

@@ -10,6 +10,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="attachment",
             name="thumbnail",
-            field=models.FileField(blank=True, db_default="", upload_to="attachments/%Y/%m/"),
+            field=models.FileField(blank=True, db_default="", default="", upload_to="attachments/%Y/%m/"),
         ),
     ]

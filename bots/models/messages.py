@@ -54,7 +54,7 @@ class Message(models.Model):
     revises = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="revisions")
     external_id = models.CharField(max_length=ID_LENGTH, blank=True)
     delivery_key = models.CharField(max_length=ID_LENGTH, null=True, blank=True)  # noqa: DJ001
-    return_address = ShortLivedSecretField(null=True, blank=True, editable=False)  # it can hold a token
+    return_address: str | None = ShortLivedSecretField(null=True, blank=True, editable=False)  # has a token
     sent_at = models.DateTimeField(_("sent"), default=timezone.now)
     received_at = models.DateTimeField(_("received"), default=timezone.now)
 
@@ -109,11 +109,11 @@ class Attachment(models.Model):
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.PHOTO)
     state = models.CharField(_("state"), max_length=12, choices=State, default=State.PENDING)
     # Until it is stored, it is one of these: a link or platform reference, which may hold a token...
-    source = ShortLivedSecretField(null=True, blank=True)
+    source: str = ShortLivedSecretField(null=True, blank=True)
     # ...or the bytes as they came, kept here so that they are as durable as their message.
     upload = models.BinaryField(null=True)
     file = models.FileField(upload_to="attachments/%Y/%m/", blank=True)
-    thumbnail = models.FileField(upload_to="attachments/%Y/%m/", blank=True, db_default="")
+    thumbnail = models.FileField(upload_to="attachments/%Y/%m/", blank=True, default="", db_default="")
     content_type = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, blank=True)
     error = models.CharField(_("why it is unavailable"), max_length=255, blank=True)

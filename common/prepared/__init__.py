@@ -5,6 +5,6 @@ it. Use these only there, where a profile asks for it. They are in the lowest pa
 """
 
 from .reading import first, prepared
-from .writing import insert, save, update
+from .writing import insert, update
 
-__all__ = ["first", "insert", "prepared", "save", "update"]
+__all__ = ["first", "insert", "prepared", "update"]

@@ -1,10 +1,10 @@
-"""These take no expressions, and only `save` sends signals."""
+"""These take no expressions, and send no signals."""
 
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import (
     BigAutoField,
     BooleanField,
@@ -13,7 +13,6 @@ from django.db.models import (
     ForeignKey,
     Model,
     TextField,
-    signals,
 )
 
 _AS_IT_IS = {CharField: str, TextField: str, BooleanField: bool, ForeignKey: int, BigAutoField: int}
@@ -40,21 +39,6 @@ def update(row: Model, *names: str, **while_: Any) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return bool(cursor.rowcount)
-
-
-def save(row: Model, *names: str) -> None:
-    """`Model.save` for a model that does not override it: all of a new row, or these fields of an old one."""
-    is_new = row._state.adding
-    details = {"raw": False, "using": DEFAULT_DB_ALIAS, "update_fields": None if is_new else frozenset(names)}
-    signals.pre_save.send(type(row), instance=row, **details)
-    if is_new:
-        insert(row)
-    else:
-        for field in _update(type(row), names, ())[1]:
-            field.pre_save(row, False)  # which stamps an `auto_now`
-        if not update(row, *names):
-            raise DatabaseError(f"{row._meta.label} {row.pk} is gone")
-    signals.post_save.send(type(row), instance=row, created=is_new, **details)
 
 
 def _stored(field: Any, value: Any, connection: Any) -> Any:

@@ -45,7 +45,7 @@ class Client:
             "time": int(time.time()),
             "self_id": SELF_ID,
             "group_id": group,
-            "user_id": 20000 + group,
+            "user_id": 20000 + number,  # one member who asked this fast would be taken for a bot
             "message_id": number,
             "message": [
                 {"type": "at", "data": {"qq": str(SELF_ID)}},

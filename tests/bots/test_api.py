@@ -39,6 +39,7 @@ def test_a_message_is_acknowledged_as_queued_and_its_result_can_be_read_later(ap
         "actionable": False,
         "missing": [],
         "ticket": None,
+        "flagged": False,
         "replies": [{"text": "hello", "topic": None}],
     }
 

@@ -2,15 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import DatabaseError, connections
+from django.db import connections
 from django.db.models import Count
-from django.db.models.signals import post_save
 from django.forms import model_to_dict
 
 from bots.models import Message
-from common.prepared import insert, prepared, save, update
+from common.prepared import insert, prepared, update
 from tests.support.pipeline import receive
-from tickets.models import Ticket
 
 
 def said(text, since):
@@ -112,24 +110,3 @@ def test_an_update_writes_only_its_fields_and_only_while_its_conditions_hold(bot
         ("new", "", {"n": 1}),
         ("b", "", other.outcome),
     ]
-
-
-def test_save_stamps_the_row_and_tells_its_receivers(bot):
-    heard = []
-
-    def hear(created, update_fields, **_):
-        heard.append((created, update_fields))
-
-    post_save.connect(hear, Ticket)
-    save(ticket := Ticket(conversation=receive(bot, "a").conversation, key="k"))
-    made_at, ticket.description, ticket.answer = ticket.updated_at, "new", "not named"
-    save(ticket, "description", "updated_at")
-    post_save.disconnect(hear, Ticket)
-
-    stored = Ticket.objects.get()
-    assert (stored.description, stored.answer, stored.updated_at) == ("new", "", ticket.updated_at)
-    assert stored.updated_at > made_at
-    assert heard == [(True, None), (False, {"description", "updated_at"})]
-    stored.delete()
-    with pytest.raises(DatabaseError, match="is gone"):
-        save(ticket, "description")

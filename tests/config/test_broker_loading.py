@@ -14,6 +14,7 @@ def use_redis(settings, monkeypatch):
     def use(url):
         settings.EMBEDDED, settings.REDIS_URL = False, url
         monkeypatch.setenv("CELERY_BROKER_URL", url)
+        settings.CELERY_BROKER_TRANSPORT = None
 
     return use
 

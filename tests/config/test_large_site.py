@@ -53,7 +53,7 @@ def test_a_report_reads_none_of_its_groups_finished_tickets_or_silent_members(de
     group = Conversation.objects.get(bot=1, external_id="g1")
 
     def cost(flat):
-        return steps(lambda: send(group.bot, f"77-{flat}的灯坏了", conversation="g1", sender=f"new{flat}"))
+        return steps(lambda: send(group.bot, f"77-{flat}停水了", conversation="g1", sender=f"new{flat}"))
 
     cost(101)
     before = cost(102)

@@ -195,3 +195,19 @@ class Reading:
         """What its own words make it, with no regard to what was said before."""
         is_report = self.roles is None or self.roles.idle < 0.5 or self.is_emergency
         return self.faults[0].intent if self.faults and is_report else Intent.NOISE
+
+    @property
+    def chances(self) -> Roles:
+        """A reader with no score of its own is taken at its word."""
+        if self.roles:
+            return self.roles
+        match self.act:
+            case Act.AGREE | Act.SAME_AT_HOME:
+                return Roles(agree=1)
+            case Act.ASK_STATUS | Act.STILL_BROKEN | Act.RESUME:
+                return Roles(chase=1)
+            case Act.CANCEL | Act.CANCEL_ALL | Act.FIXED:
+                return Roles(withdraw=1)
+        if self.faults and self.act is not Act.CORRECT:
+            return Roles(report=0.9, detail=0.1)
+        return Roles(detail=float(bool(self.faults or self.place or self.detail)))

@@ -28,7 +28,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="ticket",
             name="title",
-            field=models.CharField(blank=True, db_default="", max_length=100, verbose_name="title"),
+            field=models.CharField(
+                blank=True, db_default="", default="", max_length=100, verbose_name="title"
+            ),
         ),
         migrations.AlterField(
             model_name="ticket",
@@ -97,5 +99,8 @@ class Migration(migrations.Migration):
                 max_length=12,
                 verbose_name="what happened",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="alert", index=models.Index(fields=["type", "created_at"], name="alert_by_type")
         ),
     ]

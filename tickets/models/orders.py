@@ -105,4 +105,5 @@ class Alert(Parcel):
         indexes = [
             *Parcel.Meta.indexes,
             models.Index(fields=["bot", "trouble", "created_at"], name="alert_by_trouble"),
+            models.Index(fields=["type", "created_at"], name="alert_by_type"),
         ]

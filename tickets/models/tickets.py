@@ -114,7 +114,7 @@ class Ticket(models.Model):
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.DRAFT)
     intent = models.CharField(_("kind"), max_length=12, choices=Kind, default=Kind.REPAIR)
     category = models.CharField(_("category"), max_length=50, default="other")
-    title = models.CharField(_("title"), max_length=100, blank=True, db_default="")
+    title = models.CharField(_("title"), max_length=100, blank=True, default="", db_default="")
     description = models.TextField(_("description"), blank=True)
     emergency = models.BooleanField(_("emergency"), default=False)
     location = models.CharField(

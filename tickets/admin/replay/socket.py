@@ -72,7 +72,7 @@ class ReplaySocket(StaffSocket):
         if len(running) >= MOST_AT_ONCE:
             return await self._refuse(_("Other replays are running. Try again in a minute."))
         running.add(self)
-        command = [sys.executable, "-P", "-m", "tickets.admin.replay.child"]
+        command = [sys.executable, "-P", "-m", "tickets.imports.replay.child"]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         child = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, env=environment, limit=LONGEST_RESULT

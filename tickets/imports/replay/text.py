@@ -44,7 +44,7 @@ def report(replay: Replay) -> Iterator[str]:
 def _heading(each: Replayed, replay: Replay) -> str:
     fault = each.ticket.fault
     chat = each.lines[0].chat if replay.has_many_chats else ""
-    parts = [_("Emergency") if fault.emergency else "", chat, each.location, fault.description]
+    parts = [_("Emergency") if fault.emergency else "", chat, each.location, fault.title or fault.description]
     return f"#{each.id} {' · '.join(filter(None, parts))}"
 
 

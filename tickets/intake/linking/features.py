@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tickets.intake.linking.scene import Scene
 from tickets.intake.place import COMMON, Place, Role
-from tickets.intake.reading import Act, Certainty, Fault, Message, Reading, Roles, Speaker
+from tickets.intake.reading import Certainty, Fault, Message, Reading, Speaker
 from tickets.intake.rules.faults import is_about
 from tickets.intake.rules.incidents import outage_of
 from tickets.intake.rules.links import Matter
@@ -31,22 +31,6 @@ def _minutes(span: timedelta) -> float:
     return span.total_seconds() / 60
 
 
-def roles_of(reading: Reading) -> Roles:
-    """A reader with no score of its own is taken at its word."""
-    if reading.roles:
-        return reading.roles
-    match reading.act:
-        case Act.AGREE | Act.SAME_AT_HOME:
-            return Roles(agree=1)
-        case Act.ASK_STATUS | Act.STILL_BROKEN | Act.RESUME:
-            return Roles(chase=1)
-        case Act.CANCEL | Act.CANCEL_ALL | Act.FIXED:
-            return Roles(withdraw=1)
-    if reading.faults and reading.act is not Act.CORRECT:
-        return Roles(report=0.9, detail=0.1)
-    return Roles(detail=float(bool(reading.faults or reading.place or reading.detail)))
-
-
 @lru_cache(maxsize=2048)
 def pieces_of(text: str) -> frozenset[str]:
     """Words cut to their stems, and Chinese characters in pairs."""
@@ -58,7 +42,7 @@ def pieces_of(text: str) -> frozenset[str]:
 
 def of_message(scene: Scene) -> Iterator[str]:
     """These weigh for and against every candidate."""
-    reading, roles = scene.reading, roles_of(scene.reading)
+    reading, roles = scene.reading, scene.reading.chances
     for role in ("report", "detail", "chase", "agree", "withdraw", "idle"):
         yield from _above(role, getattr(roles, role), CHANCES) if reading.text else ["no words"]
     yield from _above("length", len(reading.text) / (1 if reading.language == "zh" else 3), LENGTHS)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tickets.intake.linking import features
 from tickets.intake.linking.network import common_words_in, network_in
-from tickets.intake.linking.plain import cannot_be_about, plain_link
+from tickets.intake.linking.plain import cannot_be_about, is_terse, plain_link
 from tickets.intake.linking.scene import Scene
 from tickets.intake.place import Relation
 from tickets.intake.reader.weights import Learned
@@ -31,7 +31,7 @@ def is_plainly_idle(reading: Reading) -> bool:
     if reading.firm_faults and "premises named" in reading.cues:
         return False
     is_plain = reading.act in (Act.NONE, Act.DISMISS) and not any(each.quoted for each in reading.messages)
-    return is_plain and features.roles_of(reading).idle >= PLAINLY_IDLE
+    return is_plain and reading.chances.idle >= PLAINLY_IDLE
 
 
 class Linker:
@@ -114,4 +114,5 @@ def _grounds(reading: Reading) -> int:
         reading.photos or reading.nickname_place
     )
     is_for_us = reading.to_desk or "to_desk" in reading.cues or reading.act is Act.CALL
-    return ("premises named" in reading.cues) + bool(reading.firm_faults) + is_placed + is_for_us
+    is_named = "premises named" in reading.cues or is_terse(reading)
+    return is_named + bool(reading.firm_faults) + is_placed + is_for_us

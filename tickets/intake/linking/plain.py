@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from tickets.intake.linking.features import roles_of
 from tickets.intake.linking.scene import QUESTION, Scene
 from tickets.intake.place import Relation
 from tickets.intake.reading import NEW_MATTER, Act, Certainty, Fault, Intent, Reading, Scope, Speaker
@@ -13,6 +12,7 @@ from tickets.intake.rules.places import Fit, fit, lacks_place
 from tickets.intake.rules.state import RECENT_WINDOW, State
 
 AGREED_WITHIN = timedelta(minutes=10)
+TERSE = 15  # bytes: five Chinese characters, or three English words
 
 
 def plain_link(scene: Scene, state: State) -> Link | None:
@@ -47,7 +47,9 @@ def _quoting_the_desk(scene: Scene, state: State) -> Link | None:
         return None
     if scene.answers_staff and matter in scene.own:
         return Link(matter, known=1, answers_staff=True)
-    return None if _is_another(reading, matter) or "small_talk" in reading.cues else Link(matter, known=1)
+    says_nothing = not (reading.place or reading.photos or reading.things) and reading.act is Act.NONE
+    is_idle = "small_talk" in reading.cues or (says_nothing and reading.chances.idle >= 0.9)
+    return None if is_idle or _is_another(reading, matter) else Link(matter, known=1)
 
 
 def _proposed(scene: Scene, state: State) -> Link | None:
@@ -83,7 +85,7 @@ def _own_fragment(scene: Scene, state: State) -> Link | None:
         place.relation in (Relation.HERE, Relation.OWN) or reading.text.startswith(place.text)
     )
     is_answer = is_place and (
-        not reading.detail or bool(place and place.is_home) or roles_of(reading).idle < 0.9
+        not reading.detail or bool(place and place.is_home) or reading.chances.idle < 0.9
     )
     is_bare = (reading.photos and not reading.text) or (is_place and not reading.detail)
     pending = [each for each in reversed(scene.own) if each.is_pending]
@@ -110,14 +112,14 @@ def _corrects(reading: Reading, matter: Matter) -> bool:
         reading.act is Act.CORRECT
         and reading.named_place is not None
         and is_about_it
-        and roles_of(reading).idle < 0.9
+        and reading.chances.idle < 0.9
     )
 
 
 def _agreeing(scene: Scene, state: State) -> Link | None:
     """A "+1" straight after a neighbour's report."""
     reading, last = scene.reading, scene.previous
-    if reading.act not in (Act.AGREE, Act.SAME_AT_HOME) or scene.addressees or roles_of(reading).idle > 0.9:
+    if reading.act not in (Act.AGREE, Act.SAME_AT_HOME) or scene.addressees or reading.chances.idle > 0.9:
         return None
     if not last or last.sender == reading.sender or reading.at - last.at > AGREED_WITHIN:
         return None
@@ -171,19 +173,23 @@ def _answers_idle_talk(scene: Scene) -> bool:
     names = (
         reading.things or (place and place.relation is not Relation.PASSING) or reading.act is not Act.NONE
     )
-    return (
-        not (names or reading.photos) and roles_of(reading).idle >= 0.5 and bool(QUESTION.search(last.text))
-    )
+    return not (names or reading.photos) and reading.chances.idle >= 0.5 and bool(QUESTION.search(last.text))
 
 
 def _is_a_report(reading: Reading) -> bool:
-    return reading.act is Act.NONE and bool(reading.firm_faults) and roles_of(reading).report >= 0.6
+    least = 0.4 if is_terse(reading) else 0.6
+    return reading.act is Act.NONE and bool(reading.firm_faults) and reading.chances.report >= least
+
+
+def is_terse(reading: Reading) -> bool:
+    """A fault and nothing else, such as 漏水了 or "no power"."""
+    return bool(reading.firm_faults) and len(reading.text.encode()) <= TERSE and "too" not in reading.cues
 
 
 def _is_their_own(new: Fault, old: Fault) -> bool:
     """Reports about different flats stay apart, and two that name no place may be of different flats."""
     if new.things and old.things and not are_linked(new, old):
-        return new.certainty is Certainty.SURE and not old.emergency
+        return (new.certainty is Certainty.SURE or lacks_place(old)) and not old.emergency
     if old.emergency or (outage_of(new) and outage_of(new) == outage_of(old)):
         return False
     if new.place and new.place.is_home:
@@ -197,7 +203,7 @@ def _is_set_apart(reading: Reading, matter: Matter) -> bool:
     """Each question is a matter of its own. So is another thing that "also" or 还有 brings in."""
     if reading.intent is Intent.INQUIRY and _is_a_report(reading):
         return all(old.intent is Intent.INQUIRY for old in matter.faults)
-    is_apart = not reading.cues.isdisjoint({"separate", "too"}) or roles_of(reading).report >= 0.8
+    is_apart = not reading.cues.isdisjoint({"separate", "too"}) or reading.chances.report >= 0.8
     is_apart = is_apart or (_is_a_report(reading) and any(old.emergency for old in matter.faults))
     is_routine = reading.intent is Intent.REPAIR or not reading.cues.isdisjoint({"separate"})
     return reading.act is Act.NONE and is_apart and is_routine and _is_of_another_thing(reading, matter)
@@ -211,8 +217,13 @@ def _is_of_another_thing(reading: Reading, matter: Matter) -> bool:
 
 def _is_another(reading: Reading, matter: Matter) -> bool:
     """It plainly states a fault that is not this one."""
+    is_elsewhere = all(
+        fit(new.place, old.place) is Fit.CONFLICT and set(new.things).isdisjoint(old.things)
+        for new in reading.faults
+        for old in matter.faults
+    )
     return _is_another_emergency(reading, matter) or (
-        _is_a_report(reading) and _is_of_another_thing(reading, matter)
+        _is_a_report(reading) and (is_elsewhere or _is_of_another_thing(reading, matter))
     )
 
 

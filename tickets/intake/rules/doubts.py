@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tickets.intake.reading import Act, Roles
+from tickets.intake.reading import Act
 from tickets.intake.rules.actions import Raise, Reply
 from tickets.intake.rules.locating import locate
 from tickets.intake.rules.state import Audience, Flag, Reason
@@ -61,7 +61,7 @@ def _reason(turn: Turn) -> Reason | None:
         return None if turn.held and not reading.detail else Reason.DIRECT
     if reading.unsure or (reading.faults and link.new >= MAY_BE_NEW and link.new >= link.known / 2):
         return Reason.REPORT
-    roles = reading.roles or Roles()
+    roles = reading.chances
     has_news = (
         reading.place or reading.act is not Act.NONE or roles.chase + roles.withdraw + roles.report > 0.15
     )

@@ -103,6 +103,8 @@ def _answer_staff(turn: Turn, ticket: Ticket) -> None:
 
 def _add_to_own(turn: Turn, ticket: Ticket) -> None:
     reading, fault = turn.reading, ticket.fault
+    if not (reading.faults or reading.detail or reading.place or reading.photos):
+        return
     fault = joined(fault, reading.faults[0]) if reading.faults else described(fault, reading.detail)
     place = reading.named_place
     if not (place and accepts(ticket.fault, place) and _may_move(turn, ticket)):

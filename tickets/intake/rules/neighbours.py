@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tickets.intake.place import COMMON, WIDE, Place, Relation, Role, Source
-from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading, Roles, Scope
+from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading, Scope
 from tickets.intake.rules import collecting
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import accepts, moved
@@ -24,7 +24,7 @@ def has_it_too(reading: Reading) -> bool:
         and reading.place.is_home
     ):
         return False
-    roles = reading.roles or Roles(report=bool(reading.faults))
+    roles = reading.chances
     is_said = reading.act in AGREEMENTS and roles.idle < 0.9
     return (
         is_said

@@ -22,10 +22,10 @@ def write(client, room):
     return client.post(f"/chat/{room.room_key}/messages/", form)
 
 
-def test_each_visitor_gets_a_room_of_their_own_with_the_place_filled_in(poster):
+def test_each_visitor_gets_a_room_of_their_own_that_names_the_place(poster):
     amy, bob = Client(), Client()
     page = scan(amy, poster)
-    assert "&lt;b&gt;Building 3&lt;/b&gt; lobby: </textarea>" in page.text
+    assert "it is reported at &lt;b&gt;Building 3&lt;/b&gt; lobby." in page.text
     room = page.context["room"]
     assert scan(amy, poster).context["room"] == room
     assert scan(bob, poster).context["room"] != room

@@ -124,7 +124,7 @@ def test_gaps_in_time_decide_a_case():
     label = {"intent": "repair", "location": ["201"], "reporters": ["a"]}
     cases = [
         {"id": str(gap), "lang": "zh", "tickets": [label]}
-        | {"messages": [{"text": "马桶堵了"}, {"text": "3-201", "after": gap}]}
+        | {"messages": [{"text": "3-201"}, {"text": "马桶堵了", "after": gap}]}
         for gap in (60, 7200)
     ]
     assert wrong(cases) == ["7200"]

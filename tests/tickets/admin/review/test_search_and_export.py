@@ -25,7 +25,7 @@ def table(client, **query):
 
 def test_search_finds_chinese_words_places_names_and_numbers(bot, desk):
     toilet = report(bot, "3-201的马桶堵了", sender_name="王姐")
-    light = report(bot, f"5-{toilet.pk}02的灯坏了")
+    light = report(bot, "5-602的灯坏了")
     Ticket.objects.filter(pk=light.pk).update(description=f"灯坏了{toilet.pk}次")
     for query in ("马桶", "王姐 堵", "３-２０１", f"#{toilet.pk}", f"＃{toilet.pk}"):
         assert listed(desk, q=query) == [toilet], query

@@ -46,7 +46,7 @@ def test_a_stretch_of_chat_is_read_in_order_by_the_desks_rules_and_nothing_is_se
         ("3-201", False, 1, 1),
         ("南门", False, 1, 1),
     ]
-    assert [text.split()[0] for text in texts(results)] == ["@小赵", "@小陈", "@老李", "@王姐", "@老周"]
+    assert [text.split()[0] for text in texts(results)] == ["@小赵", "@小陈", "@王姐", "@老周"]
     assert "0571-5550100" in texts(results)[0]
     assert [str(each.member) for each in results.passed_over] == ["阿芳", "管家"]
 

@@ -63,13 +63,14 @@ def test_a_dispatcher_pastes_on_a_phone_and_copies_the_replies_back(way, request
     expect(page.locator("#waiting")).to_contain_text("灯坏了")
     expect(page.locator("#passed-over")).to_contain_text(MARKUP)
     assert page.evaluate("[document.documentElement.scrollWidth, document.title == 7]") == [390, False]
-    page.get_by_role("button", name="Copy all").click()
+    page.locator("#digest").get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    confirmation, question = page.evaluate("navigator.clipboard.readText()").splitlines()
-    assert confirmation.startswith("@3-201 王姐 ")
+    digest = page.evaluate("navigator.clipboard.readText()")
+    _heading, confirmation, question = digest.splitlines()
+    assert "马桶堵了" in confirmation
     assert question.startswith("@老李 ")
 
-    paste(page, f"{CHAT}\n管家 2026/3/7 16:00\n{question}\n\n老李 2026/3/7 16:30\n5-502")
+    paste(page, f"{CHAT}\n管家 2026/3/7 16:00\n{digest}\n\n老李 2026/3/7 16:30\n5-502")
     expect(page.get_by_text("New messages: 1. Known already, and left out: 5.")).to_be_visible()
     expect(page.locator("#drafts")).to_contain_text("5-502")
     toilet, light = sorted(site.rows("tickets", bot="wechat"), key=lambda each: each["id"])

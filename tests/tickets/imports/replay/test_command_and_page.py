@@ -17,7 +17,7 @@ from tickets.models import IntakeSettings, SiteWord, Ticket
 
 CHAT = (
     "03/07/2026, 09:00 - <b>Tom</b>: The tap is broken \x1b[H<img src=x>\n"
-    "03/07/2026, 09:40 - <b>Tom</b>: Flat 4B\n"
+    "03/07/2026, 09:40 - <b>Tom</b>: Good morning, all\n"
     "03/07/2026, 25:61 - Ana: whenever\n"
 )
 

@@ -23,15 +23,15 @@ def replay(*said, staff=()):
 
 
 @pytest.mark.parametrize(("minutes", "status"), [(29, "draft"), (31, "incomplete")])
-def test_a_report_waits_for_its_place_by_the_file_s_clock(minutes, status):
-    (ticket,) = replay((0, "王姐", "灯坏了"), (minutes, "王姐", "3-201"))
+def test_a_place_waits_for_its_report_by_the_file_s_clock(minutes, status):
+    (ticket,) = replay((0, "王姐", "3-201"), (minutes, "王姐", "灯坏了"))
     assert ticket["status"] == status
 
 
 def test_a_repeat_is_a_duplicate_only_within_a_minute_of_the_file():
     report = "王姐", "3-201的灯坏了"
     tickets = replay((0, *report), (0.5, *report), (120, *report))
-    assert [[each["line"] for each in ticket["messages"]] for ticket in tickets] == [[1], [3]]
+    assert [[each["line"] for each in ticket["messages"]] for ticket in tickets] == [[1, 3]]
 
 
 def test_chats_do_not_mix_and_a_fault_that_comes_back_next_week_is_a_new_ticket():
