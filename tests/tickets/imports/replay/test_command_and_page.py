@@ -17,7 +17,7 @@ from tickets.models import IntakeSettings, SiteWord, Ticket
 
 CHAT = (
     "03/07/2026, 09:00 - <b>Tom</b>: The tap is broken \x1b[H<img src=x>\n"
-    "03/07/2026, 09:40 - <b>Tom</b>: Good morning, all\n"
+    "03/07/2026, 09:40 - <b>Tom</b>: Flat 4B\n"
     "03/07/2026, 25:61 - Ana: whenever\n"
 )
 
@@ -45,7 +45,7 @@ def test_json_stands_alone_and_doubts_and_unread_lines_are_told_beside_it(chat, 
     call_command("replay", chat, "--json", "--time-zone=Asia/Shanghai")
     out, err = capsys.readouterr()
     (ticket,) = json.loads(out)
-    assert ticket.items() >= {"id": 1, "status": "incomplete", "intent": "repair", "photos": []}.items()
+    assert ticket.items() >= {"id": 1, "status": "draft", "intent": "repair", "photos": []}.items()
     assert (ticket["reporters"], ticket["opened_at"]) == (["<b>Tom</b>"], "2026-07-03T09:00:00+08:00")
     for told in ("2 of 2", "Unreadable: 1", "Line 3", "whenever", "ambiguous", "--date-order"):
         assert told in err
