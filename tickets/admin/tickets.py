@@ -66,7 +66,7 @@ class TicketAdmin(LargeTableAdmin):
         ]
 
     def get_queryset(self, request: HttpRequest) -> Tickets:
-        return Ticket.objects.in_full()
+        return Ticket.objects.in_full().order_by(*self.ordering)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return search(queryset, search_term), False

@@ -72,6 +72,7 @@ class StandIn:
     def __init__(self):
         self.secret = secrets.token_hex(8)
         self.posts = []
+        self.reactions = []  # the ids of the messages that got one
         self.faults = deque()  # what happens to the next sends
         self.files = {}
         self.names = {}

@@ -122,6 +122,11 @@ class Feishu(StandIn):
                 return self._send(request.body, self.chat_of[answered], answered)
             case ["im", "v1", "messages", _, "resources", key] if request.query["type"] in ("image", "file"):
                 return 200, self.files[key]
+            case ["im", "v1", "messages", message, "reactions"] if request.body["reaction_type"][
+                "emoji_type"
+            ]:
+                self.reactions.append(message)
+                return 200, {"code": 0, "data": {"reaction_id": str(next(numbers))}}
             case ["im", "v1", "chats", _]:
                 return 200, {"code": 0, "data": {"name": "Maple Court"}}
             case ["im", "v1", "chats", _, "members"]:

@@ -111,6 +111,9 @@ class OneBot(StandIn):
                 return self._send(str(params.get("group_id") or params["user_id"]), params["message"])
             case "get_group_msg_history":
                 return 0, {"messages": self.history[params["group_id"]][-params["count"] :]}
+            case "set_msg_emoji_like" if params["emoji_id"]:
+                self.reactions.append(str(params["message_id"]))
+                return 0, None
             case "get_group_info":
                 return 0, {"group_id": params["group_id"], "group_name": "Maple Court"}
             case "get_record":

@@ -104,6 +104,9 @@ class Slack(StandIn):
                 return 200, {"ok": True, "channel": {"id": fields["channel"], "name": "Maple Court"}}
             case "chat.postMessage":
                 return self._send(fields)
+            case "reactions.add" if fields["channel"] and fields["name"]:
+                self.reactions.append(fields["timestamp"])
+                return 200, {"ok": True}
         return 200, {"ok": False, "error": "unknown_method"}
 
     def _send(self, body):

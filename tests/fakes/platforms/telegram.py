@@ -81,6 +81,9 @@ class Telegram(StandIn):
                 return _ok({"file_id": key, "file_unique_id": key, "file_path": f"photos/{key}"})
             case "sendMessage":
                 return self._send(request.body)
+            case "setMessageReaction" if request.body["reaction"][0]["type"] == "emoji":
+                self.reactions.append(str(request.body["message_id"]))
+                return _ok(True)
         return _refusal(404, "Not Found")
 
     def _updates(self, offset, timeout):

@@ -1,39 +1,35 @@
-"""The built-in reader's figures on the labelled files here, which are model-written and model-labelled.
+"""Each labelled case that the built-in reader gets right stays right.
 
-When a change does better, raise the figure here and in docs/intake.md.
+`misread.txt` names the others. After a change that mends some, or `make train`, renew it with
+`RENEW=1 make test-all ARGS="-n0 tests/tickets/conversations/test_figures.py"`, and read what its diff adds.
 """
 
+import os
 from pathlib import Path
 
 import pytest
 
-from tickets.intake.evaluation import read_cases, score
+from tickets.intake.evaluation import read_cases, read_days, score, score_days
 
-FIGURES = {
-    "first": {
-        "conversations/en": 76,
-        "conversations/zh": 136,
-        "emergencies raised": 11,
-        "no false alarm": 209,
-    },
-    "zh": {"conversations/zh": 528, "emergencies raised": 38, "no false alarm": 492},
-    "en": {"conversations/en": 526, "emergencies raised": 38, "no false alarm": 492},
-    "lines": {"chat/en": 194, "chat/zh": 194, "report/en": 197, "report/zh": 193, "no false alarm": 400},
-    "emergencies": {
-        "emergency/en": 70,
-        "emergency/zh": 70,
-        "report/en": 22,
-        "report/zh": 22,
-        "no false alarm": 56,
-    },
-}
+HERE = Path(__file__).parent
+MISREAD = HERE / "misread.txt"
+FILES = ("first", "zh", "en", "lines", "emergencies", "hazards")
 
 
-@pytest.mark.parametrize("name", FIGURES)
-def test_the_figures_do_not_drop(name):
-    groups = score(read_cases(Path(__file__).with_name(f"{name}.jsonl"))).groups
+def misread_in(name):
+    if name == "days":
+        failures = score_days(read_days(HERE.parent / "days/tuning")).failures
+        return {f"{each.day.id} {each.key or f'extra at {each.tickets[0].key}'}" for each in failures}
+    cases = [each.case for each in score(read_cases(HERE / f"{name}.jsonl")).failures]
+    return {getattr(case, "id", "") or " ".join(case.text.split()) for case in cases}
 
-    dropped = {
-        group: groups[group].count for group, least in FIGURES[name].items() if groups[group].count < least
-    }
-    assert not dropped, f"see `groupdesk evaluate tests/tickets/conversations/{name}.jsonl`"
+
+@pytest.mark.parametrize("name", [*FILES, pytest.param("days", marks=pytest.mark.slow)])
+def test_no_case_that_was_read_rightly_goes_wrong(name):
+    found = {f"{name}: {case}" for case in misread_in(name)}
+    known = set(MISREAD.read_text("utf-8").splitlines())
+    if os.environ.get("RENEW"):
+        known = found | {line for line in known if not line.startswith(f"{name}: ")}
+        MISREAD.write_text("".join(f"{line}\n" for line in sorted(known)), "utf-8")
+
+    assert found == {line for line in known if line.startswith(f"{name}: ")}

@@ -159,3 +159,38 @@ def test_reader_for_gives_the_bots_own_reader(bot, provider):
     assert isinstance(reader_for(bot), BuiltinReader)
     configure(bot, provider=provider)
     assert isinstance(reader_for(bot), ModelReader)
+
+
+def test_the_model_sees_the_group_as_other_peoples_words_and_may_link_and_title(bot, reads, model):
+    model.script(repair("the lift in C is out", "lift in C", findable=True, title="Lift out of order"))
+    number = send(bot, "the lift in C is out, ring me on 07700 900123").outcome["ticket"]
+    model.script(NOISE | {"matter": number, "act": "agree"})
+    send(bot, "had to carry the pram up", sender="bo")
+
+    shown = json.loads(model.requests[1].last_text)
+    assert shown["other_peoples_tickets"] == [
+        {"number": number, "title": "Lift out of order", "location": "lift in C"}
+    ]
+    assert [
+        line["ticket"] for line in shown["other_peoples_lines"] if "lift in C is out" in line["text"]
+    ] == [number]
+    assert "900123" not in model.requests[1].last_text
+    assert [ticket.reporters.count() for ticket in tickets()] == [2]
+
+
+def test_a_model_that_is_unsure_makes_a_flag_and_no_post(bot, reads, model):
+    model.script(repair("something rattles", "flat 12") | {"unsure": True})
+    message = send(bot, "something rattles in flat 12")
+
+    assert (message.outcome["flagged"], tickets(), said()) == (True, [], [])
+
+
+def test_a_site_may_ask_the_model_only_where_the_built_in_reader_is_unsure(bot, reads, model):
+    configure(bot, model_only_if_unsure=True)
+    model.default = lambda request: NOISE
+    send(bot, "the tap is leaking in flat 4B")
+    send(bot, "what a match that was last night", sender="bo")
+    assert (model.requests, len(tickets())) == ([], 1)
+
+    send(bot, "Le robinet de la cuisine fuit depuis hier", sender="cy")
+    assert len(model.requests) == 1

@@ -150,13 +150,27 @@ def _speaking_for_another(scene: Scene, state: State) -> Link | None:
 def cannot_be_about(scene: Scene, matter: Matter) -> bool:
     """Whatever the weights say of it."""
     reading = scene.reading
-    if scene.addressees or reading.is_emergency:
+    if reading.is_emergency:
         return False
+    if scene.addressees:
+        return reading.sender in matter.reporters and _is_private_talk(scene, matter)
     if reading.sender in matter.reporters:
         return _is_set_apart(reading, matter) or _answers_idle_talk(scene)
     if not reading.detail and reading.act is Act.NONE and not reading.faults:  # the start of their own report
         return not (matter.ticket and any(each.sender == reading.sender for each in matter.ticket.witnesses))
     return _is_a_report(reading) and all(_is_their_own(reading.faults[0], old) for old in matter.faults)
+
+
+def _is_private_talk(scene: Scene, matter: Matter) -> bool:
+    """It answers a neighbour's line that is about no matter, and offers nothing that this one lacks."""
+    reading = scene.reading
+    if not scene.is_with_neighbour or any(each.id in scene.spoken_of for each in scene.addressees):
+        return False
+    if any(each.quoted.id in matter.messages for each in scene.addressees if each.quoted):
+        return False
+    return not (
+        reading.things or reading.firm_faults or reading.photos or any(map(lacks_place, matter.faults))
+    )
 
 
 def _answers_idle_talk(scene: Scene) -> bool:

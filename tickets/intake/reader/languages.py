@@ -6,7 +6,7 @@ from tickets.intake.reader.clauses import Parse
 from tickets.intake.reader.text import HAN
 from tickets.intake.reader.weights import Learned
 
-WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = re.compile(r"[^\W\d_]{3,}")  # shorter words are those of many languages
 OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]")
 FEWEST_LETTERS = 6
 FEWEST_WORDS = 4

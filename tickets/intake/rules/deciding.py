@@ -43,7 +43,7 @@ def _act(turn: Turn) -> None:
     if reading.is_emergency:
         raise_alarm(turn)
         collecting.report(turn, tuple(fault for fault in reading.faults if not fault.emergency))
-    elif reading.unreadable or reading.unsure or answer_late(turn):
+    elif reading.unreadable or reading.unsure or doubts.only_wants_a_person(turn) or answer_late(turn):
         return
     elif reading.act in WITHDRAWALS and not link.answers_staff:
         withdrawing.withdraw(turn)

@@ -19,6 +19,13 @@ def is_meant_for_the_desk(turn: Turn) -> bool:
     return turn.reading.to_desk and bool(turn.reading.firm_faults) and turn.link.new >= SAID_TO_THE_DESK
 
 
+def only_wants_a_person(turn: Turn) -> bool:
+    reading = turn.reading
+    return "wants_person" in reading.cues and not (
+        reading.firm_faults or reading.place or turn.link.answers_staff
+    )
+
+
 def tell_staff(turn: Turn) -> None:
     reading, settings = turn.reading, turn.state.settings
     if (reason := _reason(turn)) is None:
@@ -35,9 +42,9 @@ def tell_staff(turn: Turn) -> None:
     flag = Flag(
         reading.message_ids[-1], reading.sender, reading.at, reason, ticket.key if ticket else "", fault
     )
-    turn.add(Raise(replace(flag, photos=reading.photos, chance=round(turn.link.new, 2))))
     is_told = any(each.sender == reading.sender for each in turn.state.flags)
     is_unanswered = not turn.has_acted and (reason is Reason.DIRECT or not settings.has_agent)
+    turn.add(Raise(replace(flag, photos=reading.photos, chance=round(turn.link.new, 2))))
     if settings.audience is Audience.DIRECT and is_unanswered and not is_told:
         turn.say(Reply.PASSED_ON)
 

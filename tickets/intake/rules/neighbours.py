@@ -29,7 +29,7 @@ def has_it_too(reading: Reading) -> bool:
     return (
         is_said
         or roles.agree + roles.report >= 0.5
-        or (bool(reading.firm_faults) and roles.chase < roles.report)
+        or (bool(reading.firm_faults) and roles.chase < roles.report + roles.agree)
     )
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from enum import IntEnum
 
-from tickets.intake.place import ADDRESS, COMMON, Part, Place, Role, spaced
+from tickets.intake.place import ADDRESS, COMMON, Part, Place, Role, Source, spaced
 from tickets.intake.reading import Fault, Intent, Scope
 
 NUMBER = re.compile(r"[A-Za-z]?\d+[A-Za-z]?(?![A-Za-z])|\d+|[零〇一二两三四五六七八九十]+")
@@ -17,6 +17,8 @@ def is_enough(place: Place | None, scope: Scope = Scope.ANY) -> bool:
         return False
     if place.has(Role.ROOM, Role.LANDMARK):
         return True
+    if place.source is Source.POSTER and scope is not Scope.HOME:
+        return True  # staff know where they hung it
     if place.has(Role.SPOT):
         return place.has(*ADDRESS)
     if scope is Scope.HOME:

@@ -21,7 +21,7 @@ from tickets.pipeline.model_reader.places import occurs, traced_place
 
 logger = logging.getLogger(__name__)
 
-SURE_ENOUGH = 0.9
+SURE_ENOUGH = 0.75
 HAZARDS = {hazard.value: hazard for hazard in Hazard}
 
 

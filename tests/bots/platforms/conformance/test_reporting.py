@@ -1,5 +1,7 @@
 """The whole job, on every platform: fragments become a ticket, and its reporter hears how it ended."""
 
+import pytest
+
 from tests.bots.platforms.conformance.desk import wait_for
 from tests.support.pipeline import picture
 
@@ -32,3 +34,16 @@ def test_fragments_with_a_photo_make_one_ticket_and_a_later_notice_reaches_the_g
             site.api.post(f"tickets/{ticket}/{move}/").raise_for_status()
     for desk, ticket in tickets.items():
         assert f"#{ticket}" in desk.wait_for_posts(told[desk] + 1)[told[desk]].text
+
+
+@pytest.mark.parametrize("name", ["feishu", "onebot", "slack", "telegram"])
+def test_a_quiet_desk_acknowledges_a_report_with_a_reaction(desk_on, name):
+    desk = desk_on(name)
+    desk.say("早")
+    desk.handled(1)
+    desk.bot.conversations.filter(external_id=desk.group).update(mode="quiet")
+    report = desk.say("3-201的灯坏了")
+
+    wait_for(lambda: any(str(report.id) in message for message in desk.chat.reactions))
+    assert [message.status for message in desk.handled(2)] == ["IGNORED", "SAVED"]
+    assert not desk.replies.exists()

@@ -46,7 +46,7 @@ def test_json_stands_alone_and_doubts_and_unread_lines_are_told_beside_it(chat, 
     out, err = capsys.readouterr()
     (ticket,) = json.loads(out)
     assert ticket.items() >= {"id": 1, "status": "draft", "intent": "repair", "photos": []}.items()
-    assert (ticket["reporters"], ticket["opened_at"]) == (["<b>Tom</b>"], "2026-07-03T09:00:00+08:00")
+    assert (ticket["reporters"], ticket["opened_at"]) == (["<b>Tom</b>"], "2026-07-03T09:40:00+08:00")
     for told in ("2 of 2", "Unreadable: 1", "Line 3", "whenever", "ambiguous", "--date-order"):
         assert told in err
 
@@ -55,6 +55,17 @@ def test_json_stands_alone_and_doubts_and_unread_lines_are_told_beside_it(chat, 
     assert "2026-03-07 09:00" in out
     assert "wrote nothing here: Dana" in out
     assert not re.search("ambiguous|\x1b", out)
+
+
+def test_full_json_gives_the_flags_and_replies_by_line(tmp_path, capsys):
+    lines = ["Tom: The tap is broken in flat 4B", "Eva: Le robinet de la cuisine fuit depuis hier"]
+    (path := tmp_path / "chat.txt").write_text("".join(f"17/03/2026, 09:00 - {line}\n" for line in lines))
+    call_command("replay", path, "--json", "--full")
+    found = json.loads(capsys.readouterr().out)
+
+    assert [ticket["title"] for ticket in found["tickets"]] == ["Tap is broken"]
+    assert found["flagged"] == [{"line": 2, "reason": "unread"}]
+    assert found["replies"] == [{"line": 1, "text": "Thanks, that's logged as #1: Tap is broken (flat 4B)."}]
 
 
 def test_a_bot_lends_its_settings_and_words_and_gains_no_ticket(db, tmp_path, capsys):

@@ -79,9 +79,6 @@ orders: |
 # Asks the desk something, whatever it is.
 enquires: |
   question for|(?:^|@ ?|hi |hello |dear )(?:\w+ )?<desk>\W{1,3}(?:what|whats|when|how|where|who|is|are|do|does)
-# Says something of a thing, not of a person.
-states: |
-  ^\W*(?:the|my|our) \w+|^(?!(?:i|im|we|you|he|she|they|it|its|that|thats|this|there)\b)\w+(?: \w+)? (?:is|are|has|have|keeps|wont|isnt|doesnt)
 # The estate or its people, which with an adverse word makes a grievance.
 community: |
   residents|tenants|leaseholders|management company|managing agents?|the (?:estate|building|block|complex)
@@ -95,8 +92,6 @@ too: |
 # Hearsay that the sender refutes.
 rumour: |
   (?:someone said|i heard|heard that|rumou?r|was told).{0,80}(?:its fine|is fine|works fine|not true|its not|it isnt)
-first_person: |
-  i|im|my|ive
 # Stands before a thing that is not the desk’s.
 somebody_elses: |
   (?:your|ur|(?:mums|moms|dads|friends|parents|sisters|brothers|hotel|airport|car|cars)) (?=[a-z])
@@ -111,9 +106,6 @@ gossip: |
 # The site or its people, which tells a matter for the desk from private talk.
 premises: |
   <desk>|<rubbish>|neighbou?rs?|upstairs|downstairs|next door|residents?|tenants?|building|flats?|apartments?|dorms?|communal|landlord|plumber|electrician|parking|parked|housekeeping|work order|(?:my|our|the|this) (?:room|unit|floor|block|estate)
-# Asks as one asks a desk rather than a friend.
-formal: |
-  please (?:arrange|provide|install|remove|collect|dispose|deliver|clean|empty)|kindly|request\w*
 title_opening: |
   \W*(?:(?:hi|hello|hey|morning|all|fyi|btw|also|and|but|so|oh|ok|um|well|sorry|guys|just|plus|ps|in|at|the|our|my|theres|there is|we have|ive got|weve got|an?)\W+){1,5}
 title_lead: |

@@ -34,7 +34,7 @@ addresses:
     (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
     (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )(?<!turned on )(?<!stuck on )(?<!its on )\d{1,2}(?=\W*$|[,.;!?] )|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
   room: |
-    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|aisle|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|<count>(?! of))
+    (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|aisle|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|(?<![a-z])<count>(?! of))
     (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])[a-z]-\d{1,2}-\d{1,2}(?![\d-])|\d{1,2}f-\d{2,3}

@@ -92,9 +92,6 @@ orders: |
 # Asks the desk something, whatever it is.
 enquires: |
   (?:请问|咨询一?下|想问一?下)<far>(?:小区|咱们|园区|宿舍|业主|公司)|<desk>[,: ]?(?:你好|您好)?[, ]?(?:请问|问一?下|咨询)
-# Says something of a thing, not of a person.
-states: |
-  ^[^我你他她]{2}|我们?家
 # The estate or its people, which with an adverse word makes a grievance.
 community: |
   小区|业主|物业|居民|住户|开发商|业委会|社区|[家花]园|公寓|宿舍|园区
@@ -106,8 +103,6 @@ too: |
 # Hearsay that the sender refutes.
 rumour: |
   (?:听说|据说|有人说|谁说).{0,40}(?:假的|谣言|正常|好好的|没坏|没事)
-first_person: |
-  我(?!们|[司处部校])|本人|我们?家|反映
 # Stands before a thing that is not the desk’s.
 somebody_elses: |
   (?:你|他|她)们?(?:家的?|的|那个?)|(?:老家|朋友家|[我他她]妈家|酒店|饭店|商场|车上|车里|我车)的?
@@ -121,9 +116,6 @@ gossip: |
 # The site or its people, which tells a matter for the desk from private talk.
 premises: |
   <desk>|<neighbour>|<rubbish>|小区|业主|居民|住户|开发商|业委会|社区|[家花]园|公寓|园区|我们?家|家里|楼|施工|工地|扰民|[市区县镇村路街]
-# Asks as one asks a desk rather than a friend.
-formal: |
-  麻烦|烦请|上门|申请|安排
 title_opening: |
   (?:[^一-鿿\da-z]|物业(?!费)|管家|师傅|[你您]好|请问|另外|还有|而且|顺便|对了|那个|这个|就是|我们?家?的?|也){1,6}
 title_lead: |

@@ -1,0 +1,95 @@
+"""One matter is one ticket, all day long."""
+
+import pytest
+
+from tests.tickets.intake.rules.chat import Chat
+from tickets.intake.rules import state
+from tickets.intake.rules.actions import News
+
+
+def idle_talk(chat):
+    for index, text in enumerate(["morning all", "anyone up for football on Sunday?", "哈哈哈", "👍"]):
+        chat.say(text, by=f"idler{index}", minutes=40)
+
+
+@pytest.mark.parametrize(
+    ("report", "chaser", "by"),
+    [
+        ("3-201楼道的灯坏了", "早上报的灯还是黑的", "a"),
+        ("the extractor fan in flat 12 has stopped working", "did anyone come about our fan?", "a"),
+        ("the lift in C is out of order", "any news on the lift in C? still out", "b"),
+    ],
+)
+def test_a_chaser_reaches_its_ticket_hours_later(report, chaser, by):
+    chat = Chat(report)
+    idle_talk(chat)
+    chat.say(chaser, by=by)
+
+    assert chat.last.id in chat.only.messages
+    assert chat.news == [News.CHASED]
+
+
+def test_a_neighbour_who_agrees_is_a_reporter_and_their_flat_is_no_job():
+    chat = Chat("the main entrance door of Block A won't close")
+    chat.say("yes, the closer's gone", by="b", name="Sam (Flat 12)", minutes=2)
+
+    assert chat.only.reporters == ("a", "b")
+    assert "12" not in chat.only.fault.place.text
+
+
+def test_a_place_may_come_an_hour_later():
+    chat = Chat("our boiler is not working")
+    chat.say("morning all", by="b", minutes=20)
+    chat.say("flat 14", minutes=40)
+
+    assert chat.places == ["flat 14"]
+
+
+def test_a_partner_may_give_the_place_and_is_no_reporter():
+    chat = Chat("our shower is leaking")
+    chat.say("he's on a call, we're A412", by="b", minutes=5)
+
+    assert chat.places == ["A412"]
+    assert (chat.only.reporters, [each.sender for each in chat.only.witnesses]) == (("a",), ["b"])
+
+
+def test_the_flat_of_somebody_who_is_addressed_is_not_the_senders():
+    chat = Chat()
+    chat.say("@5-602 老李 我家马桶堵了", at_sign=("5-602 老李",))
+
+    assert not chat.live
+    assert [context.place for context in chat.contexts.values()] == [None]
+
+
+def test_flats_without_one_supply_stay_tickets_of_their_own_in_one_incident():
+    chat = Chat("3-201停水了")
+    chat.say("3-502也没水了", by="b", minutes=2)
+    chat.say("3-603的马桶堵了", by="c", minutes=2)
+
+    assert chat.places == ["3-201", "3-502", "3-603"]
+    assert [chat.incidents.get(ticket.key) for ticket in chat.live] == [1, 1, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Hi all, the balcony door won't lock in flat 4B, thanks", "Balcony door won't lock"),
+        ("物业你好，5号楼电梯停运了", "电梯停运了"),
+    ],
+)
+def test_a_title_says_what_is_wrong_and_the_description_keeps_the_sentence(text, title):
+    fault = Chat(text).only.fault
+
+    assert fault.title == title
+    assert fault.place.text.removesuffix(" balcony") in fault.description
+
+
+def test_what_a_message_is_compared_with_stays_bounded():
+    chat = Chat()
+    for flat in range(3 * state.LATEST_TICKETS):
+        chat.say(f"the tap is leaking in flat {101 + flat}", by=f"resident{flat}")
+    seen = chat.state(chat.last)
+
+    assert len(chat.tickets) == 3 * state.LATEST_TICKETS
+    assert len(seen.tickets) <= state.LATEST_TICKETS + 1
+    assert len(seen.recent) <= state.RECENT_MESSAGES + 1
