@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from bots.models import Conversation, Message
 from config.demo.sample import sample_rooms
-from tickets.models import Order, Ticket
+from tickets.models import Flag, Order, Ticket
 
 
 def test_the_samples_history_fills_the_queue_and_the_dashboard(transactional_db, admin_client):
@@ -10,6 +10,9 @@ def test_the_samples_history_fills_the_queue_and_the_dashboard(transactional_db,
 
     needs = {section.need for section in admin_client.get("/admin/").context["sections"]}
     assert needs >= {"emergency", "draft", "incomplete", "overdue"}
+    assert Ticket.objects.pending().filter(flag="chased").count() == 2
+    assert Ticket.objects.pending().exclude(incident=None).exists()
+    assert Flag.objects.waiting().exists()
     figures = admin_client.get("/admin/dashboard/").context["figures"]
     assert sum(day.value > 0 for day in figures.by_day) > 15
     assert all(each.value for each in [*figures.times(), figures.corrected[0], figures.repeats()[0]])
