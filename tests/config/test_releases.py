@@ -72,7 +72,10 @@ def assert_carries_on(site, token, model, rows):
     photos = [photo["url"] for ticket in tickets for photo in ticket["photos"]]
     assert [site.api.get(url).content[:2] for url in photos] == [b"\xff\xd8"] * len(rows["bots_attachment"])
     assert "read_document" in site.api.get(f"runs/{rows['agents_run'][0]['id']}/trace/").text
-    assert site.send("10栋1001灯坏了", sender="new")["ticket"] == tickets[-1]["id"] + 1
+    new = site.send("10栋1001灯坏了", sender="new")["ticket"]
+    numbers = [ticket["id"] for ticket in site.rows("tickets")]  # an old context may have expired meanwhile
+    assert new > tickets[-1]["id"]
+    assert numbers == list(range(1, len(numbers) + 1))
 
 
 def assert_pages_open(site, rows):
