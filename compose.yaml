@@ -1,4 +1,4 @@
-# A site that is scaled out, on one machine. Its settings go in .env: see docs/deploying.md.
+# A site that is scaled out, on one machine. Its settings go in .env: see docs/operators/deploying.md.
 name: groupdesk
 
 x-service: &service

@@ -1,4 +1,4 @@
-# Example rules for Prometheus. They expect the scrape job to be named groupdesk: see docs/monitoring.md.
+# Example rules for Prometheus. They expect the scrape job to be named groupdesk: see docs/operators/monitoring.md.
 groups:
   - name: groupdesk
     rules:

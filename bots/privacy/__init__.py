@@ -1,1 +1,1 @@
-"""Forgetting: one person on request, and everybody after a while. See docs/privacy.md."""
+"""Forgetting: one person on request, and everybody after a while. See docs/operators/privacy.md."""

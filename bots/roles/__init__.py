@@ -1,1 +1,1 @@
-"""Who may see and do what. docs/roles.md has the table."""
+"""Who may see and do what. docs/operators/roles.md has the table."""

@@ -37,7 +37,7 @@ def refuse_newer_data(loader: MigrationLoader) -> None:
         raise CommandError(
             f"The database is newer than this groupdesk, which lacks the migration {unknown[0]}. "
             "Install the newer version again, or go back to the data from before the upgrade "
-            "(see “Going back” in docs/backup.md)."
+            "(see “Going back” in docs/operators/backup.md)."
         )
 
 

@@ -1,4 +1,4 @@
-"""Measures a real site, and prints each figure beside its target. See docs/performance.md."""
+"""Measures a real site, and prints each figure beside its target. See docs/developers/performance.md."""
 
 import argparse
 import os

@@ -117,6 +117,6 @@ def test_the_example_rules_and_the_manual_name_the_metrics_that_exist(api):
     served = set(re.findall(r"# TYPE (\w+)", api.get("/metrics").text))
     rules, manual = (
         set(re.findall(r"groupdesk_\w+", (ROOT / path).read_text()))
-        for path in ("deploy/alerts.yaml", "docs/monitoring.md")
+        for path in ("deploy/alerts.yaml", "docs/operators/monitoring.md")
     )
     assert rules < served == manual

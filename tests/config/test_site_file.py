@@ -129,6 +129,8 @@ def test_a_missing_file_is_named(db):
 def test_the_manuals_examples_apply(apply, monkeypatch):
     monkeypatch.setenv("LLM_KEY", "key")
     monkeypatch.setenv("ORDER_SECRET", "a secret that is long enough")
-    for example in re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/site-file.md").read_text(), re.DOTALL):
+    for example in re.findall(
+        r"```yaml\n(.*?)```", (ROOT / "docs/operators/site-file.md").read_text(), re.DOTALL
+    ):
         apply(example)
     assert Bot.objects.get().agent.provider.model == "qwen3"

@@ -15,6 +15,7 @@ from common.errors import Refused
 from tickets.actions import notices, staff_messages, transitions
 from tickets.actions.actors import Actor
 from tickets.actions.history import lock
+from tickets.actions.merges import merge
 from tickets.models import Incident, Ticket, TicketEvent
 
 Kind = TicketEvent.Kind
@@ -22,6 +23,18 @@ Kind = TicketEvent.Kind
 
 def approve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
     return _with_each(incident, lambda ticket: transitions.approve(ticket=ticket, actor=actor))
+
+
+def order_as_one(*, incident: Incident, actor: Actor) -> list[Ticket]:
+    """Merge what is not yet approved into its first complete ticket, and approve that one."""
+    first = _some([each for each in _pending(incident) if each.status == Ticket.Status.DRAFT])[0]
+    merged = []
+    for ticket in _pending(incident):
+        if ticket != first and transitions.can(ticket, Kind.APPROVED):
+            with suppress(Refused):
+                merge(ticket=ticket, into=first, actor=actor, version=ticket.version)
+                merged.append(ticket)
+    return [transitions.approve(ticket=first, actor=actor), *merged]
 
 
 def update_incident(*, incident: Incident, actor: Actor, text: str) -> list[Ticket]:

@@ -17,7 +17,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.incident_members import things_out, ungroup
-from tickets.actions.incidents import approve_incident, resolve_incident, update_incident
+from tickets.actions.incidents import approve_incident, order_as_one, resolve_incident, update_incident
 from tickets.actions.staff_messages import LONGEST_TEXT
 from tickets.admin.tickets import ungrouped
 from tickets.models import Incident, PlannedOutage, Ticket
@@ -95,7 +95,7 @@ class IncidentAdmin(WithTickets):
     form = IncidentForm
     readonly_fields = ["building", "bot", "starts_at"]
     actions = [*WithTickets.actions, "dissolve"]
-    actions_submit_line = ["approve_all", "resolve_all"]
+    actions_submit_line = ["one_order", "approve_all", "resolve_all"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return [
@@ -108,6 +108,10 @@ class IncidentAdmin(WithTickets):
         if text := form.cleaned_data["update"]:
             self.act(request, update_incident, [obj], text=text)
         super().save_model(request, obj, form, change)
+
+    @action(description=_("Approve as one order"), permissions=["change"])
+    def one_order(self, request: HttpRequest, incident: Incident) -> None:
+        self.act(request, order_as_one, [incident])
 
     @action(description=_("Approve all its tickets"), permissions=["change"])
     def approve_all(self, request: HttpRequest, incident: Incident) -> None:

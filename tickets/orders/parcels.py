@@ -95,6 +95,8 @@ def withdraw_orders(*, ticket: Ticket) -> None:
 def _place(ticket: Ticket, event: TicketEvent, target: OrderTarget, kind: Order.Type) -> None:
     ticket = Ticket.objects.in_full().get(pk=ticket.pk)
     data = ticket_data(ticket)
+    if places := wording.other_places(ticket):
+        data["also_at"] = places
     with translation.override(ticket.conversation.bot.language):
         is_again = event.kind == Kind.APPROVED and kind == Type.UPDATED
         title = wording.title(_("Reopened") if is_again else str(kind.label), ticket)

@@ -36,11 +36,18 @@ def facts(ticket: Ticket) -> list[str]:
     values = {
         _("What"): one_line(ticket.description, LONGEST_DESCRIPTION),
         _("Where"): _("%(place)s (assumed)") % {"place": place} if ticket.location_assumed else place,
+        _("Also at"): ", ".join(other_places(ticket)),
         _("Priority"): _("Emergency") if ticket.emergency else ticket.get_priority_display(),
         _("Due"): _local(ticket.resolve_by) if ticket.resolve_by else "",
         _("Reported by"): one_line(reporters, LONGEST_TITLE),
     }
     return [line(label, value) for label, value in values.items() if value]
+
+
+def other_places(ticket: Ticket) -> list[str]:
+    """Those of the tickets that were merged into it."""
+    places = ticket.merged.exclude(location__in=["", ticket.location]).order_by("id")
+    return list(dict.fromkeys(places.values_list("location", flat=True)))
 
 
 def flag_facts(flags: list[Flag]) -> list[str]:

@@ -30,15 +30,24 @@ class Need(TextChoices):
     OVERDUE = "overdue", _("Overdue with the crew")
 
 
+BY_INCIDENT = (Need.DRAFT, Need.INCOMPLETE, Need.OVERDUE)
+
+
+@dataclass(frozen=True)
+class Row:
+    ticket: Ticket
+    places: list[str]  # of each ticket that it stands for: more than one make it an incident's row
+
+
 @dataclass(frozen=True)
 class Section:
     need: Need
     count: int
-    tickets: list[Ticket]
+    rows: list[Row]
 
     @property
     def more(self) -> int:
-        return self.count - len(self.tickets)
+        return self.count - sum(len(row.places) for row in self.rows)
 
 
 def in_need(tickets: QuerySet[Ticket]) -> QuerySet[Any]:
@@ -73,14 +82,23 @@ def count_waiting(user: Any) -> int:
 
 
 def sections(user: Any) -> list[Section]:
-    numbers: dict[str, list[int]] = {need: [] for need in Need}
-    for pk, need in _in_order(waiting_for(user)).values_list("pk", "need"):
-        numbers[need].append(pk)
-    tickets = Ticket.objects.in_full().in_bulk([pk for each in numbers.values() for pk in each[:SHOWN]])
+    """An incident's tickets share one row, except where each needs a look of its own."""
+    places: dict[str, dict[int, list[str]]] = {need: {} for need in Need}
+    firsts: dict[tuple[str, int], int] = {}
+    waiting = _in_order(waiting_for(user))
+    for pk, need, location, incident in waiting.values_list("pk", "need", "location", "incident"):
+        first = firsts.setdefault((need, incident), pk) if incident and need in BY_INCIDENT else pk
+        places[need].setdefault(first, []).append(location)
+    shown = {need: list(rows)[:SHOWN] for need, rows in places.items()}
+    tickets = Ticket.objects.in_full().in_bulk([pk for each in shown.values() for pk in each])
     return [
-        Section(Need(need), len(pks), [tickets[pk] for pk in pks[:SHOWN] if pk in tickets])
-        for need, pks in numbers.items()
-        if pks
+        Section(
+            Need(need),
+            sum(map(len, rows.values())),
+            [Row(tickets[pk], rows[pk]) for pk in shown[need] if pk in tickets],
+        )
+        for need, rows in places.items()
+        if rows
     ]
 
 

@@ -1,4 +1,4 @@
-"""Which reports somebody in the chat answered. docs/replay.md states the rules."""
+"""Which reports somebody in the chat answered. docs/operators/replay.md states the rules."""
 
 import re
 from collections import defaultdict, deque

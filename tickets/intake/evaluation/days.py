@@ -1,4 +1,4 @@
-"""Scoring whole labelled days of group chat, as their dispatcher would. docs/intake.md has the measures."""
+"""Scoring whole labelled days of group chat. docs/operators/accuracy.md has the measures."""
 
 import re
 from collections import Counter, defaultdict

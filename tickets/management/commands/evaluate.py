@@ -22,7 +22,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        formats = "a day (.json), a folder of days, or conversations as JSON lines: docs/intake.md"
+        formats = "a day (.json), a folder of days, or conversations (.jsonl): docs/operators/measuring.md"
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=formats)
         parser.add_argument("--bot", metavar="SLUG", help="use this bot's words, and its model if it has one")
         parser.add_argument("--builtin", action="store_true", help="leave the bot's model out")

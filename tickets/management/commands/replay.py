@@ -30,7 +30,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        formats = "a WhatsApp, Telegram, QQ or WeChat export, or CSV or JSON Lines: docs/replay.md"
+        formats = "a WhatsApp, Telegram, QQ or WeChat export, or CSV or JSON Lines: docs/operators/replay.md"
         parser.add_argument("file", type=Path, metavar="FILE", help=formats)
         parser.add_argument("--json", action="store_true", help="print the tickets as a JSON list")
         parser.add_argument("--full", action="store_true", help="with --json: also flagged lines and replies")
