@@ -5,7 +5,6 @@ visits the event loop four times a request; with the body at hand, once is enoug
 """
 
 import asyncio
-import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -14,22 +13,18 @@ from functools import partial
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
-from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from bots.api.long_polling import Event, Receive, Send
 from config.serving.bodies import BODY
 
 THREADS = 16
-NEW_MESSAGE = re.compile(r"/api/v1/bots/[^/]+/messages/")
-LONGEST_TEXT_BODY = 32 * 1024  # bytes; more is a photo, whose decoding would hold up the others
 
 
 class OnThreads:
     def __init__(self, django: WSGIHandler) -> None:
         self._django: Any = django
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
-        self._accepting = ThreadPoolExecutor(1, thread_name_prefix="accept")
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         loop = asyncio.get_running_loop()
@@ -43,13 +38,7 @@ class OnThreads:
 
         environ = build_environ(scope, scope[BODY])
         answer = partial(copy_context().run, self._answer, environ, send_now)
-        await send_all(await loop.run_in_executor(self._threads_for(environ), answer))
-
-    def _threads_for(self, environ: Any) -> ThreadPoolExecutor:
-        """SQLite takes one writer at a time, and more threads would only empty each other's page caches."""
-        if settings.DATABASE_URL or not NEW_MESSAGE.fullmatch(environ["PATH_INFO"]):
-            return self._threads
-        return self._accepting if int(environ["CONTENT_LENGTH"]) < LONGEST_TEXT_BODY else self._threads
+        await send_all(await loop.run_in_executor(self._threads, answer))
 
     def _answer(self, environ: Any, send_now: Callable[[list[Event]], None]) -> list[Event]:
         """Returns what is left to send: all of it, unless the answer is streamed."""

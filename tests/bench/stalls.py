@@ -54,7 +54,7 @@ def _figures(stall, times):
 def _emergency(site, on_call, **where):
     """The seconds until its safety text, and until its alert."""
     number, began = next(_numbers), time.perf_counter()
-    result = site.send(f"9-{number + 100}有很大的煤气味", **({"conversation": f"calm {number}"} | where))
+    result = site.send(f"{number + 10}-101有很大的煤气味", **({"conversation": f"calm {number}"} | where))
     answered = time.perf_counter() - began
     assert (result["status"], len(result["replies"])) == ("SAVED", 1), result
     eventually(

@@ -97,6 +97,10 @@ def test_a_target_that_drips_its_answer_is_cut_off(bot, crew, receiver, mail_ser
     ]
 
 
+def test_beat_sleeps_until_a_task_is_due():
+    assert Scheduler(app, lazy=True).adjust(0.004) == 0.004
+
+
 def test_beat_goes_on_when_the_clock_is_set_back(monkeypatch):
     scheduler, now = Scheduler(app), [app.now()]
     sent = []
