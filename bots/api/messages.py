@@ -20,7 +20,7 @@ from bots.api.parsers import ShallowJSONParser
 from bots.inbox.arrival import accept
 from bots.inbox.incoming import MAX_PHOTOS, MAX_TEXT_LENGTH, Incoming, IncomingFile
 from bots.inbox.routing import in_sender_lane
-from bots.models import Bot, Lane, Message, Queue, Reply, Status
+from bots.models import Bot, Message, Reply, Status
 from bots.models.conversations import ID_LENGTH, NAME_LENGTH
 from bots.rates import TooFast, count_message
 from common.prepared import first, prepared
@@ -115,7 +115,7 @@ _NEW_MESSAGE, _WAIT, _RESULT = NewMessageSerializer(), WaitSerializer(), ResultS
 
 
 def result(message: Message, *, wait: float | None) -> Response:
-    """Who waits for an emergency's answer is given it, also while its turn waits on a model or a photo."""
+    """Who waits for an emergency's answer is given it, also while its turn waits for others."""
     outcome = message.status
     if wait is not None and _is_answered_ahead_of_its_turn(message):
         wait = min(wait, GRACE_SECONDS)
@@ -136,9 +136,7 @@ def result(message: Message, *, wait: float | None) -> Response:
 
 
 def _is_answered_ahead_of_its_turn(message: Message) -> bool:
-    if message.status != Status.QUEUED or not (message.outcome.get("ticket") and in_sender_lane(message)):
-        return False
-    return Lane.objects.filter(key=message.lane).exclude(queue=Queue.DEFAULT).exists()
+    return message.status == Status.QUEUED and bool(message.outcome.get("ticket")) and in_sender_lane(message)
 
 
 def _caused(reply_ids: list[int]) -> list[Reply]:

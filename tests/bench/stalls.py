@@ -126,7 +126,7 @@ def _thumbnails(site):
     site.wait_until_handled()
     with _signed_in(site) as staff:
         thumbnails = re.findall(
-            r'<img[^>]* src="([^"]+)"', staff.get(f"/admin/tickets/ticket/{ticket}/change/").text
+            r'<img[^>]* src="(/files/[^"]+)"', staff.get(f"/admin/tickets/ticket/{ticket}/change/").text
         )
         assert len(thumbnails) == 6, thumbnails
 

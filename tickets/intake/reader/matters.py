@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation
 from tickets.intake.reader.clauses import FAULTY, Clause, Parse
@@ -16,6 +17,7 @@ from tickets.intake.reading import Certainty, Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough
 
 MOST_MATTERS = 6
+MOST_MENTIONS = 12  # of places in one matter, which keeps the time linear
 TERSE = {"zh": 10, "en": 42}  # characters of a clause that does no more than name a fault
 
 
@@ -139,7 +141,7 @@ def _are_related(one: Thing, other: Thing) -> bool:
 
 def _place(matter: Matter, verdict: Verdict) -> Place | None:
     mentions = (_as_meant(mention, clause) for clause in matter.clauses for mention in clause.mentions)
-    return place_among(mentions, verdict.intent)
+    return place_among(islice(mentions, MOST_MENTIONS), verdict.intent)
 
 
 def _as_meant(mention: Mention, clause: Clause) -> Mention:

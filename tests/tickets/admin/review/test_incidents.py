@@ -12,7 +12,10 @@ FLATS = ["3-201", "3-502", "3-601"]
 @pytest.fixture
 def outage(bot):
     dispatching(bot, target=group_target(bot))
-    return [fresh(each) for each in [report(bot, f"{flat}停水了", sender=flat) for flat in FLATS]]
+    return [
+        fresh(each)
+        for each in [report(bot, f"{flat}停水了", sender=flat, sender_name=f"{flat}住户") for flat in FLATS]
+    ]
 
 
 def test_an_incident_stands_once_in_the_queue(bot, outage, admin_client):

@@ -9,7 +9,9 @@ from tickets.models import Order, OrderTarget, Ticket
 
 
 def shown(client):
-    return [(each.need, each.tickets) for each in client.get("/admin/").context["sections"]]
+    return [
+        (each.need, [row.ticket for row in each.rows]) for each in client.get("/admin/").context["sections"]
+    ]
 
 
 def make(ticket, **values):
