@@ -93,3 +93,21 @@ def test_what_a_message_is_compared_with_stays_bounded():
     assert len(chat.tickets) == 3 * state.LATEST_TICKETS
     assert len(seen.tickets) <= state.LATEST_TICKETS + 1
     assert len(seen.recent) <= state.RECENT_MESSAGES + 1
+
+
+@pytest.mark.parametrize("text", ["马桶堵了", "空调坏了", "the light is broken"])
+def test_a_fault_that_neighbours_had_in_their_own_flats_is_still_asked_about(text):
+    chat, outcomes = Chat(), set()
+    for flat in range(1, 13):
+        outcomes.add(chat.say(text, by=f"resident{flat}"))
+        chat.say(f"{flat}-101", by=f"resident{flat}")
+
+    assert (outcomes, len(chat.live)) == ({"NEED_MORE_INFO"}, 12)
+
+
+def test_a_plain_report_is_acted_on_whatever_stands_before_it():
+    chat = Chat("3-201的灯坏了", "5号楼电梯坏了")
+    chat.say("马桶堵了", by="b")
+
+    assert chat.say("灯坏了", by="c") == "NEED_MORE_INFO"
+    assert chat.places == ["3-201", "5号楼电梯"]

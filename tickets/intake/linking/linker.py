@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from tickets.intake.linking import features
 from tickets.intake.linking.network import common_words_in, network_in
-from tickets.intake.linking.plain import cannot_be_about, is_terse, plain_link
+from tickets.intake.linking.plain import cannot_be_about, is_a_plain_report, is_a_report, is_terse, plain_link
 from tickets.intake.linking.scene import Scene
 from tickets.intake.place import Relation
 from tickets.intake.reader.weights import Learned
 from tickets.intake.reading import Act, Reading, Speaker
 from tickets.intake.rules.faults import is_about
 from tickets.intake.rules.incidents import is_one_outage
-from tickets.intake.rules.links import Link, Matter
+from tickets.intake.rules.links import SURE, Link, Matter
 from tickets.intake.rules.places import Fit, fit
 from tickets.intake.rules.state import State
 
 PLAINLY_IDLE = 0.9
+NO_TALK = 0.9
 LATEST = 5  # matters that are candidates just for being recent
 MOST_CANDIDATES = 12
 # Wording alone misleads on talk unlike any that was learned from. So the chance of a new matter is
@@ -86,7 +87,11 @@ class Linker:
         }
         new += (sum(chances) - sum(possible.values())) * bool(reading.firm_faults)
         link = _likeliest(possible, new, reading.sender)
-        return replace(link, new=link.new * TRUST[_grounds(reading)])
+        trusted = replace(link, new=link.new * TRUST[_grounds(reading)])
+        is_no_talk = link.known + link.others + link.new >= NO_TALK or is_a_plain_report(reading)
+        if is_no_talk and is_a_report(reading) and not trusted.sure_of:
+            return replace(trusted, new=max(trusted.new, SURE))  # it fits no matter well, so it starts one
+        return trusted
 
 
 def _likeliest(chances: dict[Matter, float], new: float, sender: str) -> Link:

@@ -142,7 +142,7 @@ def _speaking_for_another(scene: Scene, state: State) -> Link | None:
         if not _is_of_another_thing(reading, each)
     ]
     named = [each for each in unplaced if scene.names_its_reporter(each)]
-    if not named and "for_another" in reading.cues and not _is_a_report(reading):
+    if not named and "for_another" in reading.cues and not is_a_report(reading):
         named = [each for each in unplaced if each.is_pending][:1]
     return Link(named[0], known=1) if named else None
 
@@ -158,7 +158,7 @@ def cannot_be_about(scene: Scene, matter: Matter) -> bool:
         return _is_set_apart(reading, matter) or _answers_idle_talk(scene)
     if not reading.detail and reading.act is Act.NONE and not reading.faults:  # the start of their own report
         return not (matter.ticket and any(each.sender == reading.sender for each in matter.ticket.witnesses))
-    return _is_a_report(reading) and all(_is_their_own(reading.faults[0], old) for old in matter.faults)
+    return is_a_report(reading) and all(_is_their_own(reading.faults[0], old) for old in matter.faults)
 
 
 def _is_private_talk(scene: Scene, matter: Matter) -> bool:
@@ -190,9 +190,16 @@ def _answers_idle_talk(scene: Scene) -> bool:
     return not (names or reading.photos) and reading.chances.idle >= 0.5 and bool(QUESTION.search(last.text))
 
 
-def _is_a_report(reading: Reading) -> bool:
+def is_a_report(reading: Reading) -> bool:
     least = 0.4 if is_terse(reading) else 0.6
     return reading.act is Act.NONE and bool(reading.firm_faults) and reading.chances.report >= least
+
+
+def is_a_plain_report(reading: Reading) -> bool:
+    """It names a thing of the building and its trouble, in words that read like little else."""
+    is_sure = any(each.certainty is Certainty.SURE and each.things for each in reading.faults)
+    is_likely = reading.chances.report >= (0.6 if is_terse(reading) else 0.8)
+    return is_a_report(reading) and is_sure and is_likely and "premises named" in reading.cues
 
 
 def is_terse(reading: Reading) -> bool:
@@ -210,15 +217,19 @@ def _is_their_own(new: Fault, old: Fault) -> bool:
         return new.intent is not Intent.COMPLAINT and (
             old.scope is not Scope.SHARED or fit(new.place, old.place) is Fit.CONFLICT
         )
+    if old.intent is Intent.REPAIR and old.place and old.place.is_home and new.certainty is Certainty.SURE:
+        return True
     return lacks_place(old) and old.scope is not Scope.SHARED and fit(new.place, old.place) <= Fit.UNKNOWN
 
 
 def _is_set_apart(reading: Reading, matter: Matter) -> bool:
     """Each question is a matter of its own. So is another thing that "also" or 还有 brings in."""
-    if reading.intent is Intent.INQUIRY and _is_a_report(reading):
+    if reading.intent is Intent.INQUIRY and is_a_report(reading):
         return all(old.intent is Intent.INQUIRY for old in matter.faults)
+    if is_a_plain_report(reading) and _is_elsewhere(reading, matter):
+        return True
     is_apart = not reading.cues.isdisjoint({"separate", "too"}) or reading.chances.report >= 0.8
-    is_apart = is_apart or (_is_a_report(reading) and any(old.emergency for old in matter.faults))
+    is_apart = is_apart or (is_a_report(reading) and any(old.emergency for old in matter.faults))
     is_routine = reading.intent is Intent.REPAIR or not reading.cues.isdisjoint({"separate"})
     return reading.act is Act.NONE and is_apart and is_routine and _is_of_another_thing(reading, matter)
 
@@ -229,15 +240,18 @@ def _is_of_another_thing(reading: Reading, matter: Matter) -> bool:
     return bool(plain and known) and not any(are_linked(new, old) for new in plain for old in known)
 
 
-def _is_another(reading: Reading, matter: Matter) -> bool:
-    """It plainly states a fault that is not this one."""
-    is_elsewhere = all(
+def _is_elsewhere(reading: Reading, matter: Matter) -> bool:
+    return all(
         fit(new.place, old.place) is Fit.CONFLICT and set(new.things).isdisjoint(old.things)
         for new in reading.faults
         for old in matter.faults
     )
+
+
+def _is_another(reading: Reading, matter: Matter) -> bool:
+    """It plainly states a fault that is not this one."""
     return _is_another_emergency(reading, matter) or (
-        _is_a_report(reading) and (is_elsewhere or _is_of_another_thing(reading, matter))
+        is_a_report(reading) and (_is_elsewhere(reading, matter) or _is_of_another_thing(reading, matter))
     )
 
 

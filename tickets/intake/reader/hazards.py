@@ -105,15 +105,14 @@ def danger_in(parse: Parse, features: Features, roles: Roles, learned: Learned) 
     if named and _is_a_cry(parse):
         return Danger(named[0], is_real=True)
     parts = {_span(near): (each, near) for each in named[::-1] if (near := clauses_near(parse, each))}
-    judged, is_terse = (
-        [],
-        len(parse.plain) <= TERSE[parse.words.language] and any(each.is_exact for each in named),
-    )
+    is_terse = len(parse.plain) <= TERSE[parse.words.language] and any(each.is_exact for each in named)
+    is_pressing = is_terse or (parse.says("urgent") and not parse.says("unreal"))
+    judged = []
     for first, clauses in sorted(parts.values(), key=lambda part: not part[0].is_exact)[:MOST_JUDGED]:
         own = features if len(clauses) == len(parse.clauses) else features_of(parse, clauses)
         chance = _chance(with_findings(own, named), roles, learned)
         if chance >= FLAG[first.is_exact]:
-            judged.append(Danger(first, is_real=chance >= ALARM[first.is_exact] / (4 if is_terse else 1)))
+            judged.append(Danger(first, is_real=chance >= ALARM[first.is_exact] / (4 if is_pressing else 1)))
     if not named and parse.clauses and _chance(features, roles, learned) >= FLAG[False] * 2:
         return Danger(Named(Hazard.OTHER, parse.clauses[0].start, parse.clauses[0].end), is_real=False)
     return max(judged, key=lambda each: each.is_real, default=None)

@@ -13,7 +13,11 @@ NAMED = re.compile(
     r"(?:^|(?<= ))(?P<zh>[一-鿿]{1,3})(?P<door>\d{1,4}号?)(?= |$)"
     r"|\((?P<en>[A-Z][a-z]{2,}) (?P<flat>\d{1,4})\)"
 )
-SMALL = re.compile(r"(?:^|(?<=[ (]))(?:\d{1,2}\.\d{1,2}|\d{1,2}号|(?<=[a-z] )\d{1,2}$)(?=[ )]|$)")
+# A house in a street: "Walt 204 Larkspur".
+STREET = re.compile(r"(?<=[a-z] |\s\()\d{1,4} [A-Z][a-z]{2,}(?: [A-Z][a-z]{1,7})?(?=\)?$)")
+SMALL = re.compile(
+    r"(?:^|(?<=[ (]))(?:[A-Z]\d{1,3}|\d{1,2}\.\d{1,2}|\d{1,2}号|(?<=[a-z] )\d{1,2}$)(?=[ )]|$)"
+)
 
 
 def flat_in(parse: Parse) -> Place | None:
@@ -26,6 +30,8 @@ def flat_in(parse: Parse) -> Place | None:
         return Place.of(
             [Part(Role.BUILDING, name.lower(), name), Part(Role.ROOM, plain_number(number), number)]
         )
+    if (not place or place.bare) and (street := STREET.search(written)):
+        return Place.of([Part(Role.ROOM, street[0].lower(), street[0])])
     if not place and (small := SMALL.search(written)):
         return Place.of([Part(Role.ROOM, plain_number(small[0]), small[0])])
     flat = place.only(*ADDRESS) if place and place.has(Role.ROOM, *WIDE) else None

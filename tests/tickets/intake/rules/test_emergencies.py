@@ -10,6 +10,7 @@ from tickets.intake.rules.actions import Reply
         ("I can smell gas, be careful everyone", "gas"),
         ("有煤气味，大家小心", "gas"),
         ("GAS!!!", "gas"),
+        ("FIRE get out now", "fire"),
         ("煤汽味很大", "gas"),
         ("3栋 gas leak", "gas"),
         ("can anyone else smell gas in the stairwell of A?", "gas"),
@@ -19,6 +20,7 @@ from tickets.intake.rules.actions import Reply
         ("water is coming through the light fitting", "electric"),
         ("a pipe has burst and the corridor is flooding", "flood"),
         ("电梯里有人被困了", "trapped"),
+        ("the lift has stopped with me and the baby in it", "trapped"),
     ],
 )
 def test_a_present_hazard_raises_the_alarm_whatever_else_is_said(text, hazard):

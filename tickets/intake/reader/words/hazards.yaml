@@ -13,7 +13,7 @@ words:
   fire: |
     火|烟|走水|[焦糊]|[烧燃]|爆炸|炸了|烫|fire|\bfier\b|flame|blaz|smok|smoulder|smolder|\bburn|scorch|\bmelt|alight|explo[sd]|acrid
   flood: |
-    爆管|[爆崩]了|[管阀].{0,4}[爆炸裂断破崩]|淹|喷水|[狂直]喷|往外[喷涌冒]|哗哗|[全都]是水|止不住|关不住|水漫|倒灌|瀑布|水帘|burst|flood|gush|pouring|spraying|cascad|waterfall|water everywhere|(?:ankle|knee|inches)[ -](?:deep|of water)|under ?water|geyser|torrent|ruptur|\briver\b|ankles
+    爆管|[爆崩]了|[管阀].{0,4}[爆炸裂断破崩]|淹|喷水|[狂直]喷|往外[喷涌冒]|哗哗|[全都]是水|止不住|关不住|水漫|倒灌|瀑布|水帘|burst|flood(?!l|ing l)|gush|pouring|spraying|cascad|waterfall|water everywhere|(?:ankle|knee|inches)[ -](?:deep|of water)|under ?water|geyser|torrent|ruptur|\briver\b|ankles
   falling: |
     [掉砸坠落塌垮][下落了到]|往下掉|坍|塌|摇摇欲坠|脱落|collaps|\bf[ae]ll(?:ing|en|s)? (?:off|from|down|onto|out)|(?:came|come|coming) (?:down|off|away|crashing)|caved|crash(?:ed|ing)|masona?ry|chunk|debris|shatter
   injury: |

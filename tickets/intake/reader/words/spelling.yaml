@@ -1,5 +1,6 @@
 # Each pair is a character as people type it, and as the vocabulary has it.
 characters: >-
+  洩泄
   ’' ‘' `' ´' –- —- −- ‐- 壞坏 燈灯 電电 門门 鎖锁 鑰钥 牆墙 樓楼 棟栋 號号 單单 層层 區区 庫库
   車车 場场 廳厅 廚厨 衛卫 間间 臥卧 陽阳 臺台 檯台 廁厕 馬马 龍龙 頭头 熱热 氣气 調调 機机 風风 煙烟 爐炉 竈灶
   櫃柜 鏡镜 簾帘 紗纱 鈴铃 對对 講讲 網网 絡络 線线 綫线 開开 關关 閘闸 錶表 視视 腦脑 螢荧 麥麦 響响 聲声 滲渗
@@ -70,3 +71,13 @@ words:
   block: blk
   because: cos coz cuz bc
   through: thru
+  gas: gass
+  smell: smel smeel
+  sparks: sparkes
+  monoxide: monoxcide monoxid
+  masonry: masonary
+  stuck: stuk
+  burning: burnin
+  flooding: floodin
+  getting: gettin
+  blazing: bleezin

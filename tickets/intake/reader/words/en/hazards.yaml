@@ -7,7 +7,9 @@ gas: |
   <fuel> (?:is |keeps |still |just )*(?:coming|pouring|flowing|blowing) out|gas (?:pipe|line|hose|main)s?<near>(?:broke\w*|snapped|split|cracked|cut|damaged|come off)
   gas<any>(?:smell|smelling|stinks|stench)|smells? like (?:sulph?f?ur|eggs)
   (?:monoxide|co|gas) (?:alarm|detector|monitor|sensor)s?<any>(?:is going(?=\W*$|[,.!])|alerting|screeching|feel\w* (?:ill|unwell|funny|lightheaded))|(?:smell\w*|stinks?|reeks?)<near>(?:mercaptan|cylinder gas)
+  (?:full of|filling (?:up )?with) <fuel>|<fuel> (?:tank|bottle|cylinder|canister)<far>(?:spewing|venting|hissing|leaking)|(?:passing out|passed out|dizzy)<near>(?:exhaust|fumes)
 fire: |
+  (?:billowing|pouring|belching) (?:black )?smoke|(?:be|is|are) (?:still )?(?:alight|blazing)|still burning|(?:curtains?|cupboards?|sofa|bins?) (?:has |have )?caught|pans? (?:has )?gone up|cant put (?:it|the fire) out|fires? (?:is )?(?:spreading|nearly at)
   on fire|(?:caught|catching) (?:on )?(?:fire|light)|flames|in flame|ablaze|(?:is|are|its|set|caught|well|still|now|all) alight|blaze|up in smoke|smou?ldering|explosion|exploded
   (?<!no )(?<!to )(?<!open )(?<!rapid )(?<!catch )(?:fire|fier|fyre)(?! ?<fire_thing>)(?=!| (?:in|on|at|near|by|outside|behind|inside|next|upstairs|downstairs|has|is|started|broke|spreading|coming|here|fire|help|\d))
   (?:theres|there is|we have|weve got|have|got|small|big|real|actual|electrical|kitchen|bin|grease|chip pan|car|dryer) (?:a )?fire(?! ?<fire_thing>)|fire (?:brigade|engines?|trucks?|department|service)<near>(?:on (?:the|their) way|called|coming)
@@ -23,8 +25,11 @@ trapped: |
   <lift><any><shut_in>|<shut_in><any><lift>|in (?:the |a )?(?:\w+ )?<lift><any>(?:stuck|stopped|not moving|wont (?:open|move)|doors? (?:not|wont|dont))|(?:banging|shouting|screaming|calling|crying|yelling)<far>(?:from|in|inside) (?:the )?(?:\w+ )?<lift>
   (?:stuck|trapped) between<near>(?:floors|levels)<any>(?:<shut_in>|help|of us|alarm)|(?:im|were|we are|i am) (?:stuck|trapped) between|(?:lift|elevator)<any>(?:pressed|pressing|pushed) the (?:alarm|emergency|bell)|(?:\d|<count>) of us<near>(?:in|inside)<near><lift>
   (?:<person>(?: is| are)?|im|i am|were|we are|hes|shes|theyre)(?: still| now| all)? (?:in|inside) (?:the |a )?(?:\w+ )?<lift>(?! lobby| area| hall| queue)<any>(?:stuck|stopped|stalled|jammed|halted|between floors|panick\w+|<not> (?:open|mov|budg)\w*)
+  <lift><any>(?:stuck|stopped|stalled|jammed|died)<any>with (?:me|us|my \w+|<person>)<near>(?:in it|inside|on board)
   (?:cant|cannot|unable to) get out of (?:the )?(?:\w+ )?<lift>|<lift><any>(?:stuck|stopped|stalled|jammed|died|broke\w*)<any>(?:<person>|occupants)(?: is| are| still| stuck){0,2} (?:inside|on board|in it|in there)(?! the| a)
+  <lift><any>(?:stopped|stuck|stalled|dropped)<any>(?:\d|<count>) of us
 injury: |
+  blood<near>(?:spurting|pouring|gushing)|skin (?:is )?(?:peeling|coming) off|(?:hes|shes) pinned
   unconscious|(?:not|isnt|stopped|cant|barely|struggling to|trouble) breath(?:e|ing)|no pulse|heart attack|cardiac|(?:having|had|has) an? (?:stroke|seizure|fit)|anaphyla\w+|overdos\w+|drown(?:ed|ing)|(?:need|needs|call|called|calling|get|rang|ring|phoned) (?:an |the |for an )?(?:ambulance|paramedics?)|ambulance (?:is )?(?:on|coming|called)|defib\w*|cpr
   <person><far>(?:collapsed|fainted|passed out|knocked out|out cold|unresponsive|convulsing|fitting(?= on)|choking|(?:badly|seriously|really) (?:hurt|injured|burn\w+|cut)|bleeding(?! the| a| my| rad)|crushed|impaled|hit by|run over|is (?:hurt|injured))
   (?:fell|fallen|fall|slipped|tripped|came off|lying|on the (?:floor|ground))<any>(?:(?:not|isnt|cant|cannot|wont|unable to) (?:mov(?:e|ing)(?! the)|respond\w*|get (?:her |him )?up|stand|wake|feel)|bleeding|blood|broken (?:his|her|their|my|an?) (?:leg|arm|hip|ankle|wrist)|(?:leg|arm|hip) (?:is|looks) broken|in agony)
@@ -38,7 +43,9 @@ shock: |
   water<far>(?:through|into|out of|onto|from) (?:the |a |my )?<electric><any>(?:fizz|buzz|crackl|hiss|sizzl)\w+
   (?:tingl\w+|shock)<far>(?:touch\w*|tap|switch|handle|shower)|(?:flash\w*|crackl\w+|popping) and (?:smok|spark|bang)\w*|(?:shooting|throwing|spitting) (?:out )?(?:blue )?(?:sparks|flashes)|short[ -]circuit\w*<far>(?:smoke|flash|burn\w+)
   (?:wires?|cables?|power ?lines?)<any>(?:in|into) (?:the |a )?(?:puddle|water|pool)<any>(?:crackl|fizz|buzz|hiss|live|sizzl)\w*|(?:downed|fallen) power ?lines?|power ?lines?<near>(?:down|fallen)|(?:is|are|feels?) (?:electrified|live to (?:the )?touch)
+  (?:water|leak)s?<near>(?:running|pouring|getting|dripping)<near>(?:into|onto|through) (?:the |a |my )?(?:breaker|fuse|consumer unit|electrical|meter|switchboard)
 collapse: |
+  (?:glass|shards|panels|tiles|slates|stones?|<masonry>)<far>(?:raining|crashing|smashing) (?:down|into|onto)|(?:ceiling|roof)s caving in
   <masonry><far><plunges>|(?:falling|fallen) (?:<masonry>|debris|glass|tiles)
   (?:tiles?|glass|panes?|plaster|panels?|chunks?|pieces?|bits|lumps?|slabs?|debris|sheets?)<far>(?:<plunges>|coming|came)<near>(?:from|off) (?:the )?(?:\w+ )?(?:top (?:floor|of the (?:building|tower|block))|height|level \d+|roof|facade|building|tower|balcony|balconies|outside|outer|exterior|front of|\d+\w\w floor)
   (?:ceiling|wall|roof|balcony|scaffold\w*|chimney|staircase)<near>(?:collaps\w+|caved in|caving in|(?:come|came|coming|fallen) down)

@@ -47,13 +47,14 @@ addresses:
     (?:exit|entry|entrance|car|vehicle|pedestrian|service|lorry|garden|delivery) (?:gate|barrier|boom)|(?:service|goods|freight) (?:lift|elevator)|(?:wading|kids|baby|lap) pool|street door
     (?:lift|elevator|dock|loading dock|basement|(?:bbq )?pit|(?:tennis |squash )?court|car ?park|lot|warehouse|gate|lobby) (?:[b-h]|[a-z]?\d{1,2})(?![\d-]| <measure>)
     <name> (?:street|st|road|rd|avenue|ave|lane) (?:entrance|entry|exit|gate|door|lobby|car park)
-    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck|zone|cage|pod|bay|yard|toilets))(?! \w?\d)
+    (?:(?!(?:living|dining|sitting|front|bed|spare|utility|back|box|guest|laundry|whole|bath|wash|rest|class|meeting|conference|conf) )<name> room|<name> (?:lounge|garden|track|courts?|area|centre|center|terrace|studio|suite|theatre|cafe|foyer|pavilion|shed|store|field|deck|zone|cage|pod|bay|yard|toilets|kiosk|trail|enclosure|compound|cabin|dock|wing)|\w{2,8}-\w{2,8} (?:area|room|zone))(?! \w?\d)
   number: |
     (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-dg-uw]\d{1,2}[a-f]?|[a-z]?\d{1,2}\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
     (?:(?<=\bin )|^)(?:\d{1,2}\.\d{1,2}|[ef]\d{1,2})(?![\d]|[.,]\d)
     (?:(?<=\bin )|(?<=theyre )|(?<=outside )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
   landmark_capitalised: |
     (?:(?<=meeting room )|(?<=conference room ))<name>
+    <name> (?:way|road|rd|street|lane|drive|avenue|ave|close|crescent|ct)(?! \d)
   room_capitalised: |
     (?:(?<=\b(?:in|at|of|to|is) )|(?<=behind )|(?<=outside )|(?<=\bare )|(?<=[.,] )|^)(?!<not_a_name>)<name>(?: <name>)? \d{1,4}(?=\W*$|[,.!?]| (?:is|are|has|have|to \d|and|again|same|here|too|lets|keeps))
   building_capitalised: |
@@ -76,8 +77,8 @@ names:
     - pool, swimming pool, pool area, sauna, hot tub
     - laundry room, laundrette, laundry, launderette, laundromat
     - car park, carpark, parking lot, parking garage, garage, parking deck, parking structure, underground parking
-    - bin store, bin room, trash room, garbage room, bin area, recycling room, refuse room, recycling area, bin shed
-    - bike store, bike shed, bike room, bike rack, cycle store, bike storage
+    - bin store, bin room, trash room, garbage room, bin area, recycling room, refuse room, recycling area, bin shed, compactor
+    - bike store, bike shed, bike room, bike rack, cycle store, bike storage, cycle stand, cycle shed, cycle rack, bike stand
     - mail room, mailroom, post room, package room, parcel room
     - playground, play area, dog park, dog run
     - courtyard, communal garden, quad, roof terrace, roof deck, rooftop, bbq area
@@ -91,6 +92,8 @@ names:
     - tennis court, basketball court
     - basement, cellar
     - atrium
+    - pond, lake
+    - bowling green, drying green, back green, back court
     - pavilion, gazebo, grills, void deck
     - carport
     - coworking space, co-working space, co-working room, cowork, coworking
@@ -118,10 +121,10 @@ names:
     - womens toilet, womens, ladies, ladies room, womens restroom, womens bathroom, ladies toilet, ladies loo, female toilet, womens washroom
     - accessible toilet, disabled toilet
     - restroom, washroom
-    - kitchenette, break room, breakroom, pantry, tea point, shared kitchen, communal kitchen, staff room, staff kitchen
+    - kitchenette, break room, breakroom, pantry, tea point, shared kitchen, communal kitchen, staff room, staff kitchen, tearoom, tea room, lunchroom
     - meeting room, conference room, conf room, phone booth
     - classroom, study room, computer lab, lab
-    - print room, copy room, storage room, store room
+    - print room, copy room, storage room, store room, cold room
     - shower room
   inner:
     - kitchen
@@ -130,6 +133,7 @@ names:
     - living room, lounge, sitting room, front room
     - dining room
     - balcony, patio
+    - my garage, our garage
     - utility room, laundry tub, laundry sink, laundry cupboard
 # What stands around a place. § is the place itself.
 cues:
@@ -140,7 +144,7 @@ cues:
   own: |
     (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
   passing: |
-    (?<!wrong )(?<!problem )(?<!issue )with §|(?:knock\w+|parcel|package|delivered|left it|gave it)<near>§
+    (?<!wrong )(?<!problem )(?<!issue )with §|(?:knock\w+|parcel|package|delivered|left it|gave it)<near>§|(?:going|off|heading|late) (?:to|for) (?:the )?§|see (?:\w+ )?into §
   side: |
     [ ]<side>(?: side| end| wing)
   before_a_number: |
