@@ -111,3 +111,21 @@ def test_a_plain_report_is_acted_on_whatever_stands_before_it():
 
     assert chat.say("灯坏了", by="c") == "NEED_MORE_INFO"
     assert chat.places == ["3-201", "5号楼电梯"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "place"),
+    [
+        ("6-704 阿May", "卫生间吊顶在滴水，楼上804一洗澡就厉害", "6-704卫生间"),
+        ("Ann B-704", "The bathroom ceiling is leaking. Must be from 804", "B-704 bathroom"),
+        ("7-3301 周老师", "屋顶漏水了，我是顶楼", "7-3301"),
+        ("Marlon 709", "my boiler is broken", "709"),
+        ("Mitch U41", "my boiler is broken", "U41"),
+        ("Walt 204 Larkspur", "my boiler is broken", "204 Larkspur"),
+    ],
+)
+def test_a_fault_at_home_is_at_the_nicknames_flat_whatever_explains_it(name, text, place):
+    chat = Chat()
+    chat.say(text, name=name)
+
+    assert chat.places == [place]

@@ -146,7 +146,7 @@ def test_the_bot_stops_answering_an_auto_responder(bot, agent, model, settings):
     bot.save()
     model.default = lambda request: '["Hello!"]'
     for index in range(10):
-        send(bot, f"I am away, this is automatic answer {'abcdefghij'[index]}", mentioned=True)
+        send(bot, f"Thank you, have a lovely day{'!' * index}", mentioned=True)
     drain()
 
     assert len(said()) == 4

@@ -12,6 +12,7 @@ from tickets.intake.rules.places import Fit, fit, lacks_place
 from tickets.intake.rules.state import RECENT_WINDOW, State
 
 AGREED_WITHIN = timedelta(minutes=10)
+BARELY_AGREED_WITHIN = timedelta(hours=1)  # by a "+1" that does not say what it seconds
 TERSE = 15  # bytes: five Chinese characters, or three English words
 
 
@@ -156,6 +157,8 @@ def cannot_be_about(scene: Scene, matter: Matter) -> bool:
         return reading.sender in matter.reporters and _is_private_talk(scene, matter)
     if reading.sender in matter.reporters:
         return _is_set_apart(reading, matter) or _answers_idle_talk(scene)
+    if reading.act is Act.AGREE and not (reading.things or reading.named_place):
+        return reading.at - matter.spoken_at > BARELY_AGREED_WITHIN
     if not reading.detail and reading.act is Act.NONE and not reading.faults:  # the start of their own report
         return not (matter.ticket and any(each.sender == reading.sender for each in matter.ticket.witnesses))
     return is_a_report(reading) and all(_is_their_own(reading.faults[0], old) for old in matter.faults)
@@ -226,7 +229,9 @@ def _is_set_apart(reading: Reading, matter: Matter) -> bool:
     """Each question is a matter of its own. So is another thing that "also" or 还有 brings in."""
     if reading.intent is Intent.INQUIRY and is_a_report(reading):
         return all(old.intent is Intent.INQUIRY for old in matter.faults)
-    if is_a_plain_report(reading) and _is_elsewhere(reading, matter):
+    is_linked = any(are_linked(new, old) for new in reading.faults for old in matter.faults)
+    is_set_off = "separate" in reading.cues and not is_linked
+    if is_a_plain_report(reading) and (is_set_off or _is_elsewhere(reading, matter)):
         return True
     is_apart = not reading.cues.isdisjoint({"separate", "too"}) or reading.chances.report >= 0.8
     is_apart = is_apart or (is_a_report(reading) and any(old.emergency for old in matter.faults))

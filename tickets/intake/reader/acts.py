@@ -32,9 +32,9 @@ def interpret(parse: Parse, reading: Reading, learned: Learned) -> Reading:
         moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
         if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
             return _correction(parse, replace(reading, act=Act.CORRECT), learned)
-        may_withdraw = (roles.withdraw + roles.idle >= 0.3 or parse.says("keep")) and not (
-            parse.says("resume") and len(parse.clauses) < 3
-        )
+        keeps_another = parse.says("keep") and len(names_in(parse.clauses)) > 1
+        is_resumed = parse.says("resume") and len(parse.clauses) < 3
+        may_withdraw = (roles.withdraw + roles.idle >= 0.3 or keeps_another) and not is_resumed
         if may_withdraw and (withdrawal := read_withdrawal(parse, reading, learned)):
             return replace(withdrawal, detail=describe(parse, parse.clauses))
     reading = read_fragment(parse, reading)

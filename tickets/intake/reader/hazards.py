@@ -106,7 +106,9 @@ def danger_in(parse: Parse, features: Features, roles: Roles, learned: Learned) 
         return Danger(named[0], is_real=True)
     parts = {_span(near): (each, near) for each in named[::-1] if (near := clauses_near(parse, each))}
     is_terse = len(parse.plain) <= TERSE[parse.words.language] and any(each.is_exact for each in named)
-    is_pressing = is_terse or (parse.says("urgent") and not parse.says("unreal"))
+    is_reported = roles.report >= 0.8 and any(each.is_exact for each in named)
+    is_now = not (parse.says("unreal") or parse.says("imagined"))
+    is_pressing = is_terse or (is_now and (is_reported or parse.says("urgent")))
     judged = []
     for first, clauses in sorted(parts.values(), key=lambda part: not part[0].is_exact)[:MOST_JUDGED]:
         own = features if len(clauses) == len(parse.clauses) else features_of(parse, clauses)

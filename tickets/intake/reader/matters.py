@@ -47,7 +47,15 @@ def find_faults(parse: Parse, clauses: Sequence[Clause], learned: Learned) -> tu
 
 def _intent(matter: Matter, parse: Parse, learned: Learned) -> Intent:
     chances = learned.chances("intent", features_of(parse, matter.clauses))
-    return Intent(max(chances, key=chances.__getitem__))
+    intent = Intent(max(chances, key=chances.__getitem__))
+    is_a_fitting = any(thing.scope is Scope.HOME for thing in matter.verdict.things[:1])
+    if (
+        intent is Intent.COMPLAINT
+        and is_a_fitting
+        and judge(matter.clauses, intent).certainty is Certainty.GUESS
+    ):
+        return Intent.REPAIR  # a grumble about one's own radiator
+    return intent
 
 
 def _one_a_thing(matter: Matter, verdict: Verdict, parse: Parse) -> list[Verdict]:
@@ -182,7 +190,9 @@ def _filled(place: Place | None, scope: Scope, verdict: Verdict, parse: Parse) -
     home = place_among(
         _as_meant(each, clause) for clause in parse.clauses for each in clause.mentions if each.place.is_home
     )
-    if not home or (place and place.has(*COMMON) and scope is not Scope.HOME):
+    if not home or home.relation in (Relation.CAUSE, Relation.PASSING):
+        return place
+    if place and place.has(*COMMON) and scope is not Scope.HOME:
         return place
     return completed(place, home.only(*ADDRESS) or home)
 

@@ -15,6 +15,7 @@ NEARBY = 28  # how many characters on either side can say why a place is named
 MOST_PARTS = 7
 LINK = re.compile(r"[^-#/_. ]+[-#/_. ]*")
 LATIN = re.compile(r"[A-Za-z]+")
+CONTRACTION = re.compile(r"(?<!men)['’]s$")  # "the lift's stuck"
 CHAINS = {
     2: (Role.BUILDING, Role.ROOM),
     3: (Role.BUILDING, Role.UNIT, Role.ROOM),
@@ -69,7 +70,8 @@ def _pieces(text: Text, folded: str, words: Vocabulary) -> tuple[list[Piece], di
             numbers |= dict.fromkeys(new if form in NUMBERS else (), form)
         folded = blanked(folded, found)
     for start, end, (role, name) in words.places.find(folded):
-        pieces.append(Found(start, end, (Part(role, name, text.as_written(start, end)),)))
+        written = CONTRACTION.sub("", text.as_written(start, end))
+        pieces.append(Found(start, end, (Part(role, name, written),)))
     return sorted(pieces, key=lambda piece: piece.start), numbers
 
 

@@ -1,5 +1,6 @@
 """Finding a place for a fault whose own words give too little. A place is never invented."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,6 +9,9 @@ from tickets.intake.reading import Fault, Intent, Scope
 from tickets.intake.rules.places import completed, disagree, is_enough, is_located
 from tickets.intake.rules.state import Settings, TicketStatus
 from tickets.intake.rules.turn import Turn
+
+MET_AT_HOME = ("pests", "heating", "plumbing")  # a complaint of these is about the sender's own flat
+TOP = re.compile(r"顶[楼层]|top floor", re.IGNORECASE)
 
 
 def locate(turn: Turn, fault: Fault) -> Fault:
@@ -24,10 +28,19 @@ def locate(turn: Turn, fault: Fault) -> Fault:
         fault = replace(fault, place=place)
     if fault.intent is Intent.INQUIRY or fault.scope is Scope.NOWHERE:
         return _with_their_flat(turn, fault)
+    if _is_at_the_top(fault) and (home := next(_homes(turn), None)):
+        fault = replace(fault, place=completed(fault.place and fault.place.only(Role.INNER), home))
     if not is_located(fault):
         places = (place for place in _candidates(turn, fault) if is_enough(place, fault.scope))
         fault = replace(fault, place=next(places, fault.place))
     return _in_their_building(turn, fault)
+
+
+def _is_at_the_top(fault: Fault) -> bool:
+    """Being on the top floor explains a leak, and says less of its place than the sender's flat does."""
+    place = fault.place
+    is_only_a_floor = bool(place and place.has(Role.FLOOR) and not place.has(Role.ROOM, *WIDE, *COMMON))
+    return is_only_a_floor and not _is_shared(fault) and bool(place and TOP.search(place.text))
 
 
 def _with_their_flat(turn: Turn, fault: Fault) -> Fault:
@@ -60,7 +73,7 @@ def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
         yield _beside(fault, poster) or (None if fault.scope is Scope.HOME else poster)
     if _is_shared(fault):
         yield from _shared_places(settings, fault.place)
-    elif fault.intent is not Intent.COMPLAINT:
+    elif fault.intent is not Intent.COMPLAINT or fault.category in MET_AT_HOME:
         for home in _homes(turn):
             if settings.resolved(home).doubt is not Doubt.UNKNOWN:  # such as the 1988 of a nickname
                 yield _beside(fault, home)

@@ -54,7 +54,10 @@ def _placed_by_a_neighbour(turn: Turn, ticket: Ticket, said: Place | None) -> Ti
     )
     if said and said.is_home and (has_it_too(turn.reading) or fault.scope is Scope.SHARED):
         said = said.only(*WIDE)  # which is where the neighbour lives
-    if not (said and is_open and accepts(fault, said)) or fit(fault.place, said) is Fit.CONFLICT:
+    is_open = is_open and fit(fault.place, said) is not Fit.CONFLICT
+    if said and _shows_it_is_outside_the_flat(turn.reading, fault, said):
+        fault, is_open = replace(fault, place=None), True
+    if not (said and accepts(fault, said) and (is_open or _corrects_their_own_word(turn, ticket))):
         return ticket
     fault = moved(fault, said)
     assert fault.place is not None
@@ -63,6 +66,21 @@ def _placed_by_a_neighbour(turn: Turn, ticket: Ticket, said: Place | None) -> Ti
         ticket = replace(ticket, status=TicketStatus.DRAFT)
         turn.say(Reply.SAVED, ticket)
     return ticket
+
+
+def _shows_it_is_outside_the_flat(reading: Reading, fault: Fault, said: Place) -> bool:
+    """The flat was only assumed from the reporter's nickname."""
+    is_assumed = bool(
+        fault.place and fault.place.source is Source.NICKNAME and not fault.place.has(Role.INNER)
+    )
+    is_telling = fault.emergency or not has_it_too(reading)
+    return is_assumed and is_telling and fault.scope is not Scope.HOME and said.has(Role.LANDMARK)
+
+
+def _corrects_their_own_word(turn: Turn, ticket: Ticket) -> bool:
+    reading, place = turn.reading, ticket.fault.place
+    has_spoken = any(each.sender == reading.sender for each in ticket.witnesses)
+    return reading.act is Act.CORRECT and has_spoken and bool(place and place.source is Source.NEIGHBOUR)
 
 
 def _is_at_home(fault: Fault) -> bool:

@@ -12,6 +12,7 @@ from tickets.intake.rules.actions import Reply
         ("GAS!!!", "gas"),
         ("FIRE get out now", "fire"),
         ("煤汽味很大", "gas"),
+        ("10-1801厨房燃气味特别重", "gas"),
         ("3栋 gas leak", "gas"),
         ("can anyone else smell gas in the stairwell of A?", "gas"),
         ("推不上去 一推就跳 还有股糊味", "fire"),
@@ -36,6 +37,7 @@ def test_a_present_hazard_raises_the_alarm_whatever_else_is_said(text, hazard):
         "our cat is missing, she may be trapped in someone's shed",
         "nearly set the kitchen on fire doing the tadka",
         "my mouth is on fire",
+        "the lift has stopped on 3",
         "there is a fire drill on Thursday at ten",
         "这首歌火了",
         "明天下午消防演习",
@@ -45,7 +47,7 @@ def test_a_look_alike_raises_none(text):
     chat = Chat(text)
 
     assert not any(ticket.fault.emergency for ticket in chat.tickets.values())
-    assert not chat.posts
+    assert Reply.SAFETY not in [post.say.reply for post in chat.posts]
 
 
 @pytest.mark.parametrize("text", ["We're outside, all good", "never mind", "不用来了，已经好了"])

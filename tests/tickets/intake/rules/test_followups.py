@@ -54,7 +54,7 @@ def test_neighbours_share_a_ticket_for_a_shared_place():
     chat = Chat("5号楼电梯坏了")
     chat.say("5栋电梯不动了", by="b", photos=("p",))
     chat.say("+1", by="c")
-    chat.say("+1", by="d", minutes=11)
+    chat.say("+1", by="d", minutes=61)
 
     assert (chat.only.reporters, chat.only.photos) == (("a", "b", "c"), ("p",))
 

@@ -6,7 +6,7 @@ words:
   gas: |
     [煤燃没媒然][气汽]|天然[气汽]|液化[气汽]|瓦斯|漏气|臭鸡蛋|气味|刺鼻|\bga+[sz]+y?\b|\blpg\b|propane|butane|cylinder|\beggy|rotten egg|sulph?f?ur|fumes
   trapped: |
-    [被受]困|困[在住人到了]|[关卡锁闷]在|出不[去来]|关人|救命|求救|呼救|拍门|[梯厢][里内]|trapp?ed|entrap|\bstuck (?:in|inside|between)|(?:in|inside) (?:the |a )?(?:\w+ )?(?:lift|elevator)|(?:lift|elevator).{0,50}(?:stop|stuck|inside)|cant get out|\bget (?:me|us) out
+    [被受]困|困[在住人到了]|[关卡锁闷]在|出不[去来]|关人|救命|求救|呼救|拍门|[梯厢][里内]|trapp?ed|entrap|\bstuck (?:in|inside|between)|(?:in|inside) (?:the |a )?(?:\w+ )?(?:lift|elevator)|(?:lift|elevator).{0,60}(?:inside|\bin (?:it|here|there)\b|of us|with me|\bhelp\b)|cant get out|\bget (?:me|us) out
   electric: |
     [触漏带]电|被电|电[到着了麻]|麻[手了]|手[发都]?麻|火[花星]|[打呲喷]火|电弧|短路|噼[里啪]|[滋呲嗞]{2}|(?:插[座排头]|电[箱表闸井线柜]|配电|灯|开关).{0,12}(?:[进滴流淌漏渗泡淹冒]|水)|水.{0,14}(?:插[座排]|电[箱表闸井线柜]|配电|灯[里上罩座口孔])
     spark|\barc(?:ing|ed)|shock|\bzap|electrocut|\blive (?:wire|cable)|tingl|crackl|fizz|sizzl|(?:exposed|bare) (?:\w+ )?(?:wir|cable)|(?:water|drip|leak|pour|running|coming)[^.!?\n]{0,50}(?:light|socket|outlet|fuse|consumer unit|electric|switch|panel|meter|breaker|\bdb\b)

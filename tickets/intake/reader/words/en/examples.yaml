@@ -138,6 +138,7 @@ addresses:
   unit: ["stair 2", "stairs"]
   area: ["phase 2", "a phase"]
   floor: ["2nd floor", "the floor"]
+  building_named_capitalised: ["Byron flat 7", "leaking flat 7"]
   room: ["flat 4B", "flatten"]
   chain: ["A-12-3", "12-3"]
   area_pillar: ["pillar B12", "a pillar"]

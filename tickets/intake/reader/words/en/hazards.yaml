@@ -26,6 +26,7 @@ trapped: |
   (?:stuck|trapped) between<near>(?:floors|levels)<any>(?:<shut_in>|help|of us|alarm)|(?:im|were|we are|i am) (?:stuck|trapped) between|(?:lift|elevator)<any>(?:pressed|pressing|pushed) the (?:alarm|emergency|bell)|(?:\d|<count>) of us<near>(?:in|inside)<near><lift>
   (?:<person>(?: is| are)?|im|i am|were|we are|hes|shes|theyre)(?: still| now| all)? (?:in|inside) (?:the |a )?(?:\w+ )?<lift>(?! lobby| area| hall| queue)<any>(?:stuck|stopped|stalled|jammed|halted|between floors|panick\w+|<not> (?:open|mov|budg)\w*)
   <lift><any>(?:stuck|stopped|stalled|jammed|died)<any>with (?:me|us|my \w+|<person>)<near>(?:in it|inside|on board)
+  (?:are|im|is|were) (?:stuck )?in it<any>between<any>doors? <not> open
   (?:cant|cannot|unable to) get out of (?:the )?(?:\w+ )?<lift>|<lift><any>(?:stuck|stopped|stalled|jammed|died|broke\w*)<any>(?:<person>|occupants)(?: is| are| still| stuck){0,2} (?:inside|on board|in it|in there)(?! the| a)
   <lift><any>(?:stopped|stuck|stalled|dropped)<any>(?:\d|<count>) of us
 injury: |

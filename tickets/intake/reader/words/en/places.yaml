@@ -3,11 +3,11 @@
 addresses:
   never: |
     \+?\d{7,40}|(?:\(?\d{3}\)?[ .-])?[2-9]\d\d-\d{4}(?!\d)|\d{4,5} \d{4,6}|0\d{2,4} \d{3,4} ?\d{3,4}
-    \d{1,2}:\d\d|\d{1,2}/\d{1,2}(?:/\d{2,4})?|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
+    \d{1,2}:\d\d|\d{1,2}/\d{1,2}/\d{2,4}|\d\d/\d{1,2}|\d/\d\d|[$£€] ?\d[\d,.]{0,9}|\+\d{1,3}
     (?<![\d.-])(?<!room )(?<!flat )(?<!apt )(?<!unit )(?<!suite )\d{1,4}(?:[.-]\d{1,2})? ?<measure>
     (?:code|error|err|ext|extension|pin|ticket|ref|order|model|says|showing|shows|reads|displays?|call|called|calling|dial|dialled|rang|rung|ring|since|until|till|before|after|by|around|about|costs?|paid|charged|set to|page|message|chapter|lesson)(?: is)?[ :#]{1,2}[a-z]?\d{1,6}
     (?:my|this|our|your|the whole|the entire|whole|the|every|each|same) (?:floor|building|block)(?! \w?\d| [b-h](?![a-z]))|a[34] paper|[45]g (?:signal|data)|\d+ in here|(?:like|into) a (?:sauna|pool|swimming pool|library)|its a sauna|[23]d print\w*|ps[45]
-    (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\w{0,6} \d{1,4}
+    (?:pay|paying|due at|ends at|starts at|opens at|closes at|reading|back in|had in|its been|for the last) \d{1,5}c?|\d{1,5} (?:a|per) (?:month|week|year)|(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?) (?:\d{1,2}|20\d\d)(?![\da-f])
     <not> lift|(?:i|we|you|to|can) lift
     (?:his|her|their|ur|your|friends?|frens?|mums?|moms?|dads?|parents|aunts?|uncles?|grandmas?)(?: \w+)? (?:house|place)|(?:wanna|gonna|gotta) \w+|(?:emergency|chat|escape) room|(?:grocery|app|book|liquor|convenience|department) store|(?:shopping|city|town) cent(?:re|er)|\d{3} error
     (?:hotel|resort|holiday|trip|conference)<far>in \w+
@@ -32,10 +32,13 @@ addresses:
     phase \d|<side> campus
   floor: |
     (?:\d{1,3}(?:st|nd|rd|th)?|ground|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|top|lower ground)[ -](?:floor|fl|level|storey)
-    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )(?<!turned on )(?<!stuck on )(?<!its on )\d{1,2}(?=\W*$|[,.;!?] )|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine
+    (?:floor|level|lvl|fl)\.? ?(?:-?[bp]?\d{1,2}(?!\d)|<count>|g)|\d{1,2}/f|(?<=on )(?<!turned on )(?<!stuck on )(?<!its on )\d{1,2}(?=\W*$|[,.;!?] )|(?<=on )\d{1,2}(?= (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|needs|east|west|north|south|by|near))|(?<=on the )\d{1,2}(?:st|nd|rd|th)(?! of)(?= ?$|[,.]| is| by| near)|mezzanine|^\d{1,2}(?:st|nd|rd|th)$|(?<![a-z\d])p[1-5](?= ?(?:#|spot|stall|by|near))
+  building_named_capitalised: |
+    (?!<not_a_name>|hello|help|urgent|leak|repair|fix|from|dear|morning|ground|top|basement|shared|same|whole|downstairs|upstairs)<name>(?<!ing)(?<!ed)(?= flat \d)
   room: |
+    flat \d/\d(?![\d/])
     (?:(?:conf(?:erence)?|meeting|seminar|study|class|lecture|music|training) ?)?(?:flat|apt|appt|apartment|unit|room|rm|suite|ste|studio|office|lab|desk|villa|penthouse|cabin|bungalow|chalet|ap[a-z]{5,7}t|townhouse|maisonette|cottage|duplex|condo|loft|bedsit|shop|lot|bay|aisle|space|pod|booth|theatre|cubicle|number|no(?=\.| \d+ ?$))[.:]? ?(?:n[or]\.? ?|number |is |# ?)?(?:<code>(?: <side>)?|(?<![a-z])<count>(?! of))
-    (?:flat|apt|apartment|unit|room|suite) [b-h]|(?:conf(?:erence)?|meeting) room a|# ?<code>
+    (?:flat|apt|apartment|unit|room|suite|studio|lab) [b-h]|(?:slot|spot|stall) #?[a-z]?\d{1,4}(?!\d)|(?:conf(?:erence)?|meeting) room a|# ?<code>
   chain: |
     (?<![\d-])[a-z]-\d{1,2}-\d{1,2}(?![\d-])|\d{1,2}f-\d{2,3}
     (?<![\d-])(?:[a-z]?\d{1,3}|[a-z])(?:-[a-z]?\d{1,4}){1,2}(?<=\d\d)(?![\d-])
@@ -52,13 +55,15 @@ addresses:
     (?<![\d.,])(?:[a-z]{0,2}\d{3,4}[a-z]?|\d{1,2}[a-jlnr]|[a-dg-uw]\d{1,2}[a-f]?|[a-z]?\d{1,2}\.\d\d(?<!\.[03]0)(?<![14]5))(?![\d]|[.,]\d)
     (?:(?<=\bin )|^)(?:\d{1,2}\.\d{1,2}|[ef]\d{1,2})(?![\d]|[.,]\d)
     (?:(?<=\bin )|(?<=theyre )|(?<=outside )|(?<=\bat )(?=\d\d\b(?<!1[012])))\d{1,2}(?![\d.:]\d|\d| of)|^\d{1,2}(?=[,:] | here)|(?<=, )\d{1,2}(?=\W{0,2}$)
+    (?<![\d/])\d/\d(?![\d/]| of| an?| hour| inch| full| way)
   landmark_capitalised: |
     (?:(?<=meeting room )|(?<=conference room ))<name>
     <name> (?:way|road|rd|street|lane|drive|avenue|ave|close|crescent|ct)(?! \d)
   room_capitalised: |
     (?:(?<=\b(?:in|at|of|to|is) )|(?<=behind )|(?<=outside )|(?<=\bare )|(?<=[.,] )|^)(?!<not_a_name>)<name>(?: <name>)? \d{1,4}(?=\W*$|[,.!?]| (?:is|are|has|have|to \d|and|again|same|here|too|lets|keeps))
   building_capitalised: |
-    (?:(?<=\b(?:in|at) )|(?<=outside )|(?<=into ))(?!<not_a_name>)<name>(?=\W*$|[,.?!]| (?:is|are|has|have|wont|isnt|doesnt|keeps|says|just|and|for|again|since|on|\d))
+    (?:(?<=\b(?:in|at) )|(?<=outside )|(?<=behind )|(?<=into ))(?!<not_a_name>)<name>(?=\W*$|[,.?!]| (?:between|by|near|is|are|has|have|wont|isnt|doesnt|keeps|says|just|and|for|again|since|on|\d))
+    a(?= (?:wing|block|tower)(?! of))
     (?<=the )(?!<not_a_name>)<name>(?= (?:lift|elevator|stairs|stairwell|roof|lobby|entrance|front door|corridor|car park))
     (?:(?<=\b(?:in|of) )|(?<=lift )|(?<=the ))[a-h](?=\W*$|[,.?!]| (?:is|are|has|isnt|wont|keeps|stairs|stairwell|lift|elevator|lobby|again))|[b-h](?= \d{3,4}(?!\d))|^[a-h](?= (?:lift|elevator|stairs|chute|lobby))
   landmark_unknown: |
@@ -92,7 +97,7 @@ names:
     - tennis court, basketball court
     - basement, cellar
     - atrium
-    - pond, lake
+    - duck pond, koi pond, fish pond
     - bowling green, drying green, back green, back court
     - pavilion, gazebo, grills, void deck
     - carport
@@ -140,7 +145,7 @@ cues:
   joins: |
     [ ,(/-]{0,3}(?:(?:in|on|at|of|by|near|outside|next to|for) )?(?:the )?(?:(?:<side>|main|left|right|front|back|side|shared|communal) )?
   cause: |
-    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:must be|might be|could be) §|(?:thinks?|reckons?|suspect|guess|probably)<near>(?:its|is)<far>§
+    (?:coming|comes|come|came|leak\w*|drip\w*|water|noise|music|smell|smoke|its|is|probably|think)(?: down| in| through)? from (?:the )?§|(?:above|below|upstairs|downstairs|next door)(?: me| us)?,? (?:in |at |is )?\(?§|§ \(?(?:above|upstairs|next door|below)|(?:must be|might be|could be)(?: coming)?(?: from)? §|(?:thinks?|reckons?|suspect|guess(?:ing)?|probably)<near>(?:its|is)<far>§
   own: |
     (?:im|i am|were|we are|i live|we live|i stay|this is \w+)(?: actually)?(?: (?:in|at|from|on))?(?: the)? §|§ here(?![a-z])|my (?:flat|room|apartment|unit|address) is §
   passing: |
@@ -160,6 +165,6 @@ cues:
   filler: |
     im|i|am|we|are|were|live|its|it|is|this|thats|in|at|on|by|the|of|near|next|to|outside|inside|behind|right|just|opposite|omg|yes|oh|btw|sorry|thanks|please|here|one|forgot|say|and|left|side|end|my|down
   no_flat: |
-    class of|(?<!flat )(?<!apt )(?<!room )(?<!unit )(?:19[5-9]\d|20[0-3]\d)|(?!apt|rm|flat|unit|room)[a-z]{3,20}\d+
+    class of|(?<!flat )(?<!apt )(?<!room )(?<!unit )(?:19[5-9]\d|20[0-3]\d)|(?!apt|rm|flat|unit|room|you\d)[a-z]{3,20}\d+
   only_address: |
     ^(?!.*\b(?:by|too|also|same|mine|ours|im|its|is|in|at|the|sorry|not|here|oh|thanks|please|we|were|my|and|btw)\b)(?=.*\d.*\d)[\w#()., -]{3,32}$
