@@ -114,7 +114,7 @@ def test_badly_declared_apps_are_named_at_start(settings):
 
 
 def test_the_example_in_the_docs_works(bot, settings, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/operators/apps.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/developers/plug-ins.md").read_text().split("## Write an app")[1]
     source, registration = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[:2]
     assert len((source + registration).splitlines()) < 20
     monkeypatch.setitem(sys.modules, "shopping", module := ModuleType("shopping"))

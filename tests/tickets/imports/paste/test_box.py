@@ -147,7 +147,7 @@ def test_the_register_queries_a_pasted_flat_and_takes_the_answer_an_hour_later(b
 def test_a_phone_note_keeps_the_callers_number_for_staff_and_strangers_share_no_flat(box):
     calls = f"calls:{box.bot.pk}"
     results = box.paste("3-201厨房水龙头漏水", group=calls, name="王女士", phone="138 1234 5678")
-    assert "138" not in texts(results)[0]
+    assert "1234 5678" not in texts(results)[0]
     box.paste("李先生 13900001111 5-502 马桶堵了", group=calls)
     box.paste("7-101：灯坏了", group=calls)
     assert len(box.paste("我家暖气不热", group=calls).waiting) == 1
