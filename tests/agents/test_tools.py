@@ -231,7 +231,11 @@ def test_other_long_text_is_left_alone(text):
 
 
 def test_the_example_tool_in_the_manual_works(agent, model, settings, tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs/developers/plug-ins.md").read_text("utf-8").split("## Add a tool")[1]
+    manual = (
+        (Path(__file__).parents[2] / "docs/developers/plug-ins.md")
+        .read_text("utf-8")
+        .split("## Add a tool")[1]
+    )
     (tmp_path / "bins.py").write_text(manual.split("```python\n")[1].split("```")[0])
     monkeypatch.syspath_prepend(tmp_path)
     settings.AGENT_TOOLS = ["bins.BinDay"]
