@@ -129,3 +129,11 @@ def test_a_fault_at_home_is_at_the_nicknames_flat_whatever_explains_it(name, tex
     chat.say(text, name=name)
 
     assert chat.places == [place]
+
+
+def test_an_outage_does_not_join_the_senders_old_ticket_about_a_related_thing():
+    chat = Chat("1-502的水龙头漏水")
+    chat.say("1-1203停水了", by="b", days=4)
+    chat.say("1-502也没水了，正做饭呢", minutes=2)
+
+    assert chat.places == ["1-502", "1-1203", "1-502"]

@@ -9,7 +9,7 @@ from tickets.intake.rules.faults import are_linked
 from tickets.intake.rules.incidents import outage_of
 from tickets.intake.rules.links import Link, Matter
 from tickets.intake.rules.places import Fit, fit, lacks_place
-from tickets.intake.rules.state import RECENT_WINDOW, State
+from tickets.intake.rules.state import IN_MIND, RECENT_WINDOW, State
 
 AGREED_WITHIN = timedelta(minutes=10)
 BARELY_AGREED_WITHIN = timedelta(hours=1)  # by a "+1" that does not say what it seconds
@@ -229,6 +229,8 @@ def _is_set_apart(reading: Reading, matter: Matter) -> bool:
     """Each question is a matter of its own. So is another thing that "also" or 还有 brings in."""
     if reading.intent is Intent.INQUIRY and is_a_report(reading):
         return all(old.intent is Intent.INQUIRY for old in matter.faults)
+    if _is_a_new_outage(reading, matter):
+        return True
     is_linked = any(are_linked(new, old) for new in reading.faults for old in matter.faults)
     is_set_off = "separate" in reading.cues and not is_linked
     if is_a_plain_report(reading) and (is_set_off or _is_elsewhere(reading, matter)):
@@ -237,6 +239,13 @@ def _is_set_apart(reading: Reading, matter: Matter) -> bool:
     is_apart = is_apart or (is_a_report(reading) and any(old.emergency for old in matter.faults))
     is_routine = reading.intent is Intent.REPAIR or not reading.cues.isdisjoint({"separate"})
     return reading.act is Act.NONE and is_apart and is_routine and _is_of_another_thing(reading, matter)
+
+
+def _is_a_new_outage(reading: Reading, matter: Matter) -> bool:
+    """Today's "no water" is not last week's dripping tap, though the things are related."""
+    outages = {outage_of(each) for each in reading.firm_faults} - {None}
+    is_other = outages.isdisjoint(map(outage_of, matter.faults))
+    return bool(outages) and is_other and reading.at - matter.spoken_at > IN_MIND
 
 
 def _is_of_another_thing(reading: Reading, matter: Matter) -> bool:
