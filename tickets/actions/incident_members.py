@@ -100,7 +100,8 @@ def _peers(ticket: Ticket) -> list[Ticket]:
         intent=Intent.REPAIR,
         emergency=ticket.emergency,
     )
-    here = Q(conversation=ticket.conversation_id)  # flats with no building go by their group
+    # Flats with no building go by their group. The time is what lets an index pass over its history.
+    here = Q(conversation=ticket.conversation_id, last_report_at__gte=ticket.opened_at - ONE_TIME)
     nearby = nearby.filter(Q(building=ticket.building) | (here & Q(building="")) if ticket.building else here)
     reporters = ticket.reporters.values("member")
     others = nearby.exclude(reporters__member__in=reporters).exclude(incident__planned=True)
