@@ -27,9 +27,10 @@ def approve_incident(*, incident: Incident, actor: Actor) -> list[Ticket]:
 
 def order_as_one(*, incident: Incident, actor: Actor) -> list[Ticket]:
     """Merge what is not yet approved into its first complete ticket, and approve that one."""
-    first = _some([each for each in _pending(incident) if each.status == Ticket.Status.DRAFT])[0]
+    tickets = _pending(incident)
+    first = _some([each for each in tickets if each.status == Ticket.Status.DRAFT])[0]
     merged = []
-    for ticket in _pending(incident):
+    for ticket in tickets:
         if ticket != first and transitions.can(ticket, Kind.APPROVED):
             with suppress(Refused):
                 merge(ticket=ticket, into=first, actor=actor, version=ticket.version)

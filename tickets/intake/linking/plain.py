@@ -36,7 +36,9 @@ def _numbered(scene: Scene, state: State) -> Link | None:
     if (number := scene.reading.ticket_number) is None:
         return None
     named = next((each for each in scene.matters if each.ticket and each.ticket.number == number), None)
-    return Link(named, known=1) if named else None if scene.reading.act is Act.NONE else Link()
+    if named:
+        return Link(named, known=1)
+    return None if scene.reading.act is Act.NONE else Link()
 
 
 def _quoting_the_desk(scene: Scene, state: State) -> Link | None:
@@ -106,9 +108,7 @@ def _own_fragment(scene: Scene, state: State) -> Link | None:
 
 
 def _corrects(reading: Reading, matter: Matter) -> bool:
-    is_about_it = not reading.things or any(
-        are_linked(new, old) for new in reading.faults for old in matter.faults
-    )
+    is_about_it = not reading.things or _shares_a_fault(reading, matter)
     return (
         reading.act is Act.CORRECT
         and reading.named_place is not None
@@ -231,13 +231,12 @@ def _is_set_apart(reading: Reading, matter: Matter) -> bool:
         return all(old.intent is Intent.INQUIRY for old in matter.faults)
     if _is_a_new_outage(reading, matter):
         return True
-    is_linked = any(are_linked(new, old) for new in reading.faults for old in matter.faults)
-    is_set_off = "separate" in reading.cues and not is_linked
+    is_set_off = "separate" in reading.cues and not _shares_a_fault(reading, matter)
     if is_a_plain_report(reading) and (is_set_off or _is_elsewhere(reading, matter)):
         return True
     is_apart = not reading.cues.isdisjoint({"separate", "too"}) or reading.chances.report >= 0.8
     is_apart = is_apart or (is_a_report(reading) and any(old.emergency for old in matter.faults))
-    is_routine = reading.intent is Intent.REPAIR or not reading.cues.isdisjoint({"separate"})
+    is_routine = reading.intent is Intent.REPAIR or "separate" in reading.cues
     return reading.act is Act.NONE and is_apart and is_routine and _is_of_another_thing(reading, matter)
 
 
@@ -246,6 +245,10 @@ def _is_a_new_outage(reading: Reading, matter: Matter) -> bool:
     outages = {outage_of(each) for each in reading.firm_faults} - {None}
     is_other = outages.isdisjoint(map(outage_of, matter.faults))
     return bool(outages) and is_other and reading.at - matter.spoken_at > IN_MIND
+
+
+def _shares_a_fault(reading: Reading, matter: Matter) -> bool:
+    return any(are_linked(new, old) for new in reading.faults for old in matter.faults)
 
 
 def _is_of_another_thing(reading: Reading, matter: Matter) -> bool:

@@ -45,10 +45,8 @@ def features_of(parse: Parse, clauses: Sequence[Clause]) -> Features:
     findings.update(filter(says, CUES))
     if len(outline) <= TERSE and findings.isdisjoint(DOUBTS):
         findings.update([f"terse {each}" for each in findings if each.startswith(("troubles", "symptom by"))])
-        findings.update(
-            ["terse fault"]
-            * any(each.startswith(("terse troubles", "terse symptom by t")) for each in findings)
-        )
+        if any(each.startswith(("terse troubles", "terse symptom by t")) for each in findings):
+            findings.add("terse fault")
     return Features(wording, {f"={finding}" for finding in findings})
 
 

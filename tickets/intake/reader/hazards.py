@@ -105,8 +105,9 @@ def danger_in(parse: Parse, features: Features, roles: Roles, learned: Learned) 
     if named and _is_a_cry(parse):
         return Danger(named[0], is_real=True)
     parts = {_span(near): (each, near) for each in named[::-1] if (near := clauses_near(parse, each))}
-    is_terse = len(parse.plain) <= TERSE[parse.words.language] and any(each.is_exact for each in named)
-    is_reported = roles.report >= 0.8 and any(each.is_exact for each in named)
+    has_a_phrase = any(each.is_exact for each in named)
+    is_terse = has_a_phrase and len(parse.plain) <= TERSE[parse.words.language]
+    is_reported = has_a_phrase and roles.report >= 0.8
     is_now = not (parse.says("unreal") or parse.says("imagined"))
     is_pressing = is_terse or (is_now and (is_reported or parse.says("urgent")))
     judged = []
