@@ -5,5 +5,4 @@ from tickets.site.settings import Site
 
 def for_the_agent(text: str, *, conversation: Conversation) -> str:
     """A help desk's agent reads no phone number or door code. A bot that only chats may need its numbers."""
-    hidden = redact(text)
-    return hidden if hidden != text and Site.of(conversation).options.enabled else text
+    return redact(text) if Site.of(conversation).options.enabled else text
