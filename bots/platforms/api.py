@@ -9,10 +9,7 @@ class ApiPlatform(Platform):
 
     label = _("REST API")
     deduplicates = True
-
-    @property
-    def queue(self) -> str:
-        return Queue.DEFAULT
+    queue = Queue.DEFAULT
 
     def send(self, reply: Reply) -> Sent:
         return Sent(message_id=str(reply.key))

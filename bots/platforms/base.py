@@ -38,6 +38,7 @@ class Platform(Carrier):
     label: ClassVar[StrOrPromise]
     credential_fields: ClassVar[tuple[Credential, ...]] = ()
     default_api_base: ClassVar[str] = ""
+    file_domains: ClassVar[tuple[str, ...]] = ()  # its own, from which files come the way that its API does
 
     sees_all_messages: ClassVar[bool] = True  # in a group, also those that do not @ the bot
     has_threads: ClassVar[bool] = False  # otherwise a topic is a chain of replies
@@ -59,11 +60,11 @@ class Platform(Carrier):
 
     @property
     def is_ready(self) -> bool:
-        """A bot that is not accepts nothing from its platform."""
+        """Until it is ready, a bot accepts nothing from its platform."""
         return self.bot.enabled and not self.missing_credentials
 
     def without_secrets(self, text: str) -> str:
-        """A short one counts only as a whole word, and a tiny one not at all: any text holds its letters."""
+        """A short secret is hidden only as a whole word, and a tiny one not at all: any text may hold it."""
         secrets = [self.credential(field.name) for field in self.credential_fields if field.secret]
         for secret in sorted(secrets, key=len, reverse=True):
             if len(secret) >= UNMISTAKABLE_LENGTH:
@@ -103,7 +104,7 @@ class Platform(Carrier):
         return HttpResponseNotAllowed(["POST"])
 
     def callback(self, request: HttpRequest) -> HttpResponse:
-        """Verify a request to the bot's hook, pass its message to `receiving.receive`, and acknowledge."""
+        """Verify a request to the bot's hook, pass its message to `events.receive`, and acknowledge."""
         raise Http404
 
     @abstractmethod
@@ -130,7 +131,14 @@ class Platform(Carrier):
         raise NotImplementedError
 
     def download(self, attachment: Attachment) -> bytes:
-        return http.fetch(attachment.source, trusted=self.api_base)
+        return self.fetch_file(attachment.source)
+
+    def fetch_file(self, url: str, headers: dict[str, str] | None = None) -> bytes:
+        return http.fetch(url, trusted=self.api_base, domains=self.file_domains, headers=headers)
+
+    def is_own_address(self, url: str, domain: str) -> bool:
+        """Whether it is under the domain or on the API's server, and so may be shown a token."""
+        return http.is_under(url, domain) or http.same_server(url, self.api_base)
 
     def poster_link(self, poster: Poster) -> str:
         """What its QR code holds, with `has_posters`. It may raise a `DeliveryError`."""

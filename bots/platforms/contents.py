@@ -3,10 +3,11 @@
 import mimetypes
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
-from bots.inbox.incoming import MAX_PHOTOS, OTHER_FILE, UNOPENED, IncomingFile
-from bots.models import Attachment
+from bots.inbox.incoming import MAX_PHOTOS, OTHER_FILE, UNOPENED, Incoming, IncomingFile
+from bots.models import Attachment, Message
 
 DEEPEST = 5  # forwards inside forwards
 
@@ -59,3 +60,14 @@ def forward(messages: Iterable[Content]) -> Content:
 def preview(lines: Iterable[str]) -> Content:
     """The few lines of "name: words" that a forward shows while it is closed."""
     return forward([*(Content(re.sub(r"^[^:：]{1,40}[:：]\s*", "", line)) for line in lines), UNREAD])
+
+
+def recall(conversation: str, message_id: str, *, at: datetime | None, by: str = "") -> Incoming:
+    return Incoming(
+        kind=Message.Kind.RECALL,
+        conversation=conversation,
+        sender=by,
+        message_id=message_id,
+        delivery_key=f"recall:{message_id}",
+        sent_at=at,
+    )

@@ -65,7 +65,7 @@ def note_error(*, platform: Platform, error: str) -> None:
 
 
 def alert_of_outages() -> None:
-    """Once an outage, when it has lasted a while."""
+    """Raise one alert for each outage that has lasted a while."""
     now = timezone.now()
     for bot in Bot.objects.select_related("connection"):
         health = health_of(bot)
@@ -82,8 +82,12 @@ def alert_of_outages() -> None:
 @transaction.atomic
 def alert_of_outage(*, bot: Bot, error: str) -> None:
     if Connection.objects.filter(bot=bot, alerted=False).update(alerted=True):
-        text = _("Bot {bot} is not connected, so it hears no reports. {error}")
-        raise_alert(bot=bot, key=f"connection:{bot.pk}", text=format_lazy(text, bot=bot, error=error))
+        raise_connection_alert(bot=bot, error=error)
+
+
+def raise_connection_alert(*, bot: Bot, error: str) -> None:
+    text = _("Bot {bot} is not connected, so it hears no reports. {error}")
+    raise_alert(bot=bot, key=f"connection:{bot.pk}", text=format_lazy(text, bot=bot, error=error))
 
 
 def reconnect(*, bot: Bot) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,7 +25,7 @@ _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, http
 
 
 class Answer(http.Answer):
-    @property
+    @cached_property
     def body(self) -> Payload:
         return Payload.parse(self.content)
 
@@ -40,6 +41,15 @@ class Answer(http.Answer):
 
     def pause(self, header: str = "retry-after") -> float | None:
         return http.asked_pause(self.headers, header)
+
+
+def bearer(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"}
+
+
+def refusal(*details: object) -> str:
+    """The text of an error, from the platform's own code and words."""
+    return _("The platform refused it: %s") % " ".join(map(str, details))
 
 
 def request(method: str, url: str, *, seconds: float = CALL_SECONDS, **options: Any) -> Answer:
@@ -69,7 +79,7 @@ def same_server(url: str, other: str) -> bool:
 
 
 def is_under(url: str, domain: str, *, schemes: Collection[str] = ("https",)) -> bool:
-    """Whether it is an HTTPS address of the domain or one below it, and so may be shown a token."""
+    """Whether it is an HTTPS address of the domain or one below it."""
     try:
         address = httpx.URL(url)
     except httpx.InvalidURL:

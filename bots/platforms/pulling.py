@@ -8,17 +8,14 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import close_old_connections, transaction
 from django.utils import timezone, translation
-from django.utils.text import format_lazy
-from django.utils.translation import gettext_lazy as _
 
-from bots.alerts import raise_alert
 from bots.lanes.leases import Due, lane_key, schedule
 from bots.lanes.outages import outlasts_the_database
 from bots.lanes.workers import Worker
 from bots.models import Bot, Cursor, Queue
 from bots.outbox.errors import DeliveryError
 from bots.platforms.base import Platform, platform_of
-from bots.platforms.health import note_error
+from bots.platforms.health import note_error, raise_connection_alert
 
 logger = logging.getLogger(__name__)
 
@@ -86,13 +83,12 @@ class PullWorker(Worker):
     @transaction.atomic
     def _fail(self, cursor: Cursor, platform: Platform, error: str) -> None:
         self.lease.confirm()
-        now, bot, error = timezone.now(), cursor.bot, platform.without_secrets(error)
+        now, error = timezone.now(), platform.without_secrets(error)
         since = cursor.failing_since or now
         Cursor.objects.filter(pk=cursor.pk).update(failing_since=since)
         note_error(platform=platform, error=error)
         if now - since >= timedelta(seconds=settings.CONNECTION_ALERT_SECONDS):
-            text = _("Bot {bot} is not connected, so it hears no reports. {error}")
-            raise_alert(bot=bot, key=f"connection:{bot.pk}", text=format_lazy(text, bot=bot, error=error))
+            raise_connection_alert(bot=cursor.bot, error=error)
         self._again_in(min(max(now - since, SHORTEST_PAUSE), ANYWAY_AFTER))
 
     def _again_in(self, pause: timedelta) -> None:

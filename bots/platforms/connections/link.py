@@ -124,8 +124,8 @@ class Link:
         """Store a message, waiting for the database if need be. Then it may be acknowledged."""
         while incoming:
             try:
-                bot = self._unchanged(first(_bots(self.bot.pk)))
-                if bot is None:
+                bot = first(_bots(self.bot.pk))
+                if not (bot and self._is_unchanged(bot)):
                     self.close()
                     raise LinkClosed
                 events.receive(platform=platform_of(bot), incoming=incoming)
@@ -164,7 +164,8 @@ class Link:
         while not self.closed.wait(min(WATCH_SECONDS, lease_seconds / 3)):
             now = time.monotonic()
             try:
-                if self._unchanged(first(_bots_held_by(self.bot.pk, self._holder))) is None:
+                bot = first(_bots_held_by(self.bot.pk, self._holder))
+                if not (bot and self._is_unchanged(bot)):
                     self.close()
                 elif now - renewed_at >= lease_seconds / 3:
                     self._own_row().update(leased_until=lease_end())
@@ -178,14 +179,8 @@ class Link:
             finally:
                 close_old_connections()
 
-    def _unchanged(self, bot: Bot | None) -> Bot | None:
-        if (
-            bot
-            and bot.enabled
-            and (bot.platform, bot.credentials) == (self.bot.platform, self.bot.credentials)
-        ):
-            return bot
-        return None
+    def _is_unchanged(self, bot: Bot) -> bool:
+        return bot.enabled and (bot.platform, bot.credentials) == (self.bot.platform, self.bot.credentials)
 
     def _own_row(self) -> QuerySet[Connection]:
         return Connection.objects.filter(bot=self.bot, holder=self._holder)

@@ -25,10 +25,7 @@ def read_message(message: Payload) -> Incoming:
     quoted_id = quote["msgId"].text or message["originalMsgId"].text
     if quoted.is_forwarded:  # in a group, a forward can reach a robot only by being quoted
         own, quoted, quoted_id = joined([own, quoted]), Content(), ""
-    elif quoted != UNREAD or quote["msgType"].text in (
-        "video",
-        "file",
-    ):  # not the bot's own, which come empty
+    elif quoted != UNREAD or quote["msgType"].text in ("video", "file"):  # the bot's own come empty
         own = joined([own, Content(files=quoted.files)])
     return_address = {
         "webhook": message["sessionWebhook"].text,

@@ -1,11 +1,11 @@
 import json
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django.db import close_old_connections
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.models import Attachment, Reply
@@ -20,7 +20,6 @@ from bots.platforms.dingtalk.messages import read_message
 from bots.platforms.payloads import Payload
 
 MESSAGES = "/v1.0/im/bot/messages/get"
-FILE_DOMAINS = ("dingtalk.com", "aliyuncs.com", "alicdn.com")
 WEBHOOK_TRY_LATER = {-1, 130101, 410100, 660026}  # busy, and three ways to say "too fast"
 WEBHOOK_MARGIN = timedelta(minutes=1)
 TOO_FAST = ("qps", "throttl", "too.fast", "toofast", "too.many.")  # in the API's error codes
@@ -37,14 +36,12 @@ class DingTalk(Platform):
         api_base(),
     )
     default_api_base = "https://api.dingtalk.com"
+    file_domains = ("dingtalk.com", "aliyuncs.com", "alicdn.com")
+    dials = True
     sees_all_messages = False
     writes_first_to = r"[^$].*"  # not an outsider
     longest_text = 4000
     rates = (Rate(20, 60),)
-
-    @property
-    def dials(self) -> bool:
-        return True
 
     def listen(self, link: Link) -> None:
         request = {
@@ -53,9 +50,8 @@ class DingTalk(Platform):
             "subscriptions": [{"type": "CALLBACK", "topic": MESSAGES}],
         }
         opened = self._post("gateway/connections/open", request)
-        with dial(
-            f"{opened['endpoint'].text}?{urlencode({'ticket': opened['ticket'].text})}", link
-        ) as socket:
+        query = urlencode({"ticket": opened["ticket"].text})
+        with dial(f"{opened['endpoint'].text}?{query}", link) as socket:
             link.up()
             for frame in map(Payload.parse, socket.frames()):
                 topic = frame["headers"]["topic"].text
@@ -69,30 +65,28 @@ class DingTalk(Platform):
     def send(self, reply: Reply) -> Sent:
         # Plain text both ways: it has no markup, and mentions nobody unless a field of the request says so.
         if webhook := self._live_webhook(reply):
-            try:
+            with suppress(PermanentError):  # it has expired after all
                 return self._answer(webhook, reply)
-            except PermanentError:
-                pass  # it has expired after all
         return self._tell(reply)
 
     def write_to(self, sender: str, text: str) -> None:
         result = self._call("robot/oToMessages/batchSend", userIds=[sender], **_text_message(text))
         if result["flowControlledStaffIdList"]:
-            raise TemporaryError(gettext("The platform refused it: %s") % "flowControlledStaffIdList")
+            raise TemporaryError(http.refusal("flowControlledStaffIdList"))
         if result["invalidStaffIdList"]:
-            raise PermanentError(gettext("The platform refused it: %s") % "invalidStaffIdList")
+            raise PermanentError(http.refusal("invalidStaffIdList"))
 
     def download(self, attachment: Attachment) -> bytes:
         if "://" not in (url := attachment.source):
             with http.fetching():
                 url = self._call("robot/messageFiles/download", downloadCode=url)["downloadUrl"].text
-        return http.fetch(url, trusted=self.api_base, domains=FILE_DOMAINS)
+        return self.fetch_file(url)
 
     def _live_webhook(self, reply: Reply) -> str:
         address = Payload.parse(reply.message.return_address or "" if reply.message else "")
         url, expires = address["webhook"].text, address["expires"].time(per_second=1000)
-        is_dingtalks = http.is_under(url, "dingtalk.com") or http.same_server(url, self.api_base)
-        return url if is_dingtalks and expires and timezone.now() + WEBHOOK_MARGIN < expires else ""
+        is_live = expires and timezone.now() + WEBHOOK_MARGIN < expires
+        return url if is_live and self.is_own_address(url, "dingtalk.com") else ""
 
     def _answer(self, webhook: str, reply: Reply) -> Sent:
         body: dict[str, Any] = {"msgtype": "text", "text": {"content": reply.text}}
@@ -102,9 +96,7 @@ class DingTalk(Platform):
         code = answer.body["errcode"].number
         if code == 0:
             return Sent()
-        reason = (
-            gettext("The platform refused it: %s") % f"{code} {answer.body['errmsg'].text}" if code else ""
-        )
+        reason = http.refusal(code, answer.body["errmsg"].text) if code else ""
         raise TemporaryError(reason) if code in WEBHOOK_TRY_LATER else answer.failure(reason)
 
     def _tell(self, reply: Reply) -> Sent:
@@ -132,18 +124,15 @@ class DingTalk(Platform):
     def _post(self, path: str, body: dict[str, Any], *, token: str = "") -> Payload:
         headers = {"Accept": "application/json"} | ({"x-acs-dingtalk-access-token": token} if token else {})
         answer = http.request("POST", f"{self.api_base}/v1.0/{path}", json=body, headers=headers)
-        result = answer.body
-        if answer.status == 200 and result:
-            return result
-        code = result["code"].text
-        reason = code and gettext("The platform refused it: %s") % f"{code} {result['message'].text}"
+        if answer.status == 200 and answer.body:
+            return answer.body
+        code = answer.body["code"].text
+        reason = code and http.refusal(code, answer.body["message"].text)
         if token and (code == "InvalidAuthentication" or answer.status == 401):
             raise TokenRefused(reason)
-        raise (
-            TemporaryError(reason)
-            if any(word in code.lower() for word in TOO_FAST)
-            else answer.failure(reason)
-        )
+        if any(word in code.lower() for word in TOO_FAST):
+            raise TemporaryError(reason)
+        raise answer.failure(reason)
 
 
 def _text_message(text: str) -> dict[str, str]:

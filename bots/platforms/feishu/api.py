@@ -21,57 +21,50 @@ class FeishuError(PermanentError):
         self.code = code
 
 
-class Api:
-    def __init__(self, platform: Platform) -> None:
-        self._platform = platform
+def call(platform: Platform, method: str, path: str, **options: Any) -> Payload:
+    return _checked(_with_token(platform, method, path, **options))
 
-    def call(self, method: str, path: str, **options: Any) -> Payload:
-        return _checked(self._request(method, path, **options))
 
-    def file(self, path: str) -> bytes:
-        answer = self._request("GET", path)
-        if answer.status != 200:
-            raise _failure(answer)
-        return answer.content
+def file(platform: Platform, path: str) -> bytes:
+    answer = _with_token(platform, "GET", path)
+    if answer.status != 200:
+        raise _failure(answer)
+    return answer.content
 
-    def socket_endpoint(self) -> Payload:
-        body = {
-            "AppID": self._platform.credential("app_id"),
-            "AppSecret": self._platform.credential("app_secret"),
-        }
-        return _checked(http.request("POST", f"{self._platform.api_base}/callback/ws/endpoint", json=body))[
-            "data"
-        ]
 
-    def _request(self, method: str, path: str, **options: Any) -> http.Answer:
-        def call(token: str) -> http.Answer:
-            url = f"{self._platform.api_base}/open-apis/{path}"
-            answer = http.request(method, url, headers={"Authorization": f"Bearer {token}"}, **options)
-            if answer.body["code"].number in TOKEN_REFUSED:
-                raise TokenRefused(str(_failure(answer)))
-            return answer
+def socket_endpoint(platform: Platform) -> Payload:
+    secrets = {"AppID": platform.credential("app_id"), "AppSecret": platform.credential("app_secret")}
+    return _checked(http.request("POST", f"{platform.api_base}/callback/ws/endpoint", json=secrets))["data"]
 
-        return with_token(self._platform.bot, grant=self._grant, call=call)
 
-    def _grant(self) -> Grant:
-        url = f"{self._platform.api_base}/open-apis/auth/v3/tenant_access_token/internal"
-        secrets = {name: self._platform.credential(name) for name in ("app_id", "app_secret")}
-        body = _checked(http.request("POST", url, json=secrets))
+def _with_token(platform: Platform, method: str, path: str, **options: Any) -> http.Answer:
+    base = f"{platform.api_base}/open-apis"
+
+    def grant() -> Grant:
+        secrets = {name: platform.credential(name) for name in ("app_id", "app_secret")}
+        body = _checked(http.request("POST", f"{base}/auth/v3/tenant_access_token/internal", json=secrets))
         return Grant(body["tenant_access_token"].text, body["expire"].number or 0)
+
+    def request(token: str) -> http.Answer:
+        answer = http.request(method, f"{base}/{path}", headers=http.bearer(token), **options)
+        if answer.body["code"].number in TOKEN_REFUSED:
+            raise TokenRefused(str(_failure(answer)))
+        return answer
+
+    return with_token(platform.bot, grant=grant, call=request)
 
 
 def _checked(answer: http.Answer) -> Payload:
-    body = answer.body
-    if body["code"].number != 0:
+    if answer.body["code"].number != 0:
         raise _failure(answer)
-    return body
+    return answer.body
 
 
 def _failure(answer: http.Answer) -> DeliveryError:
     code = answer.body["code"].number
     if code is None:
         return answer.failure()
-    reason = _("The platform refused it: %s") % f"{code} {answer.body['msg'].text}"
+    reason = http.refusal(code, answer.body["msg"].text)
     if code == MONTHS_QUOTA:
         return FeishuError(_("The app has used up this month's API calls at Feishu (%d).") % code, code)
     if code in TRY_LATER:

@@ -39,9 +39,8 @@ def read_forward(items: list[Payload]) -> Content:
     for item in sorted(inner, key=lambda each: each["create_time"].number or 0):
         text, files, _ = read_content(item["msg_type"].text, item["body"]["content"].decoded, message_id="")
         names = {each["key"].text: f"@{each['name'].text}" for each in item["mentions"].items}
-        messages.append(
-            Content(with_names(text, names), files if files in ((), STICKER.files) else UNREAD.files)
-        )
+        files = files if files in ((), STICKER.files) else UNREAD.files
+        messages.append(Content(with_names(text, names), files))
     return forward(messages)
 
 
@@ -56,10 +55,8 @@ def _read_post(post: Payload, message_id: str) -> Content:
     lines = [Content(post["title"].text)]
     for line in (post["content"] or post["elements"]).items:
         elements = [_read_element(each, message_id) for each in line.items]
-        lines += [
-            Content("".join(each.text for each in elements)),
-            *(Content("", each.files) for each in elements),
-        ]
+        lines.append(Content("".join(each.text for each in elements)))
+        lines += [Content(files=each.files) for each in elements]
     return joined(lines)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bots.inbox.incoming import Incoming
-from bots.models import Message
+from bots.platforms.contents import recall
 from bots.platforms.feishu.contents import PLACEHOLDER, read_content, read_forward, with_names
 from bots.platforms.payloads import Payload
 
@@ -19,14 +19,8 @@ def read_event(
         case "im.message.receive_v1":
             return _read_message(event["message"], event["sender"], own_id, open_forward)
         case "im.message.recalled_v1":
-            return Incoming(
-                kind=Message.Kind.RECALL,
-                conversation=event["chat_id"].text,
-                sender="",
-                message_id=event["message_id"].text,
-                delivery_key=f"recall:{event['message_id'].text}",
-                sent_at=event["recall_time"].time(per_second=1000),
-            )
+            at = event["recall_time"].time(per_second=1000)
+            return recall(event["chat_id"].text, event["message_id"].text, at=at)
     return None
 
 

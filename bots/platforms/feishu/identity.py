@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import Platform
-from bots.platforms.feishu.api import Api
+from bots.platforms.feishu import api
 from bots.platforms.health import note_error
 
 WAIT_SECONDS = 1.5  # Feishu waits three for an acknowledgement
@@ -37,7 +37,7 @@ def own_id(platform: Platform) -> str:
 def _look_up(platform: Platform, key: str) -> None:
     translation.activate(platform.bot.language)
     try:
-        found = Api(platform).call("GET", "bot/v3/info")["bot"]["open_id"].text
+        found = api.call(platform, "GET", "bot/v3/info")["bot"]["open_id"].text
         if not found:
             raise TemporaryError(_("The app has no bot. Add the bot feature and publish a version."))
         cache.set(key, found, None)

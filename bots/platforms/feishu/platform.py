@@ -18,8 +18,7 @@ from bots.platforms.base import Platform, Rate, Sent
 from bots.platforms.connections.link import Link
 from bots.platforms.credentials import Credential, api_base
 from bots.platforms.events import receive
-from bots.platforms.feishu import stream
-from bots.platforms.feishu.api import Api, FeishuError
+from bots.platforms.feishu import api, stream
 from bots.platforms.feishu.callbacks import verified_payload
 from bots.platforms.feishu.events import read_event
 from bots.platforms.feishu.identity import own_id
@@ -70,7 +69,7 @@ class Feishu(Platform):
         return "" if self.dials else f"/hooks/{self.bot.slug}/"
 
     def listen(self, link: Link) -> None:
-        endpoint = Api(self).socket_endpoint()
+        endpoint = api.socket_endpoint(self)
         own_id(self)  # now, while no event is waiting for it
         stream.listen(link, endpoint=endpoint, read=self._read)
 
@@ -94,7 +93,7 @@ class Feishu(Platform):
         if answered := reply_context.quoted_id(reply):
             try:
                 return self._answer(answered, body, in_thread=reply.topic is not None)
-            except FeishuError as refusal:
+            except api.FeishuError as refusal:
                 if refusal.code not in NOTHING_TO_ANSWER:
                     raise
         chat = {"receive_id": reply.conversation.external_id}
@@ -104,17 +103,17 @@ class Feishu(Platform):
         self._post("im/v1/messages?receive_id_type=open_id", _text_message(text) | {"receive_id": sender})
 
     def react(self, message: Message) -> None:
-        path = f"im/v1/messages/{quote(message.external_id, safe='')}/reactions"
-        Api(self).call("POST", path, json={"reaction_type": {"emoji_type": "OK"}})
+        path = f"{_message_path(message.external_id)}/reactions"
+        api.call(self, "POST", path, json={"reaction_type": {"emoji_type": "OK"}})
 
     def download(self, attachment: Attachment) -> bytes:
         with http.fetching():
-            return Api(self).file(attachment.source)
+            return api.file(self, attachment.source)
 
     def member_name(self, member: Member) -> str:
         path, query = f"{_chat_path(member.conversation)}/members", {"page_size": "100"}
         for _page in range(MEMBER_PAGES):
-            page = Api(self).call("GET", path, params=query)["data"]
+            page = api.call(self, "GET", path, params=query)["data"]
             names = {each["member_id"].text: each["name"].text for each in page["items"].items}
             if member.external_id in names or not page["has_more"]:
                 return names.get(member.external_id, "")
@@ -122,19 +121,18 @@ class Feishu(Platform):
         return ""
 
     def conversation_title(self, conversation: Conversation) -> str:
-        return Api(self).call("GET", _chat_path(conversation))["data"]["name"].text
+        return api.call(self, "GET", _chat_path(conversation))["data"]["name"].text
 
     def _answer(self, message_id: str, body: dict[str, Any], *, in_thread: bool) -> Sent:
-        path = f"im/v1/messages/{quote(message_id, safe='')}/reply"
         try:
-            return self._post(path, body | {"reply_in_thread": in_thread})
-        except FeishuError as refusal:
+            return self._post(f"{_message_path(message_id)}/reply", body | {"reply_in_thread": in_thread})
+        except api.FeishuError as refusal:
             if not (in_thread and refusal.code in NO_THREADS_HERE):
                 raise
         return self._answer(message_id, body, in_thread=False)
 
     def _post(self, path: str, body: dict[str, Any]) -> Sent:
-        data = Api(self).call("POST", path, json=body)["data"]
+        data = api.call(self, "POST", path, json=body)["data"]
         return Sent(message_id=data["message_id"].text, topic_id=data["thread_id"].text)
 
     def _read(self, payload: Payload) -> Incoming | None:
@@ -143,11 +141,7 @@ class Feishu(Platform):
     def _open_forward(self, message_id: str) -> list[Payload]:
         try:
             with time_limit(FORWARD_SECONDS):
-                return (
-                    Api(self)
-                    .call("GET", f"im/v1/messages/{quote(message_id, safe='')}")["data"]["items"]
-                    .items
-                )
+                return api.call(self, "GET", _message_path(message_id))["data"]["items"].items
         except DeliveryError as error:
             note_error(platform=self, error=gettext("A forward could not be opened. %s") % error)
             return []
@@ -160,6 +154,10 @@ def defuse(text: str) -> str:
 
 def _text_message(text: str) -> dict[str, str]:
     return {"msg_type": "text", "content": json.dumps({"text": defuse(text)}, ensure_ascii=False)}
+
+
+def _message_path(message_id: str) -> str:
+    return f"im/v1/messages/{quote(message_id, safe='')}"
 
 
 def _chat_path(conversation: Conversation) -> str:

@@ -28,9 +28,8 @@ def listen(link: Link, *, endpoint: Payload, read: Callable[[Payload], Incoming 
             except ValueError:
                 continue
             if frame.method == CONTROL:
-                socket.ping_seconds = (
-                    Payload.parse(frame.payload)["PingInterval"].number or socket.ping_seconds
-                )
+                config = Payload.parse(frame.payload)
+                socket.ping_seconds = config["PingInterval"].number or socket.ping_seconds
             elif frame.headers.get("type") == "event" and (whole := parts.add(frame)) is not None:
                 link.receive(read(Payload.parse(whole)))
                 socket.send(replace(frame, payload=b'{"code":200}').encode())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bots.inbox.incoming import Incoming
 from bots.models import Message
-from bots.platforms.contents import STICKER, UNREAD, Content, forward, joined, photo, voice
+from bots.platforms.contents import STICKER, UNREAD, Content, forward, joined, photo, recall, voice
 from bots.platforms.payloads import Payload
 from bots.platforms.slack import forms
 from bots.platforms.slack.markup import mrkdwn_of, plain
@@ -37,15 +37,7 @@ def read_event(
         return None
     # A deleted message that has a thread is "changed" into a tombstone.
     if subtype == "message_deleted" or event["message"]["subtype"].text == "tombstone":
-        deleted = event["deleted_ts"].text or event["message"]["ts"].text
-        return Incoming(
-            kind=Message.Kind.RECALL,
-            conversation=channel,
-            sender="",
-            message_id=deleted,
-            delivery_key=f"recall:{deleted}",
-            sent_at=event["ts"].time(),
-        )
+        return recall(channel, event["deleted_ts"].text or event["message"]["ts"].text, at=event["ts"].time())
 
     message = event["message"] if subtype == "message_changed" else event
     sender, own_ids = message["user"].text or message["bot_id"].text, (me["user_id"].text, me["bot_id"].text)
@@ -53,7 +45,7 @@ def read_event(
         return None
     mrkdwn, at_me = _mrkdwn(message), re.compile(rf"<@{re.escape(own_ids[0])}(?:\|[^<>]*)?>")
     mentioned, mrkdwn = bool(at_me.search(mrkdwn)), at_me.sub("", mrkdwn)
-    if is_form := forms.is_a_workflows(message):
+    if is_form := forms.is_from_workflow(message):
         # Without a name each is a stranger's, or it would be read as a correction of the one before.
         submitter = forms.submitter_in(mrkdwn)
         sender, mentioned = submitter or f"form:{message['ts'].text}", mentioned or bool(submitter)

@@ -29,7 +29,7 @@ _ABOUT_HARM = re.compile(
 )
 
 
-def is_a_workflows(message: Payload) -> bool:
+def is_from_workflow(message: Payload) -> bool:
     profile = message["bot_profile"]
     is_named_so = "workflow" in f"{profile['name'].text} {message['username'].text}".lower()
     return bool(message["bot_id"] and (message["workflow_id"] or profile["is_workflow_bot"] or is_named_so))

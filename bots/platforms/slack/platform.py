@@ -4,8 +4,8 @@ from html import escape
 from typing import Any
 
 from django.core.cache import cache
-from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from bots.attachments.download import Unavailable
 from bots.attachments.network import time_limit
@@ -30,7 +30,6 @@ TRY_LATER = {
     "token_revoked",
 }
 MAY_HAVE_WORKED = {"internal_error", "fatal_error", "request_timeout"}
-FILE_DOMAINS = ("slack.com", "slack-files.com", "slack-edge.com")
 LOOK_UP_SECONDS = 2  # for one event; Slack waits three for an acknowledgement
 KEPT_NAME_SECONDS = 3600
 
@@ -54,14 +53,12 @@ class Slack(Platform):
         api_base(),
     )
     default_api_base = "https://slack.com"
+    file_domains = ("slack.com", "slack-files.com", "slack-edge.com")
+    dials = True
     has_threads = has_reactions = True
     writes_first_to = r"[UW][A-Z0-9]+"
     longest_text = 3500
     rates = (Rate(1, 1),)
-
-    @property
-    def dials(self) -> bool:
-        return True
 
     def listen(self, link: Link) -> None:
         me = self._call("auth.test")
@@ -81,14 +78,10 @@ class Slack(Platform):
     def send(self, reply: Reply) -> Sent:
         thread = (reply_context.thread_id(reply) or reply_context.quoted_id(reply)) if reply.topic else ""
         text = escape(reply.text, quote=False)
-        is_a_person = reply.message and reply.message.member.external_id.isalnum()  # a form may name nobody
-        if (
-            reply.message
-            and is_a_person
-            and reply_context.is_late(reply)
-            and not reply.conversation.is_direct
-        ):
-            text = f"<@{reply.message.member.external_id}> {text}"
+        asker = reply.message.member.external_id if reply.message else ""
+        is_a_person = asker.isalnum()  # a form may name nobody
+        if is_a_person and reply_context.is_late(reply) and not reply.conversation.is_direct:
+            text = f"<@{asker}> {text}"
         posted = self._post(reply.conversation.external_id, text, thread=thread)
         return Sent(message_id=posted, topic_id=thread or posted)
 
@@ -103,9 +96,8 @@ class Slack(Platform):
         if "://" not in (url := attachment.source):
             with http.fetching():
                 url = self._call("files.info", data={"file": url})["file"]["url_private"].text
-        is_slacks = http.is_under(url, "slack.com") or http.same_server(url, self.api_base)
-        headers = self._authorization() if is_slacks else None
-        data = http.fetch(url, trusted=self.api_base, domains=FILE_DOMAINS, headers=headers)
+        is_slacks = self.is_own_address(url, "slack.com")
+        data = self.fetch_file(url, http.bearer(self.credential("bot_token")) if is_slacks else None)
         if data.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):  # Slack's sign-in page
             raise Unavailable(gettext_noop("the Slack app lacks the scope files:read"))
         return data
@@ -114,15 +106,14 @@ class Slack(Platform):
         return self._name_of(member.external_id)
 
     def conversation_title(self, conversation: Conversation) -> str:
-        return self._call("conversations.info", data={"channel": conversation.external_id})["channel"][
-            "name"
-        ].text
+        info = self._call("conversations.info", data={"channel": conversation.external_id})
+        return info["channel"]["name"].text
 
     def _post(self, channel: str, text: str, *, thread: str = "") -> str:
         body = {"channel": channel, "text": text, "mrkdwn": False, "unfurl_links": False}
-        return self._call("chat.postMessage", json=body | ({"thread_ts": thread} if thread else {}))[
-            "ts"
-        ].text
+        if thread:
+            body["thread_ts"] = thread
+        return self._call("chat.postMessage", json=body)["ts"].text
 
     def _read(self, event: Payload, me: Payload) -> Incoming | None:
         def name_of(user: str) -> str:
@@ -141,18 +132,13 @@ class Slack(Platform):
             return self._call(f"{kind}s.info", data={kind: its_id})[kind]
         return Payload()
 
-    def _authorization(self, token: str = "bot_token") -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.credential(token)}"}
-
     def _call(self, method: str, *, token: str = "bot_token", **content: Any) -> Payload:
-        answer = http.request(
-            "POST", f"{self.api_base}/api/{method}", headers=self._authorization(token), **content
-        )
-        body = answer.body
-        if body["ok"].value is True:
-            return body
-        error = body["error"].text
-        reason = error and gettext("The platform refused it: %s") % error
+        headers = http.bearer(self.credential(token))
+        answer = http.request("POST", f"{self.api_base}/api/{method}", headers=headers, **content)
+        if answer.body["ok"].value is True:
+            return answer.body
+        error = answer.body["error"].text
+        reason = error and http.refusal(error)
         if error in TRY_LATER:
             raise TemporaryError(reason, retry_after=answer.pause())
         raise UnknownOutcome(reason) if error in MAY_HAVE_WORKED else answer.failure(reason)

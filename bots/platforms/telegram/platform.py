@@ -45,13 +45,10 @@ class Telegram(Platform):
         api_base(),
     )
     default_api_base = "https://api.telegram.org"
+    dials = True
     has_reactions = True
     longest_text = 4096
     rates = (Rate(1, 1), Rate(20, 60))
-
-    @property
-    def dials(self) -> bool:
-        return True
 
     def listen(self, link: Link) -> None:
         me = self._call("getMe")
@@ -81,11 +78,12 @@ class Telegram(Platform):
 
     def react(self, message: Message) -> None:
         chat, _colon, number = message.external_id.rpartition(":")
-        target: dict[str, Any] = {
-            "chat_id": Payload(chat).number or chat,
-            "message_id": Payload(number).number,
-        }
-        self._call("setMessageReaction", **target, reaction=[{"type": "emoji", "emoji": "👌"}])
+        self._call(
+            "setMessageReaction",
+            chat_id=Payload(chat).number or chat,
+            message_id=Payload(number).number,
+            reaction=[{"type": "emoji", "emoji": "👌"}],
+        )
 
     def download(self, attachment: Attachment) -> bytes:
         token = self.credential("bot_token")
@@ -95,7 +93,7 @@ class Telegram(Platform):
             return data
         url = f"{self.api_base}/file/bot{token}/{path.rpartition(f'/{token}/')[2]}"
         try:
-            return http.fetch(url, trusted=self.api_base)
+            return self.fetch_file(url)
         except Unavailable as reason:
             if isinstance(reason, Delayed) or self.api_base == self.default_api_base:
                 raise
@@ -152,7 +150,7 @@ class Telegram(Platform):
             return body["result"]
         if not body["description"]:
             raise answer.failure()
-        reason = gettext("The platform refused it: %s") % body["description"].text
+        reason = http.refusal(body["description"].text)
         if chat := body["parameters"]["migrate_to_chat_id"].text:
             raise Moved(reason, chat)
         seconds_asked = body["parameters"]["retry_after"].number

@@ -6,8 +6,9 @@ A message's id here is "chat:number", because numbers start again when a group b
 from collections.abc import Iterator
 from itertools import groupby
 
-from bots.inbox.incoming import OTHER_FILE, UNOPENED, Incoming, IncomingFile
-from bots.models import Attachment, Message
+from bots.inbox.incoming import Incoming
+from bots.models import Message
+from bots.platforms.contents import STICKER, UNREAD, Content, photo, voice
 from bots.platforms.payloads import Payload
 
 # What Telegram itself writes into a chat, by a word of its field's name.
@@ -73,11 +74,11 @@ def _read_update(update: Payload, me: Payload) -> Incoming | None:
     if update["edited_message"]:
         incoming.kind, incoming.delivery_key = Message.Kind.EDIT, f"edit:{update['update_id'].text}"
         return incoming
-    incoming.files = _read_files(message)
+    incoming.files = list(_attached(message).files)
     if elsewhere := message["external_reply"]:  # to a message of another chat, of which it shows a part
         words = message["quote"]["text"].text
         incoming.text, incoming.is_forwarded = f"{text}\n{words}".strip(), True
-        incoming.files += [each for each in _read_files(elsewhere) if each.source or not words]
+        incoming.files += [each for each in _attached(elsewhere).files if each.source or not words]
     quoted = message["reply_to_message"]
     if quoted and not quoted["forum_topic_created"]:  # in a topic, every message "replies" to that notice
         incoming.quoted_id = f"{chat['id'].text}:{quoted['message_id'].text}"
@@ -114,14 +115,13 @@ def _words(message: Payload) -> str:
     return "\n".join(part.text for part in parts if part)
 
 
-def _read_files(message: Payload) -> list[IncomingFile]:
+def _attached(message: Payload) -> Content:
     if sizes := message["photo"].items:
-        largest = max(sizes, key=lambda size: size["width"].number or 0)
-        return [IncomingFile(source=largest["file_id"].text)]
+        return photo(max(sizes, key=lambda size: size["width"].number or 0)["file_id"].text)
     if message["document"]["mime_type"].text.startswith("image/") and not message["animation"]:
-        return [IncomingFile(source=message["document"]["file_id"].text)]
-    if voice := message["voice"]:
-        return [IncomingFile(source=voice["file_id"].text, kind=Attachment.Kind.VOICE)]
+        return photo(message["document"]["file_id"].text)
+    if message["voice"]:
+        return voice(message["voice"]["file_id"].text)
     if message["text"] or message["venue"] or message["checklist"]:
-        return []
-    return [OTHER_FILE if any(message[kind] for kind in _NO_REPORT) else UNOPENED]
+        return Content()
+    return STICKER if any(message[kind] for kind in _NO_REPORT) else UNREAD

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
@@ -35,9 +35,7 @@ class RoomConsumer(AsyncJsonWebsocketConsumer):
         if not visitor or not is_own_page(origin=headers.get("origin", ""), host=headers.get("host", "")):
             await self.close()
             return
-        query = {
-            name: values[0] for name, values in parse_qs(self.scope["query_string"].decode("latin-1")).items()
-        }
+        query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
         self.language = query.get("language") if query.get("language") in dict(settings.LANGUAGES) else None
         self.size = timeline.PAGE_SIZE
         with suppress(KeyError, ValueError):

@@ -50,9 +50,8 @@ class MessageForm(forms.Form):
         """From the page's id of an entry to the id by which the inbox knows it."""
         if not (quote := self.cleaned_data["quote"]):
             return ""
-        rows = (
-            self.room.messages.all() if quote[0] == "m" else self.room.replies.filter(state=Reply.State.SENT)
-        )
+        sent = self.room.replies.filter(state=Reply.State.SENT)
+        rows = self.room.messages.all() if quote[0] == "m" else sent
         return rows.filter(pk=quote[1:]).values_list("external_id", flat=True).first() or ""
 
     def clean(self) -> None:

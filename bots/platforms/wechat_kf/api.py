@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from bots.outbox.errors import PermanentError, TemporaryError, WindowClosed
 from bots.platforms import http
 from bots.platforms.access import Grant, TokenRefused, with_token
@@ -24,36 +22,32 @@ REFUSALS = {
 
 
 def post(platform: Platform, path: str, **body: Any) -> Payload:
-    answer = _with_token(platform, "POST", path, {}, json=body)
+    answer = _with_token(platform, "POST", path, json=body)
     if answer.body["errcode"].number != 0:
         raise answer.failure()
     return answer.body
 
 
 def media(platform: Platform, media_id: str) -> bytes:
-    return _with_token(platform, "GET", "media/get", {"media_id": media_id}).content
+    return _with_token(platform, "GET", "media/get", media_id=media_id).content
 
 
-def _with_token(
-    platform: Platform, method: str, path: str, query: dict[str, str], **options: Any
-) -> http.Answer:
+def _with_token(platform: Platform, method: str, path: str, json: Any = None, **query: str) -> http.Answer:
     def grant() -> Grant:
         secrets = {"corpid": platform.credential("corp_id"), "corpsecret": platform.credential("secret")}
         body = _request(platform, "GET", "gettoken", params=secrets).body
         return Grant(body["access_token"].text, body["expires_in"].number or 0)
 
     def call(token: str) -> http.Answer:
-        return _request(platform, method, path, params={"access_token": token, **query}, **options)
+        return _request(platform, method, path, params={"access_token": token, **query}, json=json)
 
     return with_token(platform.bot, grant=grant, call=call)
 
 
 def _request(platform: Platform, method: str, path: str, **options: Any) -> http.Answer:
     answer = http.request(method, f"{platform.api_base}/cgi-bin/{path}", **options)
-    body = answer.body
-    if code := body["errcode"].number:
-        reason = _("The platform refused it: %s") % f"{code} {body['errmsg'].text}"
-        raise REFUSALS.get(code, PermanentError)(reason)
+    if code := answer.body["errcode"].number:
+        raise REFUSALS.get(code, PermanentError)(http.refusal(code, answer.body["errmsg"].text))
     if answer.status != 200:
         raise answer.failure()
     return answer

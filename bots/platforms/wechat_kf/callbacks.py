@@ -7,7 +7,7 @@ import re
 from django.http import QueryDict
 from django.utils.crypto import constant_time_compare
 
-from bots.platforms.ciphers import decrypt_cbc
+from bots.platforms.ciphers import decrypt_wecom
 
 
 def opened(sealed: str, query: QueryDict, *, token: str, aes_key: str, corp_id: str) -> bytes | None:
@@ -17,8 +17,7 @@ def opened(sealed: str, query: QueryDict, *, token: str, aes_key: str, corp_id: 
     if not (token and constant_time_compare(query.get("msg_signature", ""), signature)):
         return None
     try:
-        key = base64.b64decode(f"{aes_key}=")
-        plain = decrypt_cbc(base64.b64decode(sealed), key=key, iv=key[:16], padded_to=32)
+        plain = decrypt_wecom(base64.b64decode(sealed), aes_key)
     except ValueError:
         return None
     end = 20 + int.from_bytes(plain[16:20])  # after 16 random bytes and the length

@@ -156,4 +156,4 @@ def _text(words: str) -> dict[str, Any]:
 def _failure(kind: int) -> DeliveryError:
     if kind in (TOO_LATE, TOO_MANY):
         return WindowClosed(why_closed())
-    return PermanentError(gettext("The platform refused it: %s") % FAILURES.get(kind, f"fail_type {kind}"))
+    return PermanentError(http.refusal(FAILURES.get(kind, f"fail_type {kind}")))

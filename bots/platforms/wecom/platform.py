@@ -1,20 +1,20 @@
-import base64
 import json
 import re
 import uuid
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from bots.attachments.download import Unavailable
 from bots.models import Attachment, Reply
 from bots.outbox.errors import PermanentError, TemporaryError
 from bots.platforms import http
 from bots.platforms.base import Platform, Rate, Sent
-from bots.platforms.ciphers import decrypt_cbc
+from bots.platforms.ciphers import decrypt_wecom
 from bots.platforms.connections.link import Evicted, Link, calls_of
 from bots.platforms.connections.sockets import dial
 from bots.platforms.credentials import Credential, api_base
@@ -25,7 +25,6 @@ ANSWERABLE_FOR = timedelta(minutes=5)  # later, a message of its own is more lik
 NOT_SUBSCRIBED = 846609
 TRY_LATER = {-1, 45009, 45033, 846607, NOT_SUBSCRIBED}  # busy, and three ways to say "too often"
 DIRECT, GROUP = 1, 2
-FILE_DOMAINS = ("myqcloud.com", "qpic.cn", "weixin.qq.com")
 
 # All that a bot sends is read as Markdown, and WeCom documents no way to escape it.
 _LOOKALIKES = str.maketrans("<*`", "＜＊｀")
@@ -52,14 +51,12 @@ class WeCom(Platform):
         api_base(schemes="ws|http"),
     )
     default_api_base = "wss://openws.work.weixin.qq.com"
+    file_domains = ("myqcloud.com", "qpic.cn", "weixin.qq.com")
+    dials = True
     sees_all_messages = False
     sends_over_socket = True
     longest_text = 6000  # the limit is 20,480 bytes
     rates = (Rate(30, 60), Rate(1000, 3600))
-
-    @property
-    def dials(self) -> bool:
-        return True
 
     def listen(self, link: Link) -> None:
         with dial(re.sub("^http", "ws", self.api_base), link, standard_pings=False) as socket:
@@ -82,34 +79,24 @@ class WeCom(Platform):
         text, message = defuse(reply.text), reply.message
         if message and message.return_address and timezone.now() - message.received_at < ANSWERABLE_FOR:
             body = {"msgtype": "stream", "stream": {"id": reply.key.hex, "finish": True, "content": text}}
-            try:
+            with suppress(PermanentError):  # that request is no longer known, as after a reconnect
                 return self._call(_command("aibot_respond_msg", body, request=message.return_address))
-            except PermanentError:
-                pass  # that request is no longer known, as after a reconnect
-        chat = {
-            "chatid": reply.conversation.external_id,
-            "chat_type": DIRECT if reply.conversation.is_direct else GROUP,
-        }
-        return self._call(
-            _command("aibot_send_msg", {**chat, "msgtype": "markdown", "markdown": {"content": text}})
-        )
+        chat = reply.conversation
+        to = {"chatid": chat.external_id, "chat_type": DIRECT if chat.is_direct else GROUP}
+        markdown = {"msgtype": "markdown", "markdown": {"content": text}}
+        return self._call(_command("aibot_send_msg", {**to, **markdown}))
 
     def download(self, attachment: Attachment) -> bytes:
         source = Payload.parse(attachment.source)
-        data = http.fetch(source["url"].text, trusted=self.api_base, domains=FILE_DOMAINS)
+        data = self.fetch_file(source["url"].text)
         try:
-            return decrypt_media(data, source["aeskey"].text) if source["aeskey"] else data
+            return decrypt_wecom(data, source["aeskey"].text) if source["aeskey"] else data
         except ValueError:
             raise Unavailable(gettext_noop("it could not be decrypted")) from None
 
     def _call(self, command: dict[str, Any]) -> Sent:
         _check(calls_of(self.bot).call(command["headers"]["req_id"], command))
         return Sent()  # WeCom gives a message no id
-
-
-def decrypt_media(data: bytes, aeskey: str) -> bytes:
-    key = base64.b64decode(aeskey + "=" * (-len(aeskey) % 4))
-    return decrypt_cbc(data, key=key, iv=key[:16], padded_to=32)
 
 
 def defuse(text: str) -> str:
@@ -125,5 +112,5 @@ def _command(name: str, body: dict[str, Any] | None = None, *, request: str = ""
 
 def _check(result: Payload) -> None:
     if (code := result["errcode"].number) != 0:
-        reason = gettext("The platform refused it: %s") % f"{code} {result['errmsg'].text}"
+        reason = http.refusal(code, result["errmsg"].text)
         raise TemporaryError(reason) if code in TRY_LATER else PermanentError(reason)

@@ -62,6 +62,7 @@ class WhatsApp(OneToOne):
         api_base(),
     )
     default_api_base = "https://graph.facebook.com"
+    file_domains = (MEDIA_DOMAIN,)
     largest_callback = 3 * 2**20
     longest_text = 4096
     rates = (Rate(45, 270),)  # one in six seconds, of which a burst may borrow 45
@@ -83,9 +84,8 @@ class WhatsApp(OneToOne):
         signature = hmac.digest(self.credential("app_secret").encode(), request.body, "sha256").hex()
         if not constant_time_compare(request.headers.get("X-Hub-Signature-256", ""), f"sha256={signature}"):
             return self.refuse(gettext("A callback was refused. Check the App Secret."))
-        changes = [
-            each for entry in Payload.parse(request.body)["entry"].items for each in entry["changes"].items
-        ]
+        entries = Payload.parse(request.body)["entry"].items
+        changes = [each for entry in entries for each in entry["changes"].items]
         values = [each["value"] for each in changes if each["field"].text == "messages"]
         values = [each for each in values if self._is_ours(each)]
         for value in values:
@@ -121,9 +121,7 @@ class WhatsApp(OneToOne):
     def download(self, attachment: Attachment) -> bytes:
         with http.fetching():
             url = self._call("GET", quote(attachment.source, safe=""))["url"].text
-        is_metas = http.is_under(url, MEDIA_DOMAIN) or http.same_server(url, self.api_base)
-        headers = self._authorization if is_metas else None
-        return http.fetch(url, trusted=self.api_base, domains=[MEDIA_DOMAIN], headers=headers)
+        return self.fetch_file(url, self._authorization if self.is_own_address(url, MEDIA_DOMAIN) else None)
 
     def poster_link(self, poster: Poster) -> str:
         number = self._call(
@@ -135,9 +133,8 @@ class WhatsApp(OneToOne):
         """All the numbers of one Meta app share its webhook."""
         number = value["metadata"]["phone_number_id"].text
         if number != self.credential("phone_number_id") and value["messages"]:
-            note_error(
-                platform=self, error=gettext("A message to another account (%s) was ignored.") % number
-            )
+            error = gettext("A message to another account (%s) was ignored.") % number
+            note_error(platform=self, error=error)
         return number == self.credential("phone_number_id")
 
     def _send(self, reply: Reply, **content: Any) -> Sent:
@@ -149,25 +146,25 @@ class WhatsApp(OneToOne):
 
     @property
     def _authorization(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.credential('access_token')}"}
+        return http.bearer(self.credential("access_token"))
 
     def _call(self, method: str, path: str, **options: Any) -> Payload:
         url = f"{self.api_base}/{VERSION}/{path}"
         answer = http.request(method, url, headers=self._authorization, **options)
-        body = answer.body
-        if answer.status == 200 and body and not body["error"]:
-            return body
-        if not body["error"]:
+        error = answer.body["error"]
+        if not error:
+            if answer.status == 200 and answer.body:
+                return answer.body
             raise answer.failure()
-        failure = _failure(body["error"])
-        if body["error"]["code"].number == TOKEN_REFUSED:
+        failure = _failure(error)
+        if error["code"].number == TOKEN_REFUSED:
             note_error(platform=self, error=str(failure))
         raise answer.failure(str(failure)) if type(failure) is PermanentError else failure
 
 
 def _failure(error: Payload) -> DeliveryError:
     code, words = error["code"], error["error_data"]["details"] or error["message"] or error["title"]
-    reason = gettext("The platform refused it: %s") % f"{code.text} {words.text}"
+    reason = http.refusal(code.text, words.text)
     if code.number == WINDOW_CLOSED:
         return WindowClosed(reason)
     return TemporaryError(reason) if code.number in TRY_LATER else PermanentError(reason)

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots.platforms import http
+from bots.platforms.ciphers import decrypt_wecom
 from bots.platforms.dingtalk import messages as dingtalk
 from bots.platforms.feishu import callbacks
 from bots.platforms.feishu import events as feishu
@@ -19,7 +20,7 @@ from bots.platforms.slack import events as slack
 from bots.platforms.telegram import updates as telegram
 from bots.platforms.wechat_kf import messages as wechat_kf
 from bots.platforms.wecom import messages as wecom
-from bots.platforms.wecom.platform import decrypt_media, defuse
+from bots.platforms.wecom.platform import defuse
 from bots.platforms.whatsapp import messages as whatsapp
 from tests.bots.platforms.conformance.desk import STAND_INS
 from tests.fakes.platforms.base import Post, Said
@@ -80,7 +81,7 @@ def test_the_ciphers_agree_with_vectors_from_the_vendors_sdks():
     signature = callbacks.signature("1700000000", "n1", "demo-key", b'{"encrypt":"%s"}' % encrypted.encode())
     assert callbacks.decrypt(encrypted, "demo-key") == b'{"a":1}'
     assert signature == "50887c94cece224f481f2e675afd8d6fe4e8dfdcbf0f6ebe744f2a82b6bae9fe"
-    assert decrypt_media(base64.b64decode("uMMzGtqcnpOzXOYBwDQNrX3jVpGsK/CmDf5AE51jMWI="), "A" * 43).endswith(
+    assert decrypt_wecom(base64.b64decode("uMMzGtqcnpOzXOYBwDQNrX3jVpGsK/CmDf5AE51jMWI="), "A" * 43).endswith(
         b'{"a":1}'
     )
 
