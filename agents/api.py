@@ -6,7 +6,7 @@ from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
-from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 
 from agents.models import Run
@@ -55,11 +55,8 @@ class RunDetail(RunView, generics.RetrieveAPIView[Run]):
     """One run."""
 
 
-class AcceptAnything(BaseContentNegotiation):
+class AcceptAnything(DefaultContentNegotiation):
     """JSON Lines goes by several media types. Errors are plain JSON."""
-
-    def select_parser(self, request: Request, parsers: Any) -> None:
-        return None
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -119,8 +119,7 @@ threading.Thread(target=_loop.run_forever, name="mcp", daemon=True).start()
 
 def list_tools(server: McpServer, *, seconds: float) -> list[types.Tool]:
     async def tools() -> list[types.Tool]:
-        session = _session(server)
-        await session.client()
+        session = await _session(server)
         if time.monotonic() - session.listed_at > RELIST_SECONDS:
             session = await _live_session(server)
         return session.tools
@@ -142,8 +141,7 @@ def check_server(server: McpServer) -> list[str]:
     """Connects afresh, whatever happened before, and returns the tools' names. Raises McpFailure."""
 
     async def check() -> list[str]:
-        session = _start(server)
-        await session.client()
+        session = await _session(server, afresh=True)
         return [tool.name for tool in session.tools]
 
     return _wait(check(), server, START_SECONDS)
@@ -176,32 +174,27 @@ def _wait(work: Coroutine[Any, Any, T], server: McpServer, seconds: float) -> T:
         raise McpFailure(describe(error, server)) from None
 
 
-def _session(server: McpServer) -> Session:
+async def _session(server: McpServer, *, afresh: bool = False) -> Session:
+    """One that has connected, or it raises McpFailure."""
     session = _sessions.get(server.pk)
-    if session is None or session.worth_replacing or session.address != _address(server):
-        return _start(server)
-    return session
-
-
-def _start(server: McpServer) -> Session:
-    if server.pk in _sessions:
-        _sessions[server.pk].close()
-    session = _sessions[server.pk] = Session(server)
-    _tasks.add(session.task)
-    session.task.add_done_callback(_tasks.discard)
+    if session is None or afresh or session.worth_replacing or session.address != _address(server):
+        if session:
+            session.close()
+        session = _sessions[server.pk] = Session(server)
+        _tasks.add(session.task)
+        session.task.add_done_callback(_tasks.discard)
+    await session.client()
     return session
 
 
 async def _live_session(server: McpServer) -> Session:
     """Listing is safe to repeat and a call is not, so listing is what finds a dead or hung server."""
-    session = _session(server)
-    client = await session.client()
+    session = await _session(server)
     try:
-        await asyncio.wait_for(session.list_tools(client), server.timeout_seconds)
+        await asyncio.wait_for(session.list_tools(await session.client()), server.timeout_seconds)
     except (MCPError, TimeoutError):
         session.close()
-        session = _session(server)
-        await session.client()
+        return await _session(server)
     return session
 
 

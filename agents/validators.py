@@ -7,10 +7,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
-DOCUMENT_NAME = r"\w[\w.-]*\.md"
-
 validate_document_name = RegexValidator(
-    rf"\A{DOCUMENT_NAME}\Z", _("Use letters, digits, dots and dashes, and end with .md, as in fees.md.")
+    r"\A\w[\w.-]*\.md\Z", _("Use letters, digits, dots and dashes, and end with .md, as in fees.md.")
 )
 validate_header_value = RegexValidator(
     r"\A[!-~]([ -~]*[!-~])?\Z", _("Use plain ASCII on one line, with no space at either end.")

@@ -49,7 +49,7 @@ class Doubt(Exception):
 
 
 def check_provider(provider: Provider) -> Checked:
-    """Whatever its cap or pause. Raises ModelError if it refuses a call that the desk would make."""
+    """It ignores the cap and any pause. Raises ModelError if a call that the desk would make is refused."""
     if is_transcriber(provider):
         send_silence(provider, Deadline(provider.timeout_seconds))
         health_of(provider).answered()

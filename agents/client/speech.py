@@ -49,11 +49,10 @@ def transcribe(provider: Provider, sound: bytes, *, extension: str) -> str:
 
 
 def is_transcriber(provider: Provider) -> bool:
-    """By its use or, while no bot uses it, by its model's name."""
+    """Whether a bot transcribes with it, or else its model's name says so."""
     chosen = Provider.objects.filter(transcribing_bots__isnull=False)
-    return bool(SPEECH_MODEL.search(provider.model)) or any(
-        provider in with_fallbacks(each) for each in chosen
-    )
+    is_used = any(provider in with_fallbacks(each) for each in chosen)
+    return is_used or bool(SPEECH_MODEL.search(provider.model))
 
 
 def send_silence(provider: Provider, deadline: Deadline) -> None:

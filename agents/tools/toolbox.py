@@ -3,18 +3,17 @@
 import logging
 import re
 import time
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils.module_loading import import_string
 
 from agents.messages import ToolCall
 from agents.models import Event, McpServer
 from agents.text import scrub_text
 from agents.trace import Trace
+from common import plugins
 from common.deadlines import milliseconds_since, release_connection
 from common.prepared import prepared
 
@@ -23,15 +22,13 @@ from .results import Envelope, failure, success
 
 logger = logging.getLogger(__name__)
 
-Hook = Callable[[Tool, dict[str, Any], ToolContext], dict[str, Any]]
-
 MAX_NAME_LENGTH = 64
 REFUSED_NAMES = {"search", "Finish"}  # by DashScope, and by the react protocol
 
 
 @cache
 def _registered(path: str) -> Tool:
-    tool: Tool = import_string(path)()
+    tool: Tool = plugins.load(path)()
     return tool
 
 
@@ -94,8 +91,7 @@ class Toolbox:
             raise ToolError(call.problem, code="invalid_arguments")
         arguments = call.arguments
         for path in settings.AGENT_TOOL_HOOKS:
-            hook: Hook = import_string(path)
-            arguments = hook(tool, arguments, self.context)
+            arguments = plugins.load(path)(tool, arguments, self.context)
         _validate(arguments, tool.parameters)
         release_connection()
         return tool.run(arguments, self.context)
