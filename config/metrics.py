@@ -5,8 +5,9 @@ are only ever gauges. The counters come from the daily usage, which it leaves al
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Avg, Count, Max, Min, Q, Sum
@@ -24,8 +25,6 @@ from tickets.models import Alert, Order
 RECENT = timedelta(minutes=15)
 OUTBOXES: dict[str, type[Reply | Order | Alert]] = {"reply": Reply, "order": Order, "alert": Alert}
 
-Samples = dict[tuple[str, ...], float]
-
 
 class SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
@@ -36,20 +35,19 @@ class SiteCollector(Collector):
         yield from _model_usage()
         yield _connections()
         free = shutil.disk_usage(settings.DATA_DIR).free
-        yield _gauge("data_free_bytes", "Free space where the data folder is.", {(): free})
+        yield _gauge("data_free_bytes", "Free space where the data folder is.", free)
 
 
 def _messages(now: datetime) -> Iterator[Metric]:
     queued = Message.objects.filter(state=Message.State.QUEUED)
     backlog = dict.fromkeys(Queue, 0) | dict(queued.values_list("queue").annotate(Count("pk")))
-    samples: Samples = {(str(queue),): count for queue, count in backlog.items()}
-    yield _gauge("messages_waiting", "Messages accepted and not yet handled.", samples, "queue")
+    yield _gauges("messages_waiting", "Messages accepted and not yet handled.", backlog.items(), "queue")
 
     oldest = queued.aggregate(at=Min("received_at"))["at"]
     yield _gauge("oldest_waiting_message_seconds", "Since the oldest of them arrived.", _age(oldest, now))
 
     parked = Message.objects.filter(state=Message.State.PARKED).count()
-    yield _gauge("messages_parked", "Messages that kept failing, and wait for staff.", {(): parked})
+    yield _gauge("messages_parked", "Messages that kept failing, and wait for staff.", parked)
 
     due = Lane.objects.filter(queue__in=Queue, lease="", due_at__lte=now).aggregate(at=Min("due_at"))["at"]
     yield _gauge("oldest_due_work_seconds", "How long due work has waited for a worker.", _age(due, now))
@@ -72,24 +70,23 @@ def _deliveries() -> Iterator[Metric]:
         "retrying": "Those of them whose last attempt failed.",
         "failed": "Deliveries that were given up or may not have arrived, and wait for staff.",
     }.items():
-        samples: Samples = {(kind,): each[name] for kind, each in counts.items()}
-        yield _gauge(f"deliveries_{name}", meaning, samples, "kind")
+        rows = [(kind, each[name]) for kind, each in counts.items()]
+        yield _gauges(f"deliveries_{name}", meaning, rows, "kind")
 
 
 def _model_runs(now: datetime) -> Iterator[Metric]:
     runs = Run.objects.filter(started_at__gte=now - RECENT, provider__isnull=False)
     by_exit = runs.values_list("provider__name", "exit").annotate(Count("pk"))
-    samples: Samples = {(provider, exit): count for provider, exit, count in by_exit}
-    yield _gauge("recent_model_runs", "Runs begun in the last 15 minutes.", samples, "provider", "exit")
+    yield _gauges("recent_model_runs", "Runs begun in the last 15 minutes.", by_exit, "provider", "exit")
 
     # A run that was refused at once would make a provider look quick.
     called = runs.exclude(exit__in=[Exit.RUNNING, Exit.PROVIDER_PAUSED, Exit.CAP_SPENT])
     times = called.values_list("provider__name", "purpose").annotate(Avg("duration_ms"), Max("duration_ms"))
-    samples = {}
+    rows = []
     for provider, purpose, mean, longest in times:
-        samples |= {(provider, purpose, "mean"): mean / 1000, (provider, purpose, "max"): longest / 1000}
+        rows += [(provider, purpose, "mean", mean / 1000), (provider, purpose, "max", longest / 1000)]
     meaning = "How long those that have ended took, with their tools."
-    yield _gauge("recent_model_run_seconds", meaning, samples, "provider", "purpose", "stat")
+    yield _gauges("recent_model_run_seconds", meaning, rows, "provider", "purpose", "stat")
 
 
 def _model_usage() -> Iterator[Metric]:
@@ -105,21 +102,26 @@ def _model_usage() -> Iterator[Metric]:
 
 
 def _connections() -> Metric:
-    samples: Samples = {
-        (bot.slug, bot.platform): state == health.State.CONNECTED
+    rows = [
+        (bot.slug, bot.platform, state == health.State.CONNECTED)
         for bot in Bot.objects.filter(enabled=True).select_related("connection")
         if (state := health.health_of(bot).state) != health.State.READY
-    }
+    ]
     meaning = "1 if a bot that needs a connection has it; 0 if not, or if it lacks credentials."
-    return _gauge("platform_connected", meaning, samples, "bot", "platform")
+    return _gauges("platform_connected", meaning, rows, "bot", "platform")
 
 
-def _age(since: datetime | None, now: datetime) -> Samples:
-    return {(): max((now - since).total_seconds(), 0) if since else 0}
+def _age(since: datetime | None, now: datetime) -> float:
+    return max((now - since).total_seconds(), 0) if since else 0
 
 
-def _gauge(name: str, meaning: str, samples: Samples, *labels: str) -> Metric:
-    gauge = GaugeMetricFamily(f"groupdesk_{name}", meaning, labels=labels)
-    for values, sample in samples.items():
-        gauge.add_metric(values, sample)
-    return gauge
+def _gauge(name: str, meaning: str, value: float) -> Metric:
+    return GaugeMetricFamily(f"groupdesk_{name}", meaning, value)
+
+
+def _gauges(name: str, meaning: str, rows: Iterable[tuple[Any, ...]], *labels: str) -> Metric:
+    """Each row has the values of the labels, and then the figure."""
+    family = GaugeMetricFamily(f"groupdesk_{name}", meaning, labels=labels)
+    for *values, figure in rows:
+        family.add_metric([str(each) for each in values], figure)
+    return family

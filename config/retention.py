@@ -45,9 +45,7 @@ class Expired(NamedTuple):
 def apply_retention() -> None:
     for rows, order, discard in _expired(Retention.current(), timezone.now()):
         deadline, rest = Deadline(SECONDS_EACH), rows
-        while deadline.remaining > 0 and (
-            batch := list(rest.order_by(order).values_list("pk", order)[:BATCH])
-        ):
+        while not deadline.passed and (batch := list(rest.order_by(order).values_list("pk", order)[:BATCH])):
             with transaction.atomic():
                 discard(rows.filter(pk__in=[pk for pk, _ in batch]))
             rest = rows.filter(**{f"{order}__gte": batch[-1][1]})
