@@ -9,7 +9,7 @@ from pydantic import Field
 from agents.documents import write_document
 from agents.models import Agent, McpServer, Provider
 
-from .section import Names, Section, SiteFileError, named, save
+from .section import Names, Section, SiteFileError, named, save, stored_or_new
 
 
 class ProviderSection(Section):
@@ -62,10 +62,7 @@ def apply_providers(sections: dict[str, ProviderSection]) -> None:
 
 
 def apply_provider(name: str, section: ProviderSection) -> Provider:
-    path, values = f"providers.{name}", section.given()
-    if "fallback" in values:
-        values["fallback"] = named(Provider, section.fallback, path=f"{path}.fallback")
-    return save(Provider.objects.filter(name=name).first() or Provider(name=name), values, path=path)
+    return save(stored_or_new(Provider, name=name), section.given(), path=f"providers.{name}")
 
 
 def apply_mcp_server(name: str, section: McpServerSection) -> McpServer:
@@ -74,18 +71,15 @@ def apply_mcp_server(name: str, section: McpServerSection) -> McpServer:
         values.setdefault("url", "")
     elif section.url:
         values.setdefault("command", [])
-    server = McpServer.objects.filter(name=name).first() or McpServer(name=name)
-    return save(server, values, path=f"mcp_servers.{name}")
+    return save(stored_or_new(McpServer, name=name), values, path=f"mcp_servers.{name}")
 
 
 def apply_agent(name: str, section: AgentSection) -> Agent:
     path, values = f"agents.{name}", section.given(without={"mcp_servers", "documents"})
-    if "provider" in values:
-        values["provider"] = named(Provider, section.provider, path=f"{path}.provider")
-    agent = save(Agent.objects.filter(name=name).first() or Agent(name=name), values, path=path)
+    agent = save(stored_or_new(Agent, name=name), values, path=path)
     if "mcp_servers" in section.model_fields_set:
         servers = [named(McpServer, server, path=f"{path}.mcp_servers") for server in section.mcp_servers]
-        agent.mcp_servers.set(filter(None, servers))
+        agent.mcp_servers.set(servers)
     existing = set(agent.documents.values_list("name", flat=True))
     for document, content in section.documents.items():
         if document not in existing:  # staff may have edited the others

@@ -1,9 +1,9 @@
 """`bots.<slug>.intake` in the site file."""
 
-from agents.models import Provider
 from bots.models import Bot
-from config.sitefile.section import Names, Section, named, save
 from tickets.models import IntakeSettings, SiteWord
+
+from .section import Names, Section, save, stored_or_new
 
 
 class WordSection(Section):
@@ -29,12 +29,7 @@ class IntakeSection(Section):
 
 def apply_intake(bot: Bot, section: IntakeSection, path: str) -> None:
     """Words are added or updated by their text, so those that staff added in the admin stay."""
-    values = section.given(without={"words"})
-    if "provider" in values:
-        values["provider"] = named(Provider, section.provider, path=f"{path}.provider")
-    options = save(
-        IntakeSettings.objects.filter(bot=bot).first() or IntakeSettings(bot=bot), values, path=path
-    )
+    options = save(stored_or_new(IntakeSettings, bot=bot), section.given(without={"words"}), path=path)
     for index, word in enumerate(section.words):
-        row = options.words.filter(text=word.text).first() or SiteWord(settings=options)
+        row = stored_or_new(SiteWord, settings=options, text=word.text)
         save(row, word.given(), path=f"{path}.words.{index}")

@@ -9,7 +9,7 @@ from bots.models import Bot, Conversation
 from bots.models.conversations import ID_LENGTH
 from tickets.models import DispatchSettings, OrderTarget, Route
 
-from .section import Section, SiteFileError, named, save
+from .section import Section, SiteFileError, save, stored_or_new
 
 
 class TargetSection(Section):
@@ -35,7 +35,7 @@ class RouteSection(Section):
 
 
 class OrderSection(Section):
-    enabled: bool | None = None
+    automatic: bool | None = Field(None, alias="enabled")
     target: str | None = None
     hold_seconds: float | None = None
     routes: list[RouteSection] = []
@@ -66,7 +66,7 @@ class DeskSection(Section):
 
 def apply_target(name: str, section: TargetSection) -> OrderTarget:
     path, values = f"order_targets.{name}", section.given(without={"bot"})
-    target = OrderTarget.objects.filter(name=name).first() or OrderTarget(name=name)
+    target = stored_or_new(OrderTarget, name=name)
     if isinstance(section.to, list):
         values["to"] = ", ".join(section.to)
     if section.conversation is not None:
@@ -82,9 +82,8 @@ def _bot_of(target: OrderTarget, slug: str | None, *, path: str) -> Bot:
         return target.conversation.bot
     bots = list((Bot.objects.filter(slug=slug) if slug else Bot.objects.all())[:2])
     if len(bots) != 1:
-        raise SiteFileError(
-            path, f"there is no bot named {slug!r}" if slug else "name the bot that is in this group"
-        )
+        problem = f"there is no bot named {slug!r}" if slug else "name the bot that is in this group"
+        raise SiteFileError(path, problem)
     return bots[0]
 
 
@@ -100,17 +99,11 @@ def apply_order(bot: Bot, section: OrderSection, *, path: str) -> None:
     if not section.model_fields_set:
         return
     values = section.given(without={"routes"})
-    if "enabled" in values:
-        values["automatic"] = values.pop("enabled")
-    if "target" in values:
-        values["target"] = named(OrderTarget, section.target, path=f"{path}.target")
     options = save(DispatchSettings.of(bot.pk), values, path=path, keys={"automatic": "enabled"})
     if "routes" in section.model_fields_set:
         options.routes.all().delete()
         for index, route in enumerate(section.routes):
-            here = f"{path}.routes.{index}"
-            target = named(OrderTarget, route.target, path=f"{here}.target")
-            save(Route(settings=options), route.given() | {"target": target}, path=here)
+            save(Route(settings=options), route.given(), path=f"{path}.routes.{index}")
 
 
 def apply_desk(bot: Bot, section: DeskSection, *, path: str) -> None:
@@ -118,8 +111,6 @@ def apply_desk(bot: Bot, section: DeskSection, *, path: str) -> None:
         return
     values = section.given()
     keys: dict[str, str] = {}
-    if "on_call" in values:
-        values["on_call"] = named(OrderTarget, section.on_call, path=f"{path}.on_call")
     if section.staff_group is not None:
         values["staff_group"] = _group(bot, section.staff_group, path=f"{path}.staff_group")
     if section.holidays:

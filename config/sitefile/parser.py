@@ -106,10 +106,8 @@ class _Filler:
         if len(path) > MAX_DEPTH:
             raise SiteFileError(".".join(path), f"is nested more than {MAX_DEPTH} levels deep")
         if isinstance(value, dict):
-            keys = [storable(str(key)) for key in value]
-            return {
-                key: self.fill(item, (*path, key)) for key, item in zip(keys, value.values(), strict=True)
-            }
+            items = ((storable(str(key)), item) for key, item in value.items())
+            return {key: self.fill(item, (*path, key)) for key, item in items}
         if isinstance(value, list):
             return [self.fill(item, (*path, str(index))) for index, item in enumerate(value)]
         if isinstance(value, str):

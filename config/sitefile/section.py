@@ -36,29 +36,44 @@ class Section(BaseModel):
         return self.model_dump(exclude_unset=True, exclude=without)
 
 
+def stored_or_new(model: type[M], **identity: Any) -> M:
+    """Unlike `get_or_create`, it saves nothing, since a new row may lack values until `save` gives them."""
+    return model._default_manager.filter(**identity).first() or model(**identity)
+
+
 def save(instance: M, values: Mapping[str, Any], *, path: str, keys: Mapping[str, str] | None = None) -> M:
-    """Validate and save. `keys` gives the file's key of each field that the file names otherwise."""
-    for field, value in values.items():
-        if value is None and not instance._meta.get_field(field).null:
-            raise SiteFileError(f"{path}.{(keys or {}).get(field, field)}", "needs a value")
-        setattr(instance, field, value)
+    """Validate and save. A foreign key may be given as the name of its row.
+
+    `keys` gives the file's key of each field that the file names otherwise.
+    """
+    keys = {NON_FIELD_ERRORS: "", **(keys or {})}
+
+    def path_of(name: str) -> str:
+        return f"{path}.{keys.get(name, name)}".rstrip(".")
+
+    for name, value in values.items():
+        field = instance._meta.get_field(name)
+        if value is None and not field.null:
+            raise SiteFileError(path_of(name), "needs a value")
+        if isinstance(field, models.ForeignKey) and isinstance(value, str):
+            value = named(field.remote_field.model, value, path=path_of(name))
+        setattr(instance, name, value)
     try:
         instance.full_clean()
     except ValidationError as error:
-        field, problems = next(iter(error.message_dict.items()))
-        key = "" if field == NON_FIELD_ERRORS else (keys or {}).get(field, field)
-        if error.error_dict[field][0].code == "invalid_choice":
-            choices = getattr(instance._meta.get_field(field), "flatchoices", ())
-            problems.append(f"Choose from: {', '.join(str(value) for value, _label in choices)}.")
-        raise SiteFileError(f"{path}.{key}".rstrip("."), " ".join(problems)) from error
+        name, problems = next(iter(error.message_dict.items()))
+        match error.error_dict[name][0].code:
+            case "null":  # it was left out, since a null that the file gives is refused above
+                problems = ["is required"]
+            case "invalid_choice":
+                choices = getattr(instance._meta.get_field(name), "flatchoices", ())
+                problems.append(f"Choose from: {', '.join(str(value) for value, _label in choices)}.")
+        raise SiteFileError(path_of(name), " ".join(problems)) from error
     instance.save()
     return instance
 
 
-def named(model: type[M], name: str | None, *, path: str) -> M | None:
-    """The object that a key refers to by name; `null` refers to none."""
-    if name is None:
-        return None
+def named(model: type[M], name: str, *, path: str) -> M:
     found = model._default_manager.filter(name=name).first()
     if found is None:
         raise SiteFileError(path, f"there is no {model._meta.verbose_name} named {name!r}")

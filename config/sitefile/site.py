@@ -3,6 +3,8 @@ from typing import Any
 import pydantic
 from django.db import transaction
 
+from bots.models import SignInSettings
+
 from .agents import (
     AgentSection,
     McpServerSection,
@@ -11,10 +13,9 @@ from .agents import (
     apply_mcp_server,
     apply_providers,
 )
-from .bots import BotSection, apply_bot, apply_dispatch
-from .orders import TargetSection, apply_target
-from .section import Section, SiteFileError
-from .sign_in import SignInSection, apply_sign_in
+from .bots import BotSection, apply_bot
+from .orders import TargetSection, apply_desk, apply_order, apply_target
+from .section import Section, SiteFileError, save
 
 PLAINER = {
     "extra_forbidden": "unknown key",
@@ -22,6 +23,14 @@ PLAINER = {
     "list_type": "must be a list, such as [a, b]",
     "dict_type": "must be a mapping of keys to values",
 }
+
+
+class SignInSection(Section):
+    require_two_steps: bool | None = None
+    oidc_name: str | None = None
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = pydantic.Field(None, repr=False)
 
 
 class SiteFile(Section):
@@ -45,9 +54,11 @@ def apply_site(data: dict[str, Any]) -> SiteFile:
     bots = [(apply_bot(slug, section), section) for slug, section in site.bots.items()]
     for name, target in site.order_targets.items():
         apply_target(name, target)
-    for bot, section in bots:
-        apply_dispatch(bot, section)
-    apply_sign_in(site.sign_in)
+    for bot, section in bots:  # after the targets, which may in turn name a bot's group
+        apply_order(bot, section.order, path=f"bots.{bot.slug}.order")
+        apply_desk(bot, section.desk, path=f"bots.{bot.slug}.desk")
+    if values := site.sign_in.given():
+        save(SignInSettings.current(), values, path="sign_in")
     return site
 
 

@@ -102,8 +102,11 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" fo
         ("bots: {desk: {platform: api, language: zh-CN}}", "Choose from: en, zh-hans"),
         ("bots: {desk: {platform: api, desk: {work_hours: 8：30－17：30}}}", "work_hours: write it as 08:30"),
         ("bots: {desk: {platform: api, name: !!int [a]}}", "line 1: this is not valid YAML"),
+        ("agents: {helper: {protocol: react}}", "agents.helper.provider: is required"),
+        ("bots: {desk: {platform: api, reply: {reply_mode: TOPIC}}}", "reply.reply_mode: unknown key"),
+        ("bots: {desk: {platform: api, order: {enabled: null}}}", "order.enabled: needs a value"),
     ],
-    ids=range(26),
+    ids=range(29),
 )
 def test_a_bad_file_is_refused_with_its_path_and_changes_nothing(apply, content, message):
     with pytest.raises(CommandError, match=message):
