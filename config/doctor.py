@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -47,6 +48,11 @@ class Finding:
     mend: str = ""
 
 
+_ok = partial(Finding, Verdict.OK)
+_warning = partial(Finding, Verdict.WARNING)
+_failed = partial(Finding, Verdict.FAILED)
+
+
 def examine(*, patience: float) -> Iterator[Finding]:
     """`patience` is how many seconds the workers get to answer."""
     yield (database := _database())
@@ -73,21 +79,19 @@ def _database() -> Finding:
         loader = MigrationLoader(connection)
     except (DatabaseError, connection.Database.Error) as error:  # type: ignore[attr-defined]
         mend = _("Start the database server, and check the address, user and password in DATABASE_URL.")
-        return Finding(Verdict.FAILED, part, str(error).partition("\n")[0], mend)
+        return _failed(part, str(error).partition("\n")[0], mend)
     if unknown_migrations(loader, data_version(loader)):
         mend = _("Install the newer version again, or restore a backup from before the upgrade.")
-        return Finding(Verdict.FAILED, part, _("It is newer than this groupdesk."), mend)
+        return _failed(part, _("It is newer than this groupdesk."), mend)
     if is_behind(loader):
-        return Finding(
-            Verdict.FAILED, part, _("Its tables are not up to date."), _("Run `groupdesk migrate`.")
-        )
-    return Finding(Verdict.OK, part, connection.display_name)
+        return _failed(part, _("Its tables are not up to date."), _("Run `groupdesk migrate`."))
+    return _ok(part, connection.display_name)
 
 
 def _secret_key() -> Finding:
     if trouble := key_trouble():
-        return Finding(Verdict.FAILED, _("Secret key"), trouble, how_to_mend())
-    return Finding(Verdict.OK, _("Secret key"), _("It opens every stored secret."))
+        return _failed(_("Secret key"), trouble, how_to_mend())
+    return _ok(_("Secret key"), _("It opens every stored secret."))
 
 
 def _storage() -> Finding:
@@ -95,50 +99,41 @@ def _storage() -> Finding:
         default_storage.delete(default_storage.save("doctor", ContentFile(b"ok")))
     except Exception as error:  # any storage's own
         mend = _("Free some space, and let this user write to %s.") % settings.MEDIA_ROOT
-        return Finding(Verdict.FAILED, _("Photos"), str(error), mend)
-    return Finding(Verdict.OK, _("Photos"), str(settings.MEDIA_ROOT))
+        return _failed(_("Photos"), str(error), mend)
+    return _ok(_("Photos"), str(settings.MEDIA_ROOT))
 
 
 def _broker() -> Finding:
     if settings.EMBEDDED:
-        return Finding(Verdict.OK, _("Broker"), _("inside `groupdesk serve`"))
+        return _ok(_("Broker"), _("inside `groupdesk serve`"))
     try:
         load_broker()
     except CommandError as error:
-        return Finding(Verdict.FAILED, _("Broker"), str(error))
+        return _failed(_("Broker"), str(error))
     import redis
 
+    timeouts = {"socket_connect_timeout": SECONDS, "socket_timeout": SECONDS}
     try:
-        with redis.from_url(
-            settings.REDIS_URL, socket_connect_timeout=SECONDS, socket_timeout=SECONDS
-        ) as client:
+        with redis.from_url(settings.REDIS_URL, **timeouts) as client:
             client.ping()
     except redis.RedisError as error:
         mend = _("Start Redis, and check REDIS_URL. Messages are kept meanwhile, but not answered.")
-        return Finding(Verdict.FAILED, _("Broker"), str(error), mend)
-    return Finding(Verdict.OK, _("Broker"), "Redis")
+        return _failed(_("Broker"), str(error), mend)
+    return _ok(_("Broker"), "Redis")
 
 
 def _workers(patience: float) -> Iterator[Finding]:
     """Embedded, this process cannot call the workers, so only the beat's sweep can."""
+    start = _("Start `groupdesk %s`, with the same environment.")
     if idle := _unserved(list(Queue), patience, call=not settings.EMBEDDED):
-        command = "serve" if settings.EMBEDDED else "worker"
         what = _("Nobody takes work from these queues: %s.") % ", ".join(idle)
-        yield Finding(
-            Verdict.FAILED,
-            _("Workers"),
-            what,
-            _("Start `groupdesk %s`, with the same environment.") % command,
-        )
+        yield _failed(_("Workers"), what, start % ("serve" if settings.EMBEDDED else "worker"))
         return
-    yield Finding(Verdict.OK, _("Workers"), ", ".join(Queue))
+    yield _ok(_("Workers"), ", ".join(Queue))
     if not settings.EMBEDDED and _unserved([Queue.DEFAULT], patience, call=False):
-        what = _("Nothing is retried, expired or deleted on time.")
-        yield Finding(
-            Verdict.FAILED, _("Timer"), what, _("Start `groupdesk %s`, with the same environment.") % "beat"
-        )
+        yield _failed(_("Timer"), _("Nothing is retried, expired or deleted on time."), start % "beat")
     else:
-        yield Finding(Verdict.OK, _("Timer"), _("running"))
+        yield _ok(_("Timer"), _("running"))
 
 
 def _unserved(queues: list[Queue], patience: float, *, call: bool) -> list[str]:
@@ -167,10 +162,10 @@ def _provider(provider: Provider) -> Finding:
         mend = _(
             "Check its address, model and API key in the admin. The built-in reader takes reports meanwhile."
         )
-        return Finding(Verdict.FAILED, part, str(error), mend)
+        return _failed(part, str(error), mend)
     if checked.doubts:
-        return Finding(Verdict.WARNING, part, " ".join(checked.doubts))
-    return Finding(Verdict.OK, part, f"{provider.model} ({', '.join(checked.passed)})")
+        return _warning(part, " ".join(checked.doubts))
+    return _ok(part, f"{provider.model} ({', '.join(checked.passed)})")
 
 
 def _mcp_server(server: McpServer) -> Finding:
@@ -178,9 +173,9 @@ def _mcp_server(server: McpServer) -> Finding:
 
     part = _("MCP server %s") % server
     try:
-        return Finding(Verdict.OK, part, ", ".join(check_server(server)))
+        return _ok(part, ", ".join(check_server(server)))
     except McpFailure as error:
-        return Finding(Verdict.FAILED, part, str(error), _("Check its address or command, or switch it off."))
+        return _failed(part, str(error), _("Check its address or command, or switch it off."))
 
 
 def _platform(bot: Bot) -> Finding:
@@ -188,45 +183,35 @@ def _platform(bot: Bot) -> Finding:
     what = f"{platform.label}: {health.state.label}"
     if health.state == State.INCOMPLETE:
         missing = ", ".join(str(each.label) for each in platform.missing_credentials)
-        return Finding(Verdict.FAILED, part, what, _("Enter these on the bot's page: %s.") % missing)
+        return _failed(part, what, _("Enter these on the bot's page: %s.") % missing)
     if health.state == State.DOWN:
         if platform.dials:
-            command = "serve" if settings.EMBEDDED else "connect"
-            mend = (
-                _("Check its credentials, and that `groupdesk %s` runs and can reach the platform.") % command
-            )
+            mend = _("Check its credentials, and that `groupdesk %s` runs and can reach the platform.")
+            mend %= "serve" if settings.EMBEDDED else "connect"
         else:
-            mend = (
-                _("Have the platform connect to %s on this site, with the same token.")
-                % platform.inbound_path
-            )
-        return Finding(Verdict.FAILED, part, f"{what} {health.error}".strip(), mend)
-    if health.state == State.READY and platform.inbound_path and not settings.PUBLIC_URL_IS_GIVEN:
-        return Finding(
-            Verdict.WARNING, part, what, _("Set GROUPDESK_URL to an address that the platform can call.")
-        )
-    heard = bot.conversations.filter(last_message_at__gt=health.error_at) if health.error_at else None
-    if health.state == State.READY and heard is not None and not heard.exists():
-        return Finding(
-            Verdict.WARNING,
-            part,
-            health.error,
-            _("Compare the credentials on the bot's page with the platform's."),
-        )
-    return Finding(Verdict.OK, part, what)
+            mend = _("Have the platform connect to %s on this site, with the same token.")
+            mend %= platform.inbound_path
+        return _failed(part, f"{what} {health.error}".strip(), mend)
+    if health.state == State.READY:
+        if platform.inbound_path and not settings.PUBLIC_URL_IS_GIVEN:
+            return _warning(part, what, _("Set GROUPDESK_URL to an address that the platform can call."))
+        if health.error_at and not bot.conversations.filter(last_message_at__gt=health.error_at).exists():
+            mend = _("Compare the credentials on the bot's page with the platform's.")
+            return _warning(part, health.error, mend)
+    return _ok(part, what)
 
 
 def _left_to_people() -> Iterator[Finding]:
     part, admin = _("Desk"), f"{settings.PUBLIC_URL}/admin/"
     if not User.objects.filter(is_superuser=True, is_active=True).exists():
-        yield Finding(Verdict.WARNING, part, _("It has no owner."), _("Run `groupdesk createsuperuser`."))
+        yield _warning(part, _("It has no owner."), _("Run `groupdesk createsuperuser`."))
     if not Bot.objects.exists():
-        yield Finding(Verdict.WARNING, part, _("It has no bot."), f"{admin}first-run/")
+        yield _warning(part, _("It has no bot."), f"{admin}first-run/")
     for warning in setup_warnings():
-        yield Finding(Verdict.WARNING, part, warning.text, settings.PUBLIC_URL + warning.url)
+        yield _warning(part, warning.text, settings.PUBLIC_URL + warning.url)
     if parked := Message.objects.filter(state=Message.State.PARKED).count():
         what = _("Messages that could not be handled: %d.") % parked
-        yield Finding(Verdict.WARNING, part, what, f"{admin}bots/message/?state__exact=parked")
+        yield _warning(part, what, f"{admin}bots/message/?state__exact=parked")
     if undelivered := Reply.objects.filter(state__in=GIVEN_UP).count():
         what = _("Replies that were not delivered: %d.") % undelivered
-        yield Finding(Verdict.WARNING, part, what, f"{admin}bots/reply/?delivery=undelivered")
+        yield _warning(part, what, f"{admin}bots/reply/?delivery=undelivered")

@@ -25,9 +25,8 @@ class Command(BaseCommand):
         with translation.override("zh-hans" if is_chinese else "en"):
             for finding in examine(patience=wait):
                 failures += finding.verdict is Verdict.FAILED
-                self.stdout.write(
-                    f"{styles[finding.verdict](f'{finding.verdict:4}')}  {finding.part}: {finding.what}"
-                )
+                verdict = styles[finding.verdict](f"{finding.verdict:4}")
+                self.stdout.write(f"{verdict}  {finding.part}: {finding.what}")
                 if finding.mend:
                     self.stdout.write(f"      → {finding.mend}")
                 self.stdout.flush()
