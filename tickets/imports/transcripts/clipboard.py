@@ -11,14 +11,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from itertools import pairwise, takewhile
 
 from tickets.imports.transcripts import whatsapp
 from tickets.imports.transcripts.brackets import is_notice, read_body
 from tickets.imports.transcripts.dates import Clock, Order
-from tickets.imports.transcripts.lines import Kind
+from tickets.imports.transcripts.lines import Kind, assemble
 from tickets.imports.transcripts.stamps import read_stamp
 
 NAME = r"(?P<name>\S.{0,59}?)"
@@ -111,7 +111,7 @@ def read(text: str, now: datetime, hints: Hints | None = None) -> list[Copied]:
     raw = [line.strip() for line in text.strip().splitlines()]
     lines = [" ".join(line.split()) for line in raw]
     if whatsapp.count_heads(lines[:1]):
-        chat = whatsapp.read(text, Clock(now.tzinfo or Clock().zone, today=now.date()))
+        chat = assemble("WhatsApp", whatsapp.entries(text), Clock(now.tzinfo or UTC, today=now.date()))
         if chat.lines and not chat.problems:
             local = ((each, each.at.astimezone(now.tzinfo)) for each in chat.lines)
             return [

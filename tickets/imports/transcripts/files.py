@@ -25,7 +25,7 @@ from tickets.imports.transcripts import (
     whatsapp,
 )
 from tickets.imports.transcripts.dates import Clock
-from tickets.imports.transcripts.lines import Problem, Transcript
+from tickets.imports.transcripts.lines import Parsed, Problem, Transcript, assemble
 from tickets.imports.transcripts.records import Record
 from tickets.imports.transcripts.refusals import refuse_if_known
 
@@ -35,33 +35,35 @@ SNIFFED_BYTES = 8192
 SNIFFED_LINES = 200
 SNIFFED_FOR_ITS_KIND = 100_000  # a page may begin with its styles
 HEX_ESCAPE = re.compile(r"\\\\|\\x([\dA-Fa-f]{2})")
-JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
+# JSON in a code fence or with comments is refused, but as JSON and not as a broken CSV.
+GAP = r"(?:\s++|(?:```|//)[^\r\n]*+|/\*(?s:.*?)\*/)*+"
+JSON_START = re.compile(rf"{GAP}(?:\{{|\[{GAP}[{{\]])")
 # One of the first three lines is a whole object, and what follows could not follow it in one document.
 JSON_LINES = re.compile(r"\s*+(?=\{)(?:[^\r\n]*+\s++){0,2}?\{[^\r\n]*\}[ \t]*+[\r\n]\s*+[^,\]}]")
 
 
 def read(file: IO[bytes], clock: Clock) -> Transcript:
     """Raises `Unreadable` unless at least one line can be read."""
-    transcript = _of_parts(_unpacked(file), clock)
+    transcript = assemble(*_of_parts(_unpacked(file)), clock)
     _refuse_many(len(transcript.lines))
     if not transcript.lines and transcript.problems:
         raise Unreadable(f"{_('No message can be read.')} {transcript.problems[0]}")
     return transcript
 
 
-def _of_parts(parts: dict[str, bytes], clock: Clock) -> Transcript:
+def _of_parts(parts: dict[str, bytes]) -> Parsed:
     first, data = next(iter(parts.items()))
     if archives.SLACK_DAY.search(first):
-        documents = {name: _parsed(_text(each)) for name, each in parts.items()}
+        documents = {name: _load_json(_text(each)) for name, each in parts.items()}
         days = [(day[1], documents[name]) for name in parts if (day := archives.SLACK_DAY.search(name))]
         users = next((documents[name] for name in parts if archives.SLACK_USERS.search(name)), None)
-        return slack.read(days, users, clock)
+        return "Slack", slack.entries(days, users)
     if archives.TELEGRAM_PAGE.search(first) and telegram_html.is_page(_text(data)):
-        return telegram_html.read(((name, _text(each)) for name, each in parts.items()), clock)
+        return "Telegram", telegram_html.entries({name: _text(each) for name, each in parts.items()})
     if filetypes.content_type(data) in (filetypes.ZIP, filetypes.OLD_OFFICE):
-        return _of_records("XLSX", records.of_rows(tables.rows(data)), clock)
+        return _of_records("XLSX", records.of_rows(tables.rows(data)))
     try:
-        return read_text("\n".join(map(tables.decode, parts.values())), clock)
+        return _of_text("\n".join(map(tables.decode, parts.values())))
     except Unreadable:
         refuse_if_known(_text(data[:SNIFFED_FOR_ITS_KIND]))
         raise
@@ -71,25 +73,27 @@ def _text(data: bytes) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def read_text(text: str, clock: Clock) -> Transcript:
+def _of_text(text: str) -> Parsed:
     if not text.strip():
         raise Unreadable(_("The file is empty."))
     if telegram_html.is_page(text):
-        return telegram_html.read([("", text)], clock)
+        return "Telegram", telegram_html.entries({"": text})
     if JSON_LINES.match(text):
-        return _of_json_lines(text, clock)
+        return _of_json_lines(text)
     if JSON_START.match(text):
-        return _of_json(text, clock)
+        return _of_json(text)
     refuse_if_known(text[:SNIFFED_FOR_ITS_KIND])  # a page or a script may have lines that look like a chat's
     lines = text.splitlines()
     _refuse_many(len(lines))
     top = lines[:SNIFFED_LINES]
     if labelled.count_heads(top):
-        return labelled.read(lines, clock)
-    heads = {format: format.count_heads(top) for format in (whatsapp, headed)}
-    if any(heads.values()) and not _has_headings(top):
-        return (whatsapp.read if heads[whatsapp] >= heads[headed] else headed.read)(text, clock)
-    return _of_records("CSV", records.of_rows(tables.csv_rows(text)), clock)
+        return "QQ", labelled.entries(lines)
+    whatsapp_heads, other_heads = whatsapp.count_heads(top), headed.count_heads(top)
+    if (whatsapp_heads or other_heads) and not _has_headings(top):
+        if whatsapp_heads >= other_heads:
+            return "WhatsApp", whatsapp.entries(text)
+        return "QQ" if headed.is_qq(top) else "WeChat", headed.entries(text)
+    return _of_records("CSV", records.of_rows(tables.csv_rows(text)))
 
 
 def _has_headings(top: list[str]) -> bool:
@@ -121,12 +125,11 @@ def _refuse_large(size: int) -> None:
 
 def _refuse_many(count: int) -> None:
     if count > MOST_LINES:
-        raise Unreadable(
-            _("The chat has more than %(most)d lines. Export a shorter period.") % {"most": MOST_LINES}
-        )
+        problem = _("The chat has more than %(most)d lines. Export a shorter period.")
+        raise Unreadable(problem % {"most": MOST_LINES})
 
 
-def _parsed(text: str) -> object:
+def _load_json(text: str) -> object:
     # Telegram writes a control character as "\x0C", which is not JSON.
     text = HEX_ESCAPE.sub(lambda found: rf"\u00{found[1]}" if found[1] else found[0], text)
     try:
@@ -135,12 +138,12 @@ def _parsed(text: str) -> object:
         raise Unreadable(_("This JSON is damaged or cut short: %(error)s") % {"error": error}) from error
 
 
-def _of_json(text: str, clock: Clock) -> Transcript:
-    document = _parsed(text)
+def _of_json(text: str) -> Parsed:
+    document = _load_json(text)
     if isinstance(document, dict) and telegram.is_export(document):
-        return telegram.read(document, clock)
+        return "Telegram", telegram.entries(document)
     if slack.is_day(document):
-        return slack.read([("", document)], None, clock)
+        return "Slack", slack.entries([("", document)])
     listed = document.get("messages", document) if isinstance(document, dict) else document
     objects = listed if isinstance(listed, list) else [document]
     # WeFlow's compact JSON lists its senders apart.
@@ -149,13 +152,13 @@ def _of_json(text: str, clock: Clock) -> Transcript:
         objects = [
             who | each if isinstance(who, dict) and isinstance(each, dict) else each for who, each in joined
         ]
-    return _of_records("JSON", records.of_objects(enumerate(objects, 1)), clock)
+    return _of_records("JSON", records.of_objects(enumerate(objects, 1)))
 
 
-def _of_json_lines(text: str, clock: Clock) -> Transcript:
+def _of_json_lines(text: str) -> Parsed:
     lines = re.split(r"\r\n?|\n", text)
     _refuse_many(len(lines))
-    return _of_records("JSON Lines", records.of_objects(_objects(lines)), clock)
+    return _of_records("JSON Lines", records.of_objects(_objects(lines)))
 
 
 def _objects(lines: list[str]) -> Iterator[tuple[int, object]]:
@@ -168,10 +171,7 @@ def _objects(lines: list[str]) -> Iterator[tuple[int, object]]:
             yield number, line
 
 
-def _of_records(format: str, found: Iterable[Record | Problem], clock: Clock) -> Transcript:
+def _of_records(format: str, found: Iterable[Record | Problem]) -> Parsed:
     found = list(found)
     _refuse_many(len(found))
-    read = [each for each in found if isinstance(each, Record)]
-    if read and (missing := records.lacking(name for record in read for name in record.fields)):
-        raise records.refusal(missing)
-    return plain.read(format, found, clock)
+    return plain.read(format, found)

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from tickets.imports.transcripts.brackets import read_exported
-from tickets.imports.transcripts.dates import Clock
-from tickets.imports.transcripts.lines import Body, Entry, Kind, Problem, Transcript, assemble
+from tickets.imports.transcripts.lines import Body, Entry, Kind, Problem
 from tickets.imports.transcripts.stamps import read_stamp
 
 HEAD = re.compile(
@@ -22,16 +21,13 @@ HEAD = re.compile(
 )
 LONGEST_HEAD = 200
 CHAT = re.compile(r"(?:消息对象|訊息對象)[:：](.*)")
-FURNITURE = re.compile(r"={3,}|(?:消息分组|訊息分組)[:：].*|消息记录（.*）")
+FILE_HEADER = re.compile(r"={3,}|(?:消息分组|訊息分組)[:：].*|消息记录（.*）")
 SYSTEM_SENDERS = {"", "10000", "1000000", "系统消息"}
 
 
-def read(text: str, clock: Clock) -> Transcript:
-    lines = text.replace("\xa0", " ").splitlines()
-    is_qq = any(
-        FURNITURE.fullmatch(line) or ((head := _head(line)) and head["number"]) for line in lines[:20]
-    )
-    return assemble("QQ" if is_qq else "WeChat", _entries(lines), clock)
+def is_qq(lines: list[str]) -> bool:
+    top = (line.replace("\xa0", " ") for line in lines[:20])
+    return any(FILE_HEADER.fullmatch(line) or ((head := _head(line)) and head["number"]) for line in top)
 
 
 def count_heads(lines: list[str]) -> int:
@@ -44,7 +40,8 @@ def _head(line: str) -> re.Match[str] | None:
     return head if head and (head["number"] or head["mail"] or head["seconds"]) else None
 
 
-def _entries(lines: list[str]) -> Iterator[Entry | Problem]:
+def entries(text: str) -> Iterator[Entry | Problem]:
+    lines = text.replace("\xa0", " ").splitlines()
     chat, index = "", 0
     while index < len(lines):
         line, index = lines[index].strip(), index + 1
@@ -55,7 +52,7 @@ def _entries(lines: list[str]) -> Iterator[Entry | Problem]:
             yield _entry(start, head, "\n".join(each.strip() for each in lines[start:index]), chat)
         elif named := CHAT.fullmatch(line):
             chat = named[1].strip()
-        elif line and not FURNITURE.fullmatch(line):
+        elif line and not FILE_HEADER.fullmatch(line):
             yield Problem.of(index, _("it comes before the first message"), line)
 
 

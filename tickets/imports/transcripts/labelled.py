@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tickets.imports.transcripts.brackets import read_body, read_exported
-from tickets.imports.transcripts.dates import Clock
-from tickets.imports.transcripts.lines import Entry, Problem, Transcript, assemble
+from tickets.imports.transcripts.lines import Entry, Problem
 from tickets.imports.transcripts.stamps import read_stamp
 
 HEAD = re.compile(
@@ -24,15 +23,12 @@ QUOTE = re.compile(r"^回复: .{0,200}? - (.*)", re.M)
 CHAT = re.compile(r"^聊天名称: (.*)", re.M)
 
 
-def read(lines: list[str], clock: Clock) -> Transcript:
-    return assemble("QQ", _entries("\n".join(map(str.strip, lines))), clock)
-
-
 def count_heads(lines: list[str]) -> int:
     return len(HEAD.findall("\n".join(map(str.strip, lines))))
 
 
-def _entries(text: str) -> Iterator[Entry | Problem]:
+def entries(lines: list[str]) -> Iterator[Entry | Problem]:
+    text = "\n".join(map(str.strip, lines))
     heads = list(HEAD.finditer(text))
     chat = named[1] if (named := CHAT.search(text, 0, heads[0].start())) else ""
     number, counted = 1, 0

@@ -85,6 +85,9 @@ class Problem:
         return cls.of(number, _("its date and time cannot be read"), text)
 
 
+Parsed = tuple[str, Iterable[Entry | Problem]]  # the name of a file's format, and what was found in it
+
+
 @dataclass
 class Transcript:
     format: str

@@ -6,10 +6,9 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from tickets.imports.transcripts.brackets import read_body, read_exported
-from tickets.imports.transcripts.dates import Clock
 from tickets.imports.transcripts.layouts import PLAIN, layout_with
-from tickets.imports.transcripts.lines import Body, Entry, Kind, Problem, Transcript, assemble
-from tickets.imports.transcripts.records import Record, lacking
+from tickets.imports.transcripts.lines import Body, Entry, Kind, Parsed, Problem
+from tickets.imports.transcripts.records import Record, lacking, refusal
 
 NONE = {"", "false", "no", "none", "null", "n/a", "-", "[]", "无", "否"}
 ONE = re.compile(r"^(?:true|yes|有|是)$|^(?:https?|data|file):|\.[a-z][a-z\d]{2,3}$")
@@ -21,10 +20,14 @@ ABOUT_A_VOICE = re.compile(r"\A语音(?:\Z|时长.*)|\s*翻译结果：")  # PyW
 NUMBER = re.compile(r"\+?\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d\d?)?")
 
 
-def read(format: str, records: list[Record | Problem], clock: Clock) -> Transcript:
-    layout = layout_with({name for each in records[:50] if isinstance(each, Record) for name in each.fields})
-    entries = (_entry(replace(each, layout=layout)) if isinstance(each, Record) else each for each in records)
-    return assemble(layout.name or format, entries, clock)
+def read(format: str, found: list[Record | Problem]) -> Parsed:
+    """`format` is what the file is called unless it has the layout of a known exporter."""
+    records = [each for each in found if isinstance(each, Record)]
+    if records and (missing := lacking(name for record in records for name in record.fields)):
+        raise refusal(missing)
+    layout = layout_with({name for each in found[:50] if isinstance(each, Record) for name in each.fields})
+    entries = (_entry(replace(each, layout=layout)) if isinstance(each, Record) else each for each in found)
+    return layout.name or format, entries
 
 
 def _entry(record: Record) -> Entry | Problem:

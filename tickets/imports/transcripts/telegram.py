@@ -8,8 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from tickets.imports.transcripts.dates import Clock
-from tickets.imports.transcripts.lines import END_OF_A_NAME, Body, Entry, Kind, Problem, Transcript, assemble
+from tickets.imports.transcripts.lines import END_OF_A_NAME, Body, Entry, Kind, Problem
 from tickets.imports.transcripts.stamps import read_stamp
 
 
@@ -58,10 +57,6 @@ def is_export(document: dict[str, Any]) -> bool:
     )
 
 
-def read(document: dict[str, Any], clock: Clock) -> Transcript:
-    return assemble("Telegram", _entries(document), clock)
-
-
 def _chats(document: dict[str, Any]) -> list[dict[str, Any]]:
     found = [document]
     for folder in (document.get("chats"), document.get("left_chats")):
@@ -70,7 +65,7 @@ def _chats(document: dict[str, Any]) -> list[dict[str, Any]]:
     return [chat for chat in found if isinstance(chat, dict) and isinstance(chat.get("messages"), list)]
 
 
-def _entries(document: dict[str, Any]) -> Iterator[Entry | Problem]:
+def entries(document: dict[str, Any]) -> Iterator[Entry | Problem]:
     number, names = 0, Counter[str]()
     for chat in _chats(document):
         name = str(chat.get("name") or chat.get("type") or "")
@@ -88,6 +83,5 @@ def _entry(number: int, record: object, chat: str) -> Entry | Problem:
     if not (stamp := read_stamp(message.date_unixtime or message.date or "")):
         return Problem.of_time(number, json.dumps(record, ensure_ascii=False))
     sender, name = message.from_id or message.name or "", message.name or ""
-    return Entry(
-        number, stamp, sender, message.body, name, chat, message.id, message.reply_to_message_id or ""
-    )
+    reply_to = message.reply_to_message_id or ""
+    return Entry(number, stamp, sender, message.body, name, chat, message.id, reply_to)

@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from django.utils.translation import gettext as _
 
-from tickets.imports.transcripts.dates import Clock
-from tickets.imports.transcripts.lines import END_OF_A_NAME, Body, Entry, Kind, Problem, Transcript, assemble
+from tickets.imports.transcripts.lines import END_OF_A_NAME, Body, Entry, Kind, Problem
 from tickets.imports.transcripts.stamps import read_stamp
 
 DAY_FIRST = re.compile(r"^(\d\d)\.(\d\d)\.(\d{4})")
@@ -67,25 +66,19 @@ def is_page(text: str) -> bool:
     return text.lstrip().startswith("<") and bool(re.search(r'<div class="history">\s*<', text[:5000]))
 
 
-def read(pages: Iterable[tuple[str, str]], clock: Clock) -> Transcript:
-    """`pages` holds each one's path and text, in order."""
-    return assemble("Telegram", _entries(dict(pages)), clock)
-
-
-def _entries(pages: dict[str, str]) -> Iterator[Entry | Problem]:
+def entries(pages: dict[str, str]) -> Iterator[Entry | Problem]:
+    """`pages` holds each one's text by its path, in order."""
     number, name = 0, ""
     for path, text in pages.items():
         page, folder = Page(text), path[: path.rfind("/") + 1]
         for message in (each for each in page.messages if not each["id"].startswith("-")):  # a day's heading
             number += 1
-            name = (
-                message["from_name"].partition(" via @")[0].strip() or name
-            )  # only the first of a run has it
+            # Only the first message of a run has its sender's name.
+            name = message["from_name"].partition(" via @")[0].strip() or name
             yield _entry(number, message, name, page.header["text bold"].strip() or folder)
         if page.next and folder + page.next not in pages:
-            yield Problem.of(
-                number + 1, _("the chat goes on in another page: zip the whole folder"), page.next
-            )
+            reason = _("the chat goes on in another page: zip the whole folder")
+            yield Problem.of(number + 1, reason, page.next)
 
 
 def _entry(number: int, message: dict[str, str], name: str, chat: str) -> Entry | Problem:

@@ -11,9 +11,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from tickets.imports.transcripts.dates import Clock
 from tickets.imports.transcripts.layouts import DATA, pattern
-from tickets.imports.transcripts.lines import END_OF_A_NAME, Body, Entry, Kind, Problem, Transcript, assemble
+from tickets.imports.transcripts.lines import END_OF_A_NAME, Body, Entry, Kind, Problem
 from tickets.imports.transcripts.stamps import read_stamp
 
 MARK = "\u200e"  # iOS puts it before whatever WhatsApp wrote itself
@@ -38,10 +37,6 @@ PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|heic|mp4|mov|3gp)$", re.IGNORECASE)
 MENTION = re.compile("@\u2068([^\u2069]{1,80})\u2069 ?")
 
 
-def read(text: str, clock: Clock) -> Transcript:
-    return assemble("WhatsApp", _entries(text.replace("\xa0", " ").splitlines()), clock)
-
-
 def count_heads(lines: list[str]) -> int:
     return max(_count(shape, lines) for shape in (HEAD, OLD_HEAD))
 
@@ -50,7 +45,8 @@ def _count(shape: re.Pattern[str], lines: list[str]) -> int:
     return sum(bool(head and read_stamp(head[1] or head[2])) for head in map(shape.match, lines))
 
 
-def _entries(lines: list[str]) -> Iterator[Entry | Problem]:
+def entries(text: str) -> Iterator[Entry | Problem]:
+    lines = text.replace("\xa0", " ").splitlines()
     heads = _heads(lines)
     starts = [*heads, len(lines)]
     for index, line in enumerate(lines[: starts[0]]):
@@ -86,9 +82,8 @@ def _entry(number: int, head: re.Match[str], more: list[str]) -> Entry | Problem
     if not sender or len(QUOTES.findall(sender[1])) % 2:  # Ana changed the subject to "Notice: …"
         return Entry(number, stamp, "", Body(kind=Kind.SYSTEM))
     name = " ".join(INVISIBLE.sub("", sender[1]).split()).removeprefix("~ ")
-    return Entry(
-        number, stamp, name, _body(rest[sender.end() :], more, is_media=head.string.startswith(MARK))
-    )
+    body = _body(rest[sender.end() :], more, is_media=head.string.startswith(MARK))
+    return Entry(number, stamp, name, body)
 
 
 def _body(first: str, more: list[str], *, is_media: bool) -> Body:
@@ -97,10 +92,10 @@ def _body(first: str, more: list[str], *, is_media: bool) -> Body:
     if DELETED.fullmatch(text):
         return Body(kind=Kind.DELETED)
     caption, placeholder = _split(text.strip(), first, is_media=is_media)
+    body = Body(caption, edited=bool(edits))
     if not placeholder:
         is_system = first.startswith(MARK) and not first.startswith(f"{MARK}@")
-        return Body(kind=Kind.SYSTEM) if is_system else Body(caption, edited=bool(edits))
-    body = Body(caption, edited=bool(edits))
+        return Body(kind=Kind.SYSTEM) if is_system else body
     return replace(body, photos=1) if _is_picture(placeholder) else replace(body, attachment=placeholder)
 
 

@@ -232,8 +232,11 @@ def test_an_odd_value_is_read_rightly_or_shown_as_unread(fields, read_as):
         (zipped({"a.txt": "x" * 99})[:60], "damaged"),
         (zipped({"a.txt": "x" * 600_001}), "larger than"),
         ("17/03/2026, 09:00 - Ana: hi\n" * 11, "more than 10 lines"),
+        ('```json\n[{"time": 1, "text": "a"}]\n```', "JSON is damaged.* line 1 "),
+        ('// March\n/* two\nlines */\n{"messages": [{"text": "a"}]}', "JSON is damaged.* line 1 "),
+        ('[\n // March\n {"time": 1, "text": "a"}]', "JSON is damaged.* line 2 "),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_file_that_cannot_be_used_is_refused_with_the_cause(monkeypatch, data, cause):
     monkeypatch.setattr(files, "MOST_BYTES", 600_000)
