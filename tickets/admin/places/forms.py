@@ -17,8 +17,8 @@ from bots.models import Bot
 from bots.roles.limits import visible_to
 from common.tables import Unreadable
 from tickets.imports.places import headers, patterns
-from tickets.imports.places.addresses import Address, dressed, style_of
-from tickets.imports.places.cells import BadCell, checked
+from tickets.imports.places.addresses import Address, full_names, style_of
+from tickets.imports.places.cells import checked
 from tickets.imports.places.changes import KINDS, preview
 from tickets.imports.places.files import MOST_BYTES, BadList, Column, read_list
 from tickets.intake.place import Role
@@ -37,10 +37,7 @@ class LocationForm(forms.ModelForm[Location]):
         aliases = split_aliases(self.cleaned_data["aliases"])
         if len(aliases) > MOST_ALIASES:
             raise ValidationError(gettext("A place has at most %(count)d aliases.") % {"count": MOST_ALIASES})
-        try:
-            return ", ".join(map(checked, aliases))
-        except BadCell as fix:
-            raise ValidationError(str(fix)) from None
+        return ", ".join(map(checked, aliases))
 
     def clean(self) -> None:
         super().clean()
@@ -49,7 +46,7 @@ class LocationForm(forms.ModelForm[Location]):
         data = self.cleaned_data
         bot, kind = (data.get(name) or getattr(self.instance, name) for name in ("bot", "kind"))
         parent, role = data["parent"], Role(kind)
-        data["name"] = dressed({role: data["name"]}, style_of(bot.language))[role]
+        data["name"] = full_names({role: data["name"]}, style_of(bot.language))[role]
         if parent and parent.bot_id != bot.pk:
             self.add_error("parent", gettext("That place belongs to another bot."))
         elif parent and not (parent.holds_others and KINDS.index(parent.kind) < KINDS.index(kind)):
@@ -80,6 +77,7 @@ class ForBot(forms.Form):
 class ListForm(ForBot):
     """When it is valid, `merge` is what the list would change."""
 
+    title: StrOrPromise
     notes: list[str] = []
 
     def addresses(self) -> list[Address]:
@@ -99,6 +97,7 @@ class ListForm(ForBot):
 
 
 class FileForm(ListForm):
+    title = _("Import a building list")
     kinds = {
         "": _("Not read"),
         **dict(Location.Kind.choices),
@@ -144,10 +143,9 @@ class FileForm(ListForm):
         return found.addresses
 
     def _chosen(self) -> dict[str, str]:
-        fields = ((name.partition(":"), kind) for name, kind in self.data.items())
-        return {
-            name: kind for (start, _colon, name), kind in fields if start == "column" and kind in self.kinds
-        }
+        """The kind of each column that staff were asked about, by its heading."""
+        kinds = {name: kind for name, kind in self.data.items() if kind in self.kinds}
+        return {name.removeprefix("column:"): kinds[name] for name in kinds if name.startswith("column:")}
 
 
 class NamesField(forms.CharField):
@@ -159,6 +157,7 @@ class NamesField(forms.CharField):
 
 
 class PatternForm(ListForm):
+    title = _("Make places from a pattern")
     buildings = NamesField(_("Buildings"), _("Such as “1-6, 8” or “Tower A-C”."))
     units = NamesField(_("Entrances of each building"), _("Such as “1-3”. Leave empty if there is only one."))
     floors = NamesField(
@@ -170,9 +169,8 @@ class PatternForm(ListForm):
     shared = NamesField(_("Shared places of each building"), _("Such as “lift, lobby”."))
 
     def addresses(self) -> list[Address]:
-        names = {
-            name: self.cleaned_data[name] for name in ("buildings", "units", "floors", "flats", "shared")
-        }
+        fields = "buildings", "units", "floors", "flats", "shared"
+        names = {name: self.cleaned_data[name] for name in fields}
         if not (names["buildings"] or names["flats"] or names["shared"]):
             raise ValidationError(gettext("Name some buildings or flats."))
         return patterns.generate(**names, style=style_of(self.cleaned_data["bot"].language))

@@ -1,10 +1,11 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.actions import delete_selected
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -18,14 +19,16 @@ from bots.roles.limits import visible_to
 from common.tables import Unreadable
 from tickets import tasks
 from tickets.admin.places.forms import ConfirmForm, FileForm, ListForm, LocationForm, PatternForm
-from tickets.admin.places.search import search
 from tickets.imports.places.changes import add_places, remove_places, save_place
+from tickets.intake.place import Doubt
 from tickets.models import Location
 from tickets.models.places import LEAVES
+from tickets.site.settings import Site
 
 SHOWN_LINES = 200
 SHOWN_DELETED = 20
 MOST_CHOSEN = 500
+LONGEST_SEARCH = 100
 
 
 @admin.register(Location)
@@ -51,18 +54,8 @@ class LocationAdmin(ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.list_view)
         return [
-            path(
-                "import/",
-                view,
-                {"kind": FileForm, "title": _("Import a building list")},
-                name="tickets_location_import",
-            ),
-            path(
-                "pattern/",
-                view,
-                {"kind": PatternForm, "title": _("Make places from a pattern")},
-                name="tickets_location_pattern",
-            ),
+            path("import/", view, {"form_class": FileForm}, name="tickets_location_import"),
+            path("pattern/", view, {"form_class": PatternForm}, name="tickets_location_pattern"),
             *super().get_urls(),
         ]
 
@@ -75,9 +68,8 @@ class LocationAdmin(ModelAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if request.GET.get("field_name") == "parent":
             queryset = queryset.exclude(kind__in=LEAVES)
-        return search(
-            queryset, search_term, visible_to(request.user, Bot.objects.defer("credentials"))
-        ), False
+        bots = visible_to(request.user, Bot.objects.defer("credentials"))
+        return _search(queryset, search_term, bots), False
 
     @admin.action(description=_("Delete, with all that lies in them"), permissions=["delete"])
     def delete_selected(self, request: HttpRequest, places: QuerySet[Location]) -> HttpResponse | None:
@@ -85,9 +77,8 @@ class LocationAdmin(ModelAdmin):
         widest = places.exclude(parent__in=places.order_by().values("pk"))
         if widest.count() <= MOST_CHOSEN:
             return delete_selected(self, request, widest)
-        messages.warning(
-            request, _("Choose at most %(count)d, or choose their buildings.") % {"count": MOST_CHOSEN}
-        )
+        text = _("Choose at most %(count)d, or choose their buildings.")
+        messages.warning(request, text % {"count": MOST_CHOSEN})
         return None
 
     def save_model(self, request: HttpRequest, obj: Location, form: Any, change: bool) -> None:
@@ -113,28 +104,20 @@ class LocationAdmin(ModelAdmin):
     def links(self, place: Location) -> str:
         lists = {_("Its tickets"): reverse("admin:tickets_ticket_changelist", query={"place": place.pk})}
         if place.holds_others:
-            lists[_("What lies in it")] = reverse(
-                "admin:tickets_location_changelist", query={"parent": place.pk}
-            )
+            inside = reverse("admin:tickets_location_changelist", query={"parent": place.pk})
+            lists[_("What lies in it")] = inside
         return format_html_join(" · ", '<a class="gd-link" href="{1}">{0}</a>', lists.items())
 
-    def list_view(self, request: HttpRequest, kind: type[ListForm], title: str) -> HttpResponse:
+    def list_view(self, request: HttpRequest, form_class: type[ListForm]) -> HttpResponse:
         """A file or a pattern: its form, then its preview, then the change."""
         if not self.has_add_permission(request):
             raise PermissionDenied
         if "signed" in request.POST:
             return self._confirm(request)
-        form = kind(
-            request.user,
-            *((request.POST, request.FILES) if request.method == "POST" else ()),
-            initial=request.GET.dict(),
-        )
-        context = self.admin_site.each_context(request) | {
-            "title": title,
-            "opts": self.opts,
-            "form": form,
-            "media": self.media,
-        }
+        posted = (request.POST, request.FILES) if request.method == "POST" else ()
+        form = form_class(request.user, *posted, initial=request.GET.dict())
+        context = self.admin_site.each_context(request)
+        context |= {"title": form.title, "opts": self.opts, "form": form, "media": self.media}
         if form.is_valid():
             lines = list(form.merge.outline())
             context |= {"merge": form.merge, "lines": lines[:SHOWN_LINES], "more": len(lines[SHOWN_LINES:])}
@@ -154,6 +137,17 @@ class LocationAdmin(ModelAdmin):
         messages.success(request, merge.summary)
         _link_later(bot.pk)
         return redirect("admin:tickets_location_changelist")
+
+
+def _search(places: QuerySet[Location], text: str, bots: Iterable[Bot]) -> QuerySet[Location]:
+    """Those whose names hold the words, and the one that a resident would mean by them."""
+    if not (text := text.strip()[:LONGEST_SEARCH]):
+        return places
+    words = Q(*(Q(path__icontains=word) | Q(aliases__icontains=word) for word in text.split()))
+    sites = [site for site in map(Site.of_bot, bots) if site.register]
+    meant = [site.settings.resolved(place) for site in sites if (place := site.builtin.place(text))]
+    listed = [place.listing.id for place in meant if place.listing and place.doubt is not Doubt.UNKNOWN]
+    return places.filter(words | Q(pk__in=listed))
 
 
 def _link_later(bot_id: int) -> None:

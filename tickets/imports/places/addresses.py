@@ -37,7 +37,7 @@ def style_of(language: str) -> dict[Role, str]:
     return CHINESE if language.startswith("zh") else ENGLISH
 
 
-def dressed(names: Names, style: Mapping[Role, str]) -> Names:
+def full_names(names: Names, style: Mapping[Role, str]) -> Names:
     """In order, with "3" as 3栋 or Building 3, and without a floor that the flat's number already gives."""
     floor, flat = (key_of(names.get(role, "")) for role in (Role.FLOOR, Role.ROOM))
     is_needless = flat.startswith(floor) and (len(flat) > len(floor) + 1 or flat[len(floor) :].isalpha())

@@ -5,6 +5,7 @@ import unicodedata
 from datetime import date, time, timedelta
 from functools import lru_cache
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from tickets.intake.reader import redact
@@ -23,15 +24,10 @@ MANGLED = re.compile(
     r"\d(?:[.,]\d+)?e[+-]\d+|\d\.\d{3}|-?inf(?:inity)?|#{2,}|#[a-z/0]+[!?]|.*(?:\?\?|\ufffd).*|\?.*|.*\?",
     re.I,
 )
-EXPONENT = re.compile(
-    r"(\d)(?:\.(\d*[1-9]|0))?e\+(\d\d)", re.I
-)  # with every digit there; 1.00E+02 was flat 1E2
+# It is read only with every digit there: 1.00E+02 was flat 1E2.
+EXPONENT = re.compile(r"(\d)(?:\.(\d*[1-9]|0))?e\+(\d\d)", re.I)
 FORCED_TEXT = re.compile(r'^="(.*)"$|^\'')
 WHOLE_NUMBER = re.compile(r"(\d{1,2})[, '](\d{3})(?:\.0+)?|(\d+)[.,]0{1,2}")
-
-
-class BadCell(Exception):
-    """Its text says what to do."""
 
 
 @lru_cache(maxsize=4096, typed=True)  # a list repeats its buildings and numbers
@@ -41,16 +37,14 @@ def text_of(cell: object) -> str:
     text = unicodedata.normalize("NFKC", str(cell))
     if not text.isprintable():
         text = "".join(each for each in text if each.isprintable() or each.isspace())
-    return (
-        FORCED_TEXT.sub(r"\1", " ".join(text.split())).replace("–", "-").replace("—", "-").replace("−", "-")
-    )
+    return re.sub("[–—−]", "-", FORCED_TEXT.sub(r"\1", " ".join(text.split())))
 
 
 @lru_cache(maxsize=4096, typed=True)
 def name_in(cell: object) -> str:
     text = text_of(cell)
     if isinstance(cell, date | time | timedelta) or DATE.fullmatch(text):
-        raise BadCell(
+        raise ValidationError(
             _(
                 "It looks like a date, which is what Excel makes of a number such as 3-12. "
                 "Format the column as Text and type it again, with a word such as “Flat” if it is right."
@@ -59,7 +53,9 @@ def name_in(cell: object) -> str:
     if (power := EXPONENT.fullmatch(text)) and len(power[2] or "") == int(power[3]):
         return power[1] + (power[2] or "")
     if (isinstance(cell, float) and not cell.is_integer()) or MANGLED.fullmatch(text):
-        raise BadCell(_("The spreadsheet may have changed it. Format the column as Text and type it again."))
+        raise ValidationError(
+            _("The spreadsheet may have changed it. Format the column as Text and type it again.")
+        )
     if number := WHOLE_NUMBER.fullmatch(text):
         return "".join(filter(None, number.groups()))
     return checked(text) if len(text) > LONGEST_ADDRESS else text
@@ -67,7 +63,7 @@ def name_in(cell: object) -> str:
 
 def checked(name: str) -> str:
     if len(name) > NAME_LENGTH:
-        raise BadCell(_("A name has at most %(count)d characters.") % {"count": NAME_LENGTH})
+        raise ValidationError(_("A name has at most %(count)d characters.") % {"count": NAME_LENGTH})
     if len(name) > 6 and redact(name) != name:
-        raise BadCell(_("It seems to hold a phone number. Move that to a column of its own."))
+        raise ValidationError(_("It seems to hold a phone number. Move that to a column of its own."))
     return name

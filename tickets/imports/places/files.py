@@ -18,12 +18,12 @@ from tickets.imports.places.headers import PERSONAL, Header, find_header
 from tickets.imports.places.sheets import BadRow, Sheet
 from tickets.imports.places.written import STREET
 from tickets.intake.place import Role, spaced
-from tickets.intake.reader import BuiltinReader, redact
+from tickets.intake.reader import redact
 from tickets.intake.register import key_of
 
 MOST_BYTES = 20 * 2**20
 MOST_ROWS = 200_000
-MOST_NAMED = 10  # problems, or rows that were passed over
+MOST_NAMED = 10  # problems, or rows that were skipped
 
 
 class Column(NamedTuple):
@@ -37,7 +37,7 @@ class BuildingList:
     columns: dict[str, Column] = field(default_factory=dict)  # by heading
     read: list[str] = field(default_factory=list)  # headings
     ignored: list[str] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)  # rows and sheets
+    skipped: list[str] = field(default_factory=list)  # rows and sheets
     repeated: list[str] = field(default_factory=list)  # flats
     problems: list[str] = field(default_factory=list)
     question: str = ""
@@ -47,7 +47,7 @@ class BuildingList:
         lists = {
             _("Columns read: %(names)s"): self.read,
             _("Columns left out, and not stored: %(names)s"): self.ignored,
-            _("Passed over, as it names no place: %(names)s"): self.passed_over,
+            _("Passed over, as it names no place: %(names)s"): self.skipped,
             _("Listed more than once, and taken as one: %(names)s"): self.repeated,
         }
         return [note % {"names": ", ".join(_first_few(names))} for note, names in lists.items() if names]
@@ -92,15 +92,15 @@ def _read_sheet(found: BuildingList, rows: list[Row], chosen: Mapping[str, str],
 
     header = find_header(rows, chosen)
     below = [row for row in rows if row.number > header.row.number]
-    sheet = Sheet(header, below, BuiltinReader(), chosen.values())
+    sheet = Sheet(header, below, chosen.values())
     if below or header.names_places:
         found.columns |= {name: each for name, each in _columns(sheet) if name not in found.columns}
     if not header.names_places:
-        found.passed_over.append(_("Sheet “%(sheet)s”") % {"sheet": rows[0].sheet})
+        found.skipped.append(_("Sheet “%(sheet)s”") % {"sheet": rows[0].sheet})
         return
     if twice := [name for name in header.ignored if chosen.get(name) in header.columns]:
         found.problems.append(_("“%(name)s” is of the same kind as another column.") % {"name": twice[0]})
-    before, passed_over = len(found.addresses), list(sheet.remarks)
+    before, skipped = len(found.addresses), list(sheet.remarks)
     homes: dict[tuple[str, ...], Row] = {}
     for index, row in enumerate(sheet.rows):
         try:
@@ -109,7 +109,7 @@ def _read_sheet(found: BuildingList, rows: list[Row], chosen: Mapping[str, str],
             found.problems.append(problem_in(origin(row), bad.value, bad.fix))
             continue
         if not address:
-            passed_over.append(row)
+            skipped.append(row)
             continue
         found.addresses.append(address)
         keys = tuple(map(key_of, address.names.values()))
@@ -123,7 +123,7 @@ def _read_sheet(found: BuildingList, rows: list[Row], chosen: Mapping[str, str],
         found.problems.append(problem_in(origin(header.row), header.row.sheet, fix))
     found.read += header.read
     found.ignored += header.ignored
-    found.passed_over += map(origin, sorted(passed_over, key=attrgetter("number")))
+    found.skipped += map(origin, sorted(skipped, key=attrgetter("number")))
 
 
 def _columns(sheet: Sheet) -> Iterator[tuple[str, Column]]:

@@ -8,8 +8,8 @@ from math import prod
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from tickets.imports.places.addresses import MOST_PLACES, Address, dressed
-from tickets.imports.places.cells import BadCell, checked, text_of
+from tickets.imports.places.addresses import MOST_PLACES, Address, full_names
+from tickets.imports.places.cells import checked, text_of
 from tickets.intake.place import Role
 from tickets.intake.register.entries import on_floor
 from tickets.models.places import split_aliases
@@ -23,20 +23,19 @@ def expand(text: str) -> list[str]:
     for item in split_aliases(text_of(text)):
         try:
             names += _range(*span.groups()) if (span := RANGE.fullmatch(checked(item))) else [item]
-        except BadCell as fix:
-            raise ValidationError(f"{item}: {fix}") from None
+        except ValidationError as fix:
+            raise ValidationError(f"{item}: {fix.message}") from None
     return list(dict.fromkeys(names))
 
 
 def _range(before: str, first: str, last: str, after: str) -> list[str]:
+    steps = []
     if first.isdecimal() and last.isdecimal():
         steps = [str(number).zfill(len(first)) for number in range(int(first), int(last) + 1)]
     elif first.isalpha() and last.isalpha():
         steps = [chr(code) for code in range(ord(first.upper()), ord(last.upper()) + 1)]
-    else:
-        steps = []
     if not steps:
-        raise BadCell(_("A range goes upwards, such as 1-6 or A-D."))
+        raise ValidationError(_("A range goes upwards, such as 1-6 or A-D."))
     return [f"{before}{step}{after}" for step in steps]
 
 
@@ -62,4 +61,4 @@ def generate(
         for building, unit, floor, flat in product(*lists)
     ]
     names += [{Role.BUILDING: building, Role.LANDMARK: name} for building, name in product(lists[0], shared)]
-    return [Address(each, {}) for each in (dressed(each, style) for each in names) if each]
+    return [Address(each, {}) for each in (full_names(each, style) for each in names) if each]

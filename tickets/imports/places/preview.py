@@ -33,6 +33,8 @@ class Outline(NamedTuple):
 
 
 class Merge:
+    """A building list laid over the register's entries."""
+
     def __init__(
         self, existing: list[Entry], addresses: Iterable[Address], *, replaces: bool = False
     ) -> None:
@@ -61,9 +63,8 @@ class Merge:
         return text % {"new": len(self.new), "aliased": len(self.realiased), "removed": len(self.removed)}
 
     def counts(self) -> list[Count]:
-        new, listed, unlisted = (
-            Counter(e.role for e in each) for each in (self.new, self.listed, self.unlisted)
-        )
+        groups = self.new, self.listed, self.unlisted
+        new, listed, unlisted = (Counter(entry.role for entry in group) for group in groups)
         return [
             Count(str(kind.label), new[role], listed[role] - new[role], unlisted[role])
             for kind in Location.Kind
@@ -99,9 +100,8 @@ class Merge:
         if holder is entry or not key_of(alias):
             return
         if holder:
-            raise Unreadable(
-                problem_in(origin, alias, _("%(place)s has this name already.") % {"place": holder.path})
-            )
+            fix = _("%(place)s has this name already.") % {"place": holder.path}
+            raise Unreadable(problem_in(origin, alias, fix))
         if len(entry.aliases) == MOST_ALIASES:
             fix = _("A place has at most %(count)d aliases.") % {"count": MOST_ALIASES}
             raise Unreadable(problem_in(origin, alias, fix))

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from common.tables import Row
 from tickets.imports.places import headers
-from tickets.imports.places.addresses import Address, Names, dressed
-from tickets.imports.places.cells import LONGEST_ADDRESS, BadCell, checked, name_in, text_of
+from tickets.imports.places.addresses import Address, Names, full_names
+from tickets.imports.places.cells import LONGEST_ADDRESS, checked, name_in, text_of
 from tickets.imports.places.trees import HOLDERS, Tree
-from tickets.imports.places.written import ANY_STREET, STREET, building_in, short_areas, taken_apart
+from tickets.imports.places.written import ANY_STREET, STREET, building_in, short_areas, split_address
 from tickets.intake.place import COMMON, Role
 from tickets.intake.reader import BuiltinReader
 from tickets.intake.reader.mentions import CHAINS
@@ -41,17 +42,15 @@ class BadRow(Exception):
 def blamed_on(value: object) -> Iterator[None]:
     try:
         yield
-    except BadCell as fix:
-        raise BadRow(value, str(fix)) from None
+    except ValidationError as fix:
+        raise BadRow(value, fix.messages[0]) from None
 
 
 class Sheet:
     """Reads its rows in order, since a blank cell continues the one above."""
 
-    def __init__(
-        self, header: headers.Header, rows: list[Row], reader: BuiltinReader, chosen: Collection[str]
-    ) -> None:
-        self.header, self.columns, self.part = header, dict(header.columns), cache(reader.part)
+    def __init__(self, header: headers.Header, rows: list[Row], chosen: Collection[str]) -> None:
+        self.header, self.columns, self.part = header, dict(header.columns), cache(BuiltinReader().part)
         if headers.NUMBER in self.columns:  # with its street, it is a house, or the building of a flat
             kind = Role.BUILDING if Role.ROOM in self.columns else headers.ADDRESS
             self.columns.setdefault(kind, self.columns[headers.NUMBER])
@@ -69,12 +68,13 @@ class Sheet:
         for name in names.values():
             with blamed_on(name):
                 checked(name)
-        names = dressed(names, self.header.style)
+        names = full_names(names, self.header.style)
         aliases = {Role.BUILDING: self._aliases(row, headers.BUILDING_ALIASES)}
-        aliases |= {
-            role: found for role in list(names)[-1:] if (found := self._aliases(row, headers.ALIASES))
-        }
-        return Address(names, aliases, origin) if names else None
+        if not names:
+            return None
+        if own := self._aliases(row, headers.ALIASES):
+            aliases[list(names)[-1]] = own
+        return Address(names, aliases, origin)
 
     def _in_columns(self, index: int) -> Names:
         row = self.rows[index]
@@ -154,7 +154,7 @@ class Sheet:
         if not (text := shared or flat):
             return {}
         is_address = not shared and Role.ROOM not in self.columns and headers.PARENT not in self.columns
-        names = {Role.ROOM: text} if text.isdecimal() else taken_apart(text, is_address=is_address)
+        names = {Role.ROOM: text} if text.isdecimal() else split_address(text, is_address=is_address)
         if area := names.get(Role.AREA):
             names[Role.AREA] = self._short_areas.get(area, area)
         if not (name := names.get(Role.ROOM)):
@@ -169,7 +169,7 @@ class Sheet:
     def _short_areas(self) -> dict[str, str]:
         kinds = (Role.ROOM, Role.LANDMARK, headers.ADDRESS)
         texts = {self._text(row, kind)[:LONGEST_ADDRESS] for row in self.rows for kind in kinds} - {""}
-        return short_areas({area for text in texts if (area := taken_apart(text).get(Role.AREA))})
+        return short_areas({area for text in texts if (area := split_address(text).get(Role.AREA))})
 
     def _is_shared(self, name: str, listed_so: bool) -> bool:
         if is_code(key_of(name)) or CHAIN.fullmatch(name):
@@ -251,18 +251,16 @@ class Sheet:
         floor = key_of(names.get(Role.FLOOR, ""))
         if any(map(str.isdecimal, floor)) and floor.isascii() and not is_code(floor):
             raise BadRow(names[Role.FLOOR], _("Write the floor as a plain number."))
-        if (
-            not names.keys().isdisjoint((Role.UNIT, Role.ROOM))
-            and Role.BUILDING not in names
-            and self._has_buildings
-            and not STREET.fullmatch(names.get(Role.ROOM, ""))
-        ):
-            raise BadRow(list(names.values())[-1], _("It has no building. Write that beside it."))
-        if names.keys().isdisjoint((Role.ROOM, Role.LANDMARK)) and Role.ROOM in self.columns and names:
-            name = list(names.values())[-1]
-            is_used = self._text(self.rows[index], headers.ALIASES) or any(
-                self._flats_below(index, Role.BUILDING)
-            )
+        if not names:
+            return
+        name = list(names.values())[-1]
+        is_house = STREET.fullmatch(names.get(Role.ROOM, ""))
+        needs_building = (Role.UNIT in names or Role.ROOM in names) and not is_house
+        if needs_building and Role.BUILDING not in names and self._has_buildings:
+            raise BadRow(name, _("It has no building. Write that beside it."))
+        if Role.ROOM in self.columns and Role.ROOM not in names and Role.LANDMARK not in names:
+            has_aliases = self._text(self.rows[index], headers.ALIASES)
+            is_used = has_aliases or any(self._flats_below(index, Role.BUILDING))
             if not (is_used or is_code(key_of(name)) or self.part(name)):
                 raise BadRow(name, _("It has no flat. If it is a remark, delete the row."))
 

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from tickets.imports.places.addresses import Names
-from tickets.imports.places.cells import BadCell
 from tickets.intake.place import ADDRESS, Part, Role
 
 PATH = re.compile(r" ?[>\\] ?| / ")
@@ -29,7 +29,7 @@ class Tree:
         while names and len(names) <= len(HOLDERS) and (above := self.parents.get(names[0], {""})) != {""}:
             if len(above) > 1:
                 fix = _("Several places are called “%(name)s”. Write the parent as “Building > %(name)s”.")
-                raise BadCell(fix % {"name": names[0]})
+                raise ValidationError(fix % {"name": names[0]})
             names = PATH.split(min(above)) + names
         return names
 
@@ -41,6 +41,8 @@ class Tree:
         for role in said:
             left = HOLDERS[HOLDERS.index(roles[-1]) + 1 :] if roles else HOLDERS[0 if has_area else 1 :]
             if not left:
-                raise BadCell(_("It lies too deep: at most in an area, a building, an entrance and a floor."))
+                raise ValidationError(
+                    _("It lies too deep: at most in an area, a building, an entrance and a floor.")
+                )
             roles.append(role if role in left and (roles or not has_area) else left[0])
         return dict(zip(roles, names, strict=True))

@@ -40,7 +40,7 @@ TOWN = re.compile(r"^.*(?:[路街道巷]\d+号|市.{2,3}[区县]|..市|街道)(?
 PHASE = re.compile(rf"(?:\d+|[{NUMERALS}A-Z东西南北中])[期区]$")
 
 
-def taken_apart(text: str, *, is_address: bool = False) -> Names:
+def split_address(text: str, *, is_address: bool = False) -> Names:
     """3栋2单元201 or "Flat 3, Maple House". What follows the wider parts stands as the room."""
     if names := _postal(text, is_address=is_address):
         return names
