@@ -79,17 +79,11 @@ class PasteForm(forms.Form):
 
     def _choices(self) -> list[Any]:
         known = [each for each in groups.groups_of(self.user).order_by("title") if not groups.is_calls(each)]
-        by_bot = [
-            (
-                str(bot),
-                [
-                    *((str(each.pk), str(each)) for each in known if each.bot_id == bot.pk),
-                    (f"new:{bot.pk}", gettext("A new group…")),
-                    (f"calls:{bot.pk}", gettext("A phone call")),
-                ],
-            )
-            for bot in self.bots.values()
-        ]
+        by_bot = []
+        for bot in self.bots.values():
+            own = [(str(each.pk), str(each)) for each in known if each.bot_id == bot.pk]
+            own += [(f"new:{bot.pk}", gettext("A new group…")), (f"calls:{bot.pk}", gettext("A phone call"))]
+            by_bot.append((str(bot), own))
         return by_bot[0][1] if len(by_bot) == 1 else by_bot
 
     @staticmethod

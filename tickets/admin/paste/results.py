@@ -71,7 +71,7 @@ class Results:
         return found
 
     @cached_property
-    def passed_over(self) -> list[Message]:
+    def ignored(self) -> list[Message]:
         rows = self.messages.filter(reports=None).exclude(contexts__in=[row for row, _ in self.waiting])
         read = timeline.in_full(rows.exclude(state=Message.State.QUEUED))
         return [each for each in read if each.status in (Status.IGNORED, Status.HELD, Status.FAILED)]

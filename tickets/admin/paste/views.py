@@ -68,8 +68,8 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
         if repeated := list(group.messages.filter(pk__in=chosen("repeated")).order_by("id")):
             return redirect(_announce(request, group, say_again(group=group, messages=repeated)))
         messages.warning(request, _("Tick at least one message."))
-    replies.mark_copied(replies=group.replies.filter(pk__in=chosen("copied")))
-    replies.drop(replies=group.replies.filter(pk__in=chosen("drop")))
+    replies.mark_copied(group=group, ids=chosen("copied"))
+    replies.drop(group=group, ids=chosen("drop"))
     for member in group.members.filter(pk__in=chosen("resident")):
         groups.mark_as_resident(member=member)
     return redirect(address)

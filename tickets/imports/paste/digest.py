@@ -20,27 +20,21 @@ HEADING = gettext_lazy("[From the help desk]")
 
 def digest_of(group: Conversation, replies: Sequence[Reply]) -> str:
     """Safety texts and notices stand whole. Confirmations become a list, and questions one line."""
-    links = {reply: link_of(reply) for reply in replies}
-    confirmed = {
-        reply: link.ticket
-        for reply, link in links.items()
-        if link and subjects.is_confirmation(reply.subject)
+    confirmations = [reply for reply in replies if subjects.is_confirmation(reply.subject)]
+    confirmed = {reply: link.ticket for reply in confirmations if (link := link_of(reply))}
+    asked = {
+        reply: f"@{redact(reply.message.member.name)}"
+        for reply in replies
+        if subjects.is_question(reply.subject) and reply.message
     }
-    asked = [reply for reply in replies if subjects.is_question(reply.subject) and reply.message]
     with spoken_by(group.bot, group.reply_language):
-        lines = [
-            str(HEADING),
-            *(text_to_copy(each) for each in replies if each not in confirmed and each not in asked),
-        ]
+        lines = [str(HEADING)]
+        lines += [text_to_copy(each) for each in replies if each not in confirmed and each not in asked]
         if tickets := as_values(dict.fromkeys(confirmed.values())):
             lines.append(wording.status(tickets, private=False))
-        if names := " ".join(
-            dict.fromkeys(f"@{redact(each.message.member.name)}" for each in asked if each.message)
-        ):
-            lines.append(
-                _("%(names)s Please tell us what is wrong and where, with a flat or room number.")
-                % {"names": names}
-            )
+        if asked:
+            question = _("%(names)s Please tell us what is wrong and where, with a flat or room number.")
+            lines.append(question % {"names": " ".join(dict.fromkeys(asked.values()))})
     return "\n".join(lines)
 
 

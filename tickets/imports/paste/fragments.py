@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bots.models import Conversation, Message
-from tickets.imports.paste.groups import UNNAMED, Sender
+from tickets.imports.paste.groups import Sender, is_unnamed
 from tickets.imports.paste.overlap import Line, Mark, Match
 from tickets.imports.transcripts.clipboard import Copied
 
@@ -24,7 +24,7 @@ def as_whole(group: Conversation, copied: Sequence[Copied], first: Line) -> Line
             return first
     elif len(copied) == 1:
         return first  # a note may well end as somebody else's report did
-    sender = "" if whole.member.external_id.startswith(UNNAMED) else whole.member.external_id
+    sender = "" if is_unnamed(whole.member) else whole.member.external_id
     return replace(first, mark=replace(first.mark, words=Mark.read(whole.external_id).words), sender=sender)
 
 
@@ -39,6 +39,6 @@ def begun_by(
     return {
         n: Sender(end.member.external_id, copied[n].name)
         for n, end in above.items()
-        if n not in seen and end.member.external_id.startswith(UNNAMED)
+        if n not in seen and is_unnamed(end.member)
         if copied[n].text.endswith(end.text) and is_report(end.text)
     }

@@ -14,7 +14,7 @@ from bots.roles.limits import visible_to
 from tickets.intake.reader.privacy import PHONE
 from tickets.site.settings import CALLS, Site
 
-UNNAMED = "unnamed-"
+PASTED, UNNAMED = "pasted-", "unnamed-"  # how the ids of such groups and members begin
 TELLING = (Status.NEED_MORE_INFO, Status.SAVED, Status.UPDATED, Status.CANCELLED)
 CALLER = re.compile(
     r"(?:姓名|来电人|报修人|联系人|\b[Nn]ame|\b[Cc]aller)[:：] ?([^\d\n,，。]{1,30})"
@@ -33,20 +33,20 @@ def groups_of(user: Any) -> QuerySet[Conversation]:
 
 def open_group(*, bot: Bot, title: str) -> Conversation:
     """Naming a group again gives the same one."""
-    return bot.conversations.filter(is_pasted=True, title=title).first() or _open(
-        bot, "pasted-", title, title
-    )
-
-
-def _open(bot: Bot, prefix: str, name: str, title: str) -> Conversation:
+    if known := bot.conversations.filter(is_pasted=True, title=title).first():
+        return known
     # No platform's group can have this id. Muted, because nobody is there for the agent to chat with.
-    external_id = prefix + salted_hmac(prefix, name).hexdigest()[:16]
+    external_id = PASTED + salted_hmac(PASTED, title).hexdigest()[:16]
     defaults = {"title": title, "is_pasted": True, "muted": True}
     return bot.conversations.get_or_create(external_id=external_id, defaults=defaults)[0]
 
 
 def is_calls(group: Conversation) -> bool:
     return group.external_id.startswith(CALLS)
+
+
+def is_unnamed(member: Member) -> bool:
+    return member.external_id.startswith(UNNAMED)
 
 
 def named(group: Conversation, name: str) -> Sender:

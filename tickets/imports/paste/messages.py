@@ -65,8 +65,8 @@ def paste(
     readings = {line.text: _read(site, line.text) for line in copied}
 
     lock_conversation(group)
-    own_words = replies.OwnWords(group)
-    theirs = [line for line in copied if not _is_our_reply(group, line, own_words)]
+    own_replies = replies.OwnReplies(group)
+    theirs = [line for line in copied if not _is_our_reply(group, line, own_replies)]
     pasted.seen = len(copied) - len(theirs)
     if photos and not theirs:
         theirs = [Copied(photos=len(photos))]
@@ -94,7 +94,7 @@ def paste(
             pasted.new += 1
             files = [IncomingFile(data=photo) for photo in shares.get(n, [])]
             files = files or [OTHER_FILE] * bool(said.photos or said.attachment)
-            content = {"text": said.text, "files": files, "sent_at": line.at, **_quote(said, own_words)}
+            content = {"text": said.text, "files": files, "sent_at": line.at, **_quote(said, own_replies)}
             _accept(group, sender or groups.unnamed(group), line.mark, **content)
     return pasted
 
@@ -106,8 +106,8 @@ def say_again(*, group: Conversation, messages: Sequence[Message]) -> Pasted:
     pasted = Pasted(new=len(messages))
     for number, message in enumerate(messages):
         member, words = message.member, Mark.read(message.external_id).words
-        is_named = not member.external_id.startswith(groups.UNNAMED)
-        sender = Sender(member.external_id, member.name) if is_named else groups.unnamed(group)
+        is_unnamed = groups.is_unnamed(member)
+        sender = groups.unnamed(group) if is_unnamed else Sender(member.external_id, member.name)
         _accept(group, sender, Mark(pasted.id, str(number), words), text=message.text)
     return pasted
 
@@ -133,11 +133,11 @@ def _is_name(site: Site, text: str) -> bool:
     return not (read.firm_faults or read.place or read.things)
 
 
-def _is_our_reply(group: Conversation, line: Copied, own_words: replies.OwnWords) -> bool:
+def _is_our_reply(group: Conversation, line: Copied, own_replies: replies.OwnReplies) -> bool:
     """Whoever posts the desk's replies is staff, unless they have reported something themselves."""
-    found = own_words.making_up(line.text)
+    found = own_replies.making_up(line.text)
     if is_ours := bool(found) or is_a_digest(line.text):
-        replies.mark_copied(replies=replies.ids(found))
+        replies.mark_copied(group=group, ids=[reply.pk for reply in found])
         if line.name and not group.members.filter(name=line.name, reports__isnull=False):
             groups.mark_as_staff(group=group, names=[line.name])
     return is_ours
@@ -176,12 +176,8 @@ def _stored(group: Conversation, now: datetime) -> list[Message]:
 
 
 def _as_line(message: Message) -> Line:
-    sender = message.member.external_id
-    return Line(
-        Mark.read(message.external_id),
-        "" if sender.startswith(groups.UNNAMED) else sender,
-        message.received_at,
-    )
+    sender = "" if groups.is_unnamed(message.member) else message.member.external_id
+    return Line(Mark.read(message.external_id), sender, message.received_at)
 
 
 def _add_photos(message: Message, photos: list[bytes], mark: Mark) -> bool:
@@ -193,15 +189,14 @@ def _add_photos(message: Message, photos: list[bytes], mark: Mark) -> bool:
     had = {each.digest or hashlib.sha256(each.upload or b"").hexdigest() for each in theirs}
     files = [IncomingFile(data=each) for each in photos if hashlib.sha256(each).hexdigest() not in had]
     if files:
-        _accept(
-            message.conversation, Sender(member.external_id, ""), mark, files=files, sent_at=message.sent_at
-        )
+        sender = Sender(member.external_id, "")
+        _accept(message.conversation, sender, mark, files=files, sent_at=message.sent_at)
     return bool(files)
 
 
-def _quote(line: Copied, own_words: replies.OwnWords) -> dict[str, str]:
-    if reply := own_words.quoted(line.quote):
-        replies.mark_copied(replies=replies.ids([reply]))
+def _quote(line: Copied, own_replies: replies.OwnReplies) -> dict[str, str]:
+    if reply := own_replies.quoted(line.quote):
+        replies.mark_copied(group=reply.conversation, ids=[reply.pk])
         return {"quoted_id": str(reply.key)}
     return {} if line.quote.endswith(("…", "...")) else {"quoted_text": line.quote}
 

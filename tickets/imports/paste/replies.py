@@ -1,15 +1,13 @@
 """In a pasted group, staff are the outbox: a reply stays withheld until somebody has copied it."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from bots.models import Conversation, Reply
-from bots.roles.limits import visible_to
-from tickets.imports.paste.groups import UNNAMED, is_calls
+from tickets.imports.paste.groups import groups_of, is_calls, is_unnamed
 from tickets.intake.reader import redact
 from tickets.models import ReplyLink
 from tickets.models.replies import link_of
@@ -19,8 +17,7 @@ SHORTEST_OWN = 6  # letters. Anybody may say "OK"
 
 
 def to_copy(user: Any) -> QuerySet[Reply]:
-    groups = visible_to(user, Conversation.objects.filter(is_pasted=True))
-    return Reply.objects.filter(conversation__in=groups, state=Reply.State.WITHHELD)
+    return Reply.objects.filter(conversation__in=groups_of(user), state=Reply.State.WITHHELD)
 
 
 def text_to_copy(reply: Reply) -> str:
@@ -30,22 +27,22 @@ def text_to_copy(reply: Reply) -> str:
     if member is None or (link and link.kind != ReplyLink.Kind.CONFIRMATION) or is_calls(reply.conversation):
         return reply.text
     name = redact(member.name)
-    is_addressed = member.external_id.startswith(UNNAMED) or name in reply.text.partition(":")[0]
+    is_addressed = is_unnamed(member) or name in reply.text.partition(":")[0]
     return reply.text if is_addressed else f"@{name} {reply.text}"
 
 
-def mark_copied(*, replies: QuerySet[Reply]) -> None:
-    for reply in replies.filter(state__in=[Reply.State.WITHHELD, Reply.State.REPLACED]):
+def mark_copied(*, group: Conversation, ids: list[int]) -> None:
+    for reply in group.replies.filter(pk__in=ids, state__in=[Reply.State.WITHHELD, Reply.State.REPLACED]):
         reply.state, reply.sent_at, reply.external_id = Reply.State.SENT, timezone.now(), str(reply.key)
         reply.save(update_fields=["state", "sent_at", "external_id"])
 
 
-def drop(*, replies: QuerySet[Reply]) -> None:
+def drop(*, group: Conversation, ids: list[int]) -> None:
     """Staff have answered in their own words, or see no need."""
-    replies.filter(state=Reply.State.WITHHELD).update(state=Reply.State.REPLACED)
+    group.replies.filter(pk__in=ids, state=Reply.State.WITHHELD).update(state=Reply.State.REPLACED)
 
 
-class OwnWords:
+class OwnReplies:
     """The desk's replies come back with the next paste, and must not be read as reports."""
 
     def __init__(self, group: Conversation) -> None:
@@ -73,13 +70,8 @@ class OwnWords:
         start = _bare(quote)
         if len(start) < SHORTEST_OWN:
             return None
-        return next(
-            (reply for words, reply in self.wordings if words.startswith(start) or words in start), None
-        )
-
-
-def ids(replies: Iterable[Reply]) -> QuerySet[Reply]:
-    return Reply.objects.filter(pk__in=[reply.pk for reply in replies])
+        found = (reply for words, reply in self.wordings if words.startswith(start) or words in start)
+        return next(found, None)
 
 
 def _bare(text: str) -> str:

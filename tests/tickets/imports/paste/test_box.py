@@ -48,7 +48,7 @@ def test_a_stretch_of_chat_is_read_in_order_by_the_desks_rules_and_nothing_is_se
     ]
     assert [text.split()[0] for text in texts(results)] == ["@小赵", "@小陈", "@王姐", "@老周"]
     assert "0571-5550100" in texts(results)[0]
-    assert [str(each.member) for each in results.passed_over] == ["阿芳", "管家"]
+    assert [str(each.member) for each in results.ignored] == ["阿芳", "管家"]
 
     box.press(copied=[reply.pk for reply, _ in results.replies])
     press(box.client, tickets()[2], "resolve")
@@ -218,7 +218,7 @@ def test_a_second_call_from_one_number_moves_a_ticket_only_if_it_corrects_it(box
 
 def test_a_second_call_with_only_another_address_is_shown_to_staff(box):
     results = call(box, "3-201厨房漏水", "5-502")
-    assert ([each.location for each in tickets()], len(results.passed_over)) == (["3-201厨房"], 1)
+    assert ([each.location for each in tickets()], len(results.ignored)) == (["3-201厨房"], 1)
 
 
 def test_two_calls_that_wait_to_be_read_are_two_jobs(box):
@@ -229,12 +229,12 @@ def test_two_calls_that_wait_to_be_read_are_two_jobs(box):
 
 def test_what_was_passed_over_or_waits_can_be_filed(box):
     results = box.paste(chat("王姐 那个东西又那样了", "老李 灯坏了"))
-    (missed,), ((context, _),) = results.passed_over, results.waiting
+    (missed,), ((context, _),) = results.ignored, results.waiting
     assert "/ticket/" in box.press(file="", message=missed.pk).url
     box.press(file=".".join(context.value.messages))
     results = box.look()
     assert [each.description for each in results.tickets] == ["那个东西又那样了", "灯坏了"]
-    assert not (results.passed_over)
+    assert not (results.ignored)
     assert not (results.waiting)
 
 
