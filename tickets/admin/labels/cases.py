@@ -1,4 +1,4 @@
-"""The stretch of chat around each lesson, with every ticket that it made."""
+"""The excerpt of chat around each decision of staff, with every ticket that it made."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,10 +39,10 @@ def lessons_from(tickets: QuerySet[Ticket], flags: QuerySet[Flag]) -> Lessons:
     for ticket in instructive(tickets).order_by("id").iterator(chunk_size=100):
         if ticket.pk in told or not (verdict := Verdict(ticket)).lesson:
             continue
-        stretch = Stretch(verdict)
-        if case := stretch.as_case():
+        excerpt = Excerpt(verdict)
+        if case := excerpt.as_case():
             lessons.cases.append(case)
-            told |= stretch.verdicts.keys()
+            told |= excerpt.verdicts.keys()
         else:
             lessons.left_out.append(ticket.pk)
     return lessons
@@ -59,7 +59,7 @@ def _as_idle_talk(flag: Flag) -> evaluation.Conversation:
     )
 
 
-class Stretch:
+class Excerpt:
     """All that a ticket's reporters said while the desk was listening, and so on for their other tickets.
 
     What the reader passed over is in it, since that is often the mistake.

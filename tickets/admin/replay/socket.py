@@ -106,9 +106,8 @@ class ReplaySocket(StaffSocket):
         form.full_clean()
         self.language = form.cleaned_data.get("language", "")
         with translation.override(self.language or None):
-            return form.cleaned_data, " ".join(
-                error for errors in form.errors.values() for error in map(str, errors)
-            )
+            errors = [str(error) for errors in form.errors.values() for error in errors]
+        return form.cleaned_data, " ".join(errors)
 
     async def _refuse(self, problem: object) -> None:
         with translation.override(self.language or None):

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from tickets.imports.replay.results import Replayed
@@ -25,68 +24,56 @@ ASKS = re.compile(r"请|麻烦|能不能|希望|有没有|没有?收到|什么�
 NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-@dataclass(eq=False)
-class Waiting:
-    made: Replayed
-    answer: Line | None = None
-
-    def is_named_in(self, text: str) -> bool:
-        """Whether the text has an @ for one of its reporters."""
-        names = {line.name.casefold() for line in self.made.lines}
-        names |= {word for name in names for word in NAME_WORD.findall(name)[:1]}
-        return any(_stands_in(text, f"@{name}") for name in names)
-
-    def is_placed_in(self, text: str) -> bool:
-        return len(self.made.location) > 2 and _stands_in(text, self.made.location.casefold())
-
-
-def find_answers(made: list[Replayed], chat: list[Line], is_staff: Callable[[Line], bool]) -> list[Replayed]:
-    """The tickets, each with the first line of the chat that answers it."""
-    everything = [Waiting(each) for each in made]
+def find_answers(tickets: list[Replayed], chat: list[Line], is_staff: Callable[[Line], bool]) -> None:
+    """Sets each ticket's `answer` to the first line of the chat that answers it."""
     by_line, by_id = defaultdict(list), defaultdict(list)
-    for waiting in everything:
-        for line in waiting.made.lines:
-            by_line[line].append(waiting)
-            by_id[line.id].append(waiting)
+    for made in tickets:
+        for line in made.lines:
+            by_line[line].append(made)
+            by_id[line.id].append(made)
     knows_staff = any(map(is_staff, chat))
-    latest: deque[tuple[datetime, Waiting]] = deque(maxlen=MOST_IN_MIND)
+    latest: deque[tuple[datetime, Replayed]] = deque(maxlen=MOST_IN_MIND)
     for line in chat:
         while latest and line.at - latest[0][0] > PATIENCE:
             latest.popleft()
         if line.reply_to and line.reply_to in by_id:
             meant = by_id[line.reply_to]
         else:
-            meant = list(_meant(line, latest, by_staff=is_staff(line), knows_staff=knows_staff))
-        for waiting in meant:
-            if (
-                not waiting.answer
-                and line.sender not in waiting.made.ticket.reporters
-                and line not in waiting.made.lines
-            ):
-                waiting.answer = line
-        latest.extend((line.at, waiting) for waiting in by_line.get(line, ()))
-    return [replace(waiting.made, answer=waiting.answer) for waiting in everything]
+            meant = _meant(line, latest, by_staff=is_staff(line), knows_staff=knows_staff)
+        for made in meant:
+            if not made.answer and line.sender not in made.ticket.reporters and line not in made.lines:
+                made.answer = line
+        latest.extend((line.at, made) for made in by_line.get(line, ()))
 
 
 def _meant(
-    line: Line, latest: deque[tuple[datetime, Waiting]], *, by_staff: bool, knows_staff: bool
-) -> Iterator[Waiting]:
+    line: Line, latest: deque[tuple[datetime, Replayed]], *, by_staff: bool, knows_staff: bool
+) -> list[Replayed]:
     """The reports that a line which is no reply speaks to."""
     if not latest:
-        return
+        return []
     text = line.text.casefold()
     promises = bool(ACKNOWLEDGES.search(text)) and (by_staff or not (knows_staff or ASKS.search(text)))
-    candidates = (
-        dict.fromkeys(waiting for _at, waiting in latest) if promises or by_staff or "@" in text else {}
-    )
-    aimed = [each for each in candidates if "@" in text and each.is_named_in(text)]
-    aimed += [each for each in candidates if (promises or by_staff) and each.is_placed_in(text)]
+    responds = promises or by_staff
+    if not (responds or "@" in text):
+        return []
+    candidates = dict.fromkeys(made for _at, made in latest)
+    aimed = [made for made in candidates if "@" in text and _names_a_reporter(text, made)]
+    aimed += [made for made in candidates if responds and _names_the_place(text, made)]
     if aimed or "@" in text:
-        yield from aimed
-    elif promises or by_staff:
-        yield from (waiting for at, waiting in latest if line.at - at <= SOON)
-        if promises:
-            yield latest[-1][1]
+        return aimed
+    recent = [made for at, made in latest if line.at - at <= SOON]
+    return [*recent, latest[-1][1]] if promises else recent
+
+
+def _names_a_reporter(text: str, made: Replayed) -> bool:
+    names = {line.name.casefold() for line in made.lines}
+    names |= {word for name in names for word in NAME_WORD.findall(name)[:1]}
+    return any(_stands_in(text, f"@{name}") for name in names)
+
+
+def _names_the_place(text: str, made: Replayed) -> bool:
+    return len(made.location) > 2 and _stands_in(text, made.location.casefold())
 
 
 def _stands_in(text: str, words: str) -> bool:

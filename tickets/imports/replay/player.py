@@ -1,11 +1,11 @@
 """Playing a transcript, each of its chats at a desk of its own."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from itertools import count
+from itertools import count, zip_longest
 from time import monotonic
 from typing import Self
 
@@ -47,10 +47,6 @@ class Setup:
         site = Site.of_bot(bot)
         model = reader_for(bot) if with_model else None
         return cls(site.builtin, site.settings, frozenset(staff), frozenset(bot.staff), site.options, model)
-
-    def readings(self, messages: list[Message]) -> AbstractContextManager[Iterable[Reading | None]]:
-        """A model reads nothing ahead, since it must see what the earlier messages led to."""
-        return nullcontext([None] * len(messages)) if self.model else read_all(messages, self.reader.site)
 
     def is_staff(self, line: Line) -> bool:
         return line.sender in self.staff or line.name in self.staff or line.sender in self.bots_staff
@@ -117,8 +113,12 @@ class Chat:
     def tickets(self) -> list[Replayed]:
         desk = self.desk
         desk.expire(self.lines[-1].at + desk.settings.lifetime)  # what is still incomplete when the file ends
-        made = [Replayed.of(ticket, self.lines, desk.incidents.get(ticket.key)) for ticket in desk.made()]
-        return find_answers(made, self.lines, self.setup.is_staff)
+        made = []
+        for ticket in desk.made():
+            lines = tuple(self.lines[index] for index in sorted(map(int, ticket.messages)))
+            made.append(Replayed(ticket, lines, desk.incidents.get(ticket.key)))
+        find_answers(made, self.lines, self.setup.is_staff)
+        return made
 
 
 def every(seconds: float, progress: Progress) -> Progress:
@@ -141,8 +141,10 @@ def play(transcript: Transcript, setup: Setup, progress: Progress = lambda done,
         for done, line in enumerate(transcript.lines)
         if (message := chats[line.chat].add(line))
     ]
-    with setup.readings([message for *_, message in heard]) as readings:
-        for (done, chat, message), reading in zip(heard, readings, strict=True):
+    messages = [message for *_, message in heard]
+    # A model reads nothing ahead, since it must see what the earlier messages led to.
+    with nullcontext(()) if setup.model else read_all(messages, setup.reader.site) as readings:
+        for (done, chat, message), reading in zip_longest(heard, readings):
             progress(done, len(transcript.lines))
             if reading:
                 chat.desk.take(reading)
@@ -154,31 +156,20 @@ def play(transcript: Transcript, setup: Setup, progress: Progress = lambda done,
 
 def _gathered(transcript: Transcript, setup: Setup, chats: list[Chat]) -> Replay:
     """Tickets and incidents are numbered through the whole file."""
-    made = sorted(
-        ((chat, each) for chat in chats for each in chat.tickets()), key=lambda pair: pair[1].lines[0].at
-    )
-    ids = {(chat, each.ticket.key): id for id, (chat, each) in enumerate(made, 1)}
+    made = [(chat, each) for chat in chats for each in chat.tickets()]
+    made.sort(key=lambda pair: pair[1].lines[0].at)
+    ids: dict[tuple[Chat, str], int] = {}
     incidents: defaultdict[tuple[Chat, int], int] = defaultdict(count(1).__next__)
-    tickets = [
-        replace(each, id=id, incident=each.incident and incidents[chat, each.incident])
-        for id, (chat, each) in enumerate(made, 1)
-    ]
+    for id, (chat, each) in enumerate(made, 1):
+        each.id = ids[chat, each.ticket.key] = id
+        each.incident = each.incident and incidents[chat, each.incident]
     flagged = [(chat.lines[int(id)], flag.reason) for chat in chats for id, flag in chat.desk.flags.items()]
+    flagged.sort(key=lambda pair: pair[0].at)
     posts = []
     for chat in chats:
         for post in chat.desk.posts:
             numbered = tuple(replace(each, number=ids[chat, each.key]) for each in post.say.tickets)
             posts.append((chat.lines[int(post.message)], replace(post.say, tickets=numbered)))
+    posts.sort(key=lambda pair: pair[0].at)
     unseen = setup.staff.difference(name for line in transcript.lines for name in (line.sender, line.name))
-    return Replay(
-        transcript,
-        tickets,
-        sorted(unseen),
-        sorted(flagged, key=_time),
-        sorted(posts, key=_time),
-        setup.options,
-    )
-
-
-def _time(pair: tuple[Line, object]) -> datetime:
-    return pair[0].at
+    return Replay(transcript, [each for _chat, each in made], sorted(unseen), flagged, posts, setup.options)

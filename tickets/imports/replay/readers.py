@@ -6,7 +6,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from tickets.intake.place import Place
 from tickets.intake.reader import BuiltinReader, SiteWords
@@ -25,12 +25,11 @@ def read_all(messages: list[Message], words: SiteWords) -> Iterator[Iterator[Rea
     processes = min(os.cpu_count() or 1, MOST_PROCESSES)
     batches = (messages[start : start + BATCH] for start in range(0, len(messages), BATCH))
     if processes == 1 or len(messages) < WORTH_SHARING:
-        yield (
-            each for batch in map(partial(RememberingReader(words).read, State()), batches) for each in batch
-        )
-        return
-    with multiprocessing.get_context("spawn").Pool(processes, _start, [words]) as pool:
-        yield (each for batch in pool.imap(_read, batches) for each in batch)
+        reader = RememberingReader(words)
+        yield (each for batch in batches for each in reader.read(State(), batch))
+    else:
+        with multiprocessing.get_context("spawn").Pool(processes, _start, [words]) as pool:
+            yield (each for batch in pool.imap(_read, batches) for each in batch)
 
 
 class RememberingReader(BuiltinReader):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,21 +17,15 @@ from tickets.intake.rules.state import Reason, Ticket, TicketStatus
 from tickets.models.categories import category_label
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Replayed:
     """A ticket that would have been made. Its times are shown in the current time zone."""
 
     ticket: Ticket
     lines: tuple[Line, ...]
-    answer: Line | None = None
+    incident: int | None
     id: int = 0
-    incident: int | None = None
-
-    @classmethod
-    def of(cls, ticket: Ticket, chat: list[Line], incident: int | None = None) -> Self:
-        return cls(
-            ticket, tuple(chat[index] for index in sorted(map(int, ticket.messages))), incident=incident
-        )
+    answer: Line | None = None
 
     @property
     def is_unanswered(self) -> bool:
@@ -122,18 +116,13 @@ class Replay:
     def warning(self) -> str:
         if not self.unseen_staff:
             return ""
-        return _("Named as staff, but wrote nothing here: %(names)s") % {
-            "names": ", ".join(self.unseen_staff)
-        }
+        text = _("Named as staff, but wrote nothing here: %(names)s")
+        return text % {"names": ", ".join(self.unseen_staff)}
 
     def as_json(self) -> list[dict[str, Any]]:
         return [each.as_json() for each in self.tickets]
 
     def as_full_json(self) -> dict[str, Any]:
-        return {
-            "tickets": self.as_json(),
-            "flagged": [{"line": line.number, "reason": reason} for line, reason in self.flagged],
-            "replies": [
-                {"line": line.number, "text": text_of(say, self.options)} for line, say in self.posts
-            ],
-        }
+        flagged = [{"line": line.number, "reason": reason} for line, reason in self.flagged]
+        replies = [{"line": line.number, "text": text_of(say, self.options)} for line, say in self.posts]
+        return {"tickets": self.as_json(), "flagged": flagged, "replies": replies}

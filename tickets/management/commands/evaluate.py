@@ -6,11 +6,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from bots.models import Bot
 from tickets.intake import evaluation
 from tickets.intake.evaluation.days import desk_for
 from tickets.intake.evaluation.scores import Tally
 from tickets.intake.simulation import MemoryDesk
+from tickets.management.commands._bots import bot_named
 from tickets.pipeline.readers import reader_for
 from tickets.site.settings import Site
 
@@ -47,8 +47,7 @@ class Command(BaseCommand):
             self._print(score, show, self._table)
 
     def _desk_of(self, slug: str, *, builtin: bool) -> partial[MemoryDesk]:
-        if not (bot := Bot.objects.filter(slug=slug).first()):
-            raise CommandError(f"There is no bot {slug!r}.")
+        bot = bot_named(slug)
         site = Site.of_bot(bot)
         return partial(MemoryDesk, site.builtin if builtin else reader_for(bot), site.settings, site.builtin)
 

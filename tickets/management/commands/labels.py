@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from bots.models import Bot
 from tickets.admin.labels.cases import lessons_from
+from tickets.management.commands._bots import bot_named
 from tickets.models import Flag, Ticket
 
 
@@ -21,15 +21,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path | None, bot: str | None, since: date | None, **_: Any) -> None:
         tickets, flags = Ticket.objects.in_full(), Flag.objects.all()
         if bot:
-            if not Bot.objects.filter(slug=bot).exists():
-                raise CommandError(f"There is no bot {bot!r}.")
-            tickets = tickets.filter(conversation__bot__slug=bot)
+            tickets = tickets.filter(conversation__bot=bot_named(bot))
             flags = flags.filter(conversation__bot__slug=bot)
         if since:
-            tickets, flags = (
-                tickets.filter(opened_at__date__gte=since),
-                flags.filter(raised_at__date__gte=since),
-            )
+            tickets = tickets.filter(opened_at__date__gte=since)
+            flags = flags.filter(raised_at__date__gte=since)
         lessons = lessons_from(tickets, flags)
         if file is None:
             self.stdout.write(lessons.as_lines(), ending="")

@@ -9,13 +9,13 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from bots.models import Bot
 from common.tables import Unreadable
 from tickets.imports.replay import text
 from tickets.imports.replay.player import Setup, every, play
 from tickets.imports.transcripts import files
 from tickets.imports.transcripts.dates import Clock, Order
 from tickets.imports.transcripts.lines import Transcript
+from tickets.management.commands._bots import bot_named
 from tickets.pipeline.model_reader import ModelReader
 
 
@@ -48,7 +48,7 @@ class Command(BaseCommand):
         self.stderr.style_func = None
         if options["full"] and not options["json"]:
             raise CommandError("--full needs --json.")
-        setup = Setup.of(self._bot(bot) if bot else None, staff, with_model=options["model"])
+        setup = Setup.of(bot_named(bot) if bot else None, staff, with_model=options["model"])
         if options["model"] and not setup.options.provider_id:
             raise CommandError("--model needs --bot, and a bot whose intake has a provider.")
         clock = Clock(options["time_zone"] or timezone.get_default_timezone(), options["date_order"])
@@ -75,11 +75,6 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {error.strerror or error}") from error
         except Unreadable as error:
             raise CommandError(text.plain(f"{file}: {error}")) from error
-
-    def _bot(self, slug: str) -> Bot:
-        if not (bot := Bot.objects.filter(slug=slug).first()):
-            raise CommandError(f"There is no bot {slug!r}.")
-        return bot
 
     def _show_progress(self, done: int, total: int) -> None:
         line = _("Messages played: %(done)d of %(total)d") % {"done": done, "total": total}
