@@ -9,10 +9,10 @@ from rest_framework.viewsets import GenericViewSet
 
 from bots.api.auth import visible_to
 from bots.api.fields import Text
-from bots.models import ApiToken, Bot, Reply
+from bots.models import Bot, Reply
 from common.errors import Refused
-from tickets.actions.actors import Actor
 from tickets.actions.announcements import announce
+from tickets.api.changes import read_body
 from tickets.models import Announcement
 from tickets.models.announcements import LONGEST_ANNOUNCEMENT
 
@@ -71,9 +71,7 @@ class AnnouncementViewSet(mixins.RetrieveModelMixin, GenericViewSet[Announcement
     @extend_schema(request=NewAnnouncementSerializer, responses={201: AnnouncementSerializer})
     def create(self, request: Request) -> Response:
         """Send a text to groups. The same request within a minute gives the first announcement again."""
-        body = NewAnnouncementSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        given = body.validated_data
+        actor, given = read_body(request, NewAnnouncementSerializer)
         if not (bot := visible_to(request, Bot.objects.filter(slug=given["bot"]), slug="slug").first()):
             raise serializers.ValidationError({"bot": ["There is no such bot."]})
         named = given.get("conversations") or []
@@ -82,10 +80,9 @@ class AnnouncementViewSet(mixins.RetrieveModelMixin, GenericViewSet[Announcement
             raise serializers.ValidationError(
                 {"conversations": [f"The bot is not in: {', '.join(unknown)}."]}
             )
-        assert isinstance(request.auth, ApiToken)
         draft = Announcement(bot=bot, text=given["text"], send_at=given["send_at"])
         try:
-            made = announce(draft=draft, groups=groups.values(), actor=Actor.of_token(request.auth))
+            made = announce(draft=draft, groups=groups.values(), actor=actor)
         except Refused as reason:
             raise serializers.ValidationError({"bot": [str(reason)]}) from None
         return Response(AnnouncementSerializer(made).data, status.HTTP_201_CREATED)

@@ -5,18 +5,17 @@ import django_filters
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from bots.api.auth import visible_to
 from bots.api.fields import Text, TextFilter
-from bots.models import ApiToken
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.flag_verdicts import attach_flag, dismiss_flag, file_flag
-from tickets.api.tickets import Conflict
+from tickets.api.bodies import LARGEST_ID
+from tickets.api.changes import Conflict, post_action, read_body
 from tickets.models import Flag, Ticket
 
 
@@ -51,7 +50,7 @@ class FileSerializer(VerdictSerializer):
 
 class AttachSerializer(VerdictSerializer):
     ticket = serializers.IntegerField(
-        min_value=1, max_value=2**63 - 1, required=False, help_text="If left out, the suggested one."
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="If left out, the suggested one."
     )
 
 
@@ -63,8 +62,7 @@ class FlagFilter(django_filters.FilterSet):
 
 def verdict(description: str, body: type[VerdictSerializer]) -> Callable[[Any], Any]:
     responses = {200: FlagSerializer, 409: OpenApiResponse(description="It has already been seen to.")}
-    schema = extend_schema(description=description, request=body, responses=responses, filters=False)
-    return lambda method: schema(action(detail=True, methods=["post"], serializer_class=body)(method))
+    return post_action(description, body, responses=responses)
 
 
 @extend_schema_view(
@@ -103,12 +101,10 @@ class FlagViewSet(ReadOnlyModelViewSet[Flag]):
         return self._act(dismiss_flag)
 
     def _act(self, act: Callable[..., None]) -> Response:
-        flag, body = self.get_object(), self.get_serializer(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        assert isinstance(self.request.auth, ApiToken)
-        values = dict(body.validated_data)
+        flag = self.get_object()
+        actor, values = read_body(self.request, self.get_serializer_class())
         try:
-            act(flag=flag, actor=Actor.of_token(self.request.auth, by=values.pop("by")), **values)
+            act(flag=flag, actor=actor, **values)
         except Refused as reason:
             raise Conflict(str(reason)) from None
         return Response(FlagSerializer(flag).data)

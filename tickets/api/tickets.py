@@ -6,16 +6,14 @@ import django_filters
 from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
-from rest_framework.decorators import action
-from rest_framework.exceptions import APIException, NotFound
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet, ReadOnlyModelViewSet
 
 from bots.api.auth import visible_to
 from bots.api.fields import MomentFilter, TextFilter
-from bots.models import ApiToken, Bot
+from bots.models import Bot
 from common.errors import Refused
 from common.text import storable
 from tickets.actions import claims, holds, merges, transitions
@@ -28,13 +26,9 @@ from tickets.actions.history import lock
 from tickets.actions.notes import add_note
 from tickets.api import bodies
 from tickets.api.bodies import ActionSerializer, ChangeSerializer
+from tickets.api.changes import Conflict, post_action, read_body
 from tickets.models import Ticket
 from tickets.orders.serializers import TicketSerializer
-
-
-class Conflict(APIException):
-    status_code = 409
-    default_code = "conflict"
 
 
 class TicketFilter(django_filters.FilterSet):
@@ -50,13 +44,14 @@ class TicketFilter(django_filters.FilterSet):
     updated_after = MomentFilter("updated_at", "gt")
 
 
-REFUSED = OpenApiResponse(description="Its status does not allow it, or `version` is stale.")
+RESPONSES = {
+    200: TicketSerializer,
+    409: OpenApiResponse(description="Its status does not allow it, or `version` is stale."),
+}
 
 
 def ticket_action(description: str, body: type[ChangeSerializer] = ActionSerializer) -> Callable[[Any], Any]:
-    responses = {200: TicketSerializer, 409: REFUSED}
-    schema = extend_schema(description=description, request=body, responses=responses, filters=False)
-    return lambda method: schema(action(detail=True, methods=["post"], serializer_class=body)(method))
+    return post_action(description, body, responses=RESPONSES)
 
 
 class TicketActions(GenericViewSet[Ticket]):
@@ -120,7 +115,7 @@ class TicketActions(GenericViewSet[Ticket]):
     def _act(self, change: Callable[..., object], body: type[ChangeSerializer] | None = None) -> Response:
         ticket = self.get_object()
         context = {"bot": ticket.conversation.bot, "shown": TicketSerializer(ticket).data if body else {}}
-        actor, values = self._read(body or self.get_serializer_class(), context)
+        actor, values = read_body(self.request, body or self.get_serializer_class(), **context)
         try:
             with transaction.atomic():
                 lock(ticket, *filter(None, [values.get("into")]), version=values.pop("version", None))
@@ -130,13 +125,6 @@ class TicketActions(GenericViewSet[Ticket]):
                 return self._answer(ticket)
         except Refused as reason:
             raise Conflict(str(reason)) from None
-
-    def _read(self, body: type[BaseSerializer[Any]], context: dict[str, Any]) -> tuple[Actor, dict[str, Any]]:
-        given = body(data=self.request.data, context=context)
-        given.is_valid(raise_exception=True)
-        assert isinstance(self.request.auth, ApiToken)
-        values = dict(given.validated_data)
-        return Actor.of_token(self.request.auth, by=values.pop("by", "")), values
 
     def _answer(self, ticket: Ticket, status: int = 200) -> Response:
         return Response(TicketSerializer(self.get_queryset().get(pk=ticket.pk)).data, status)
@@ -155,7 +143,7 @@ class TicketViewSet(TicketActions, ReadOnlyModelViewSet[Ticket]):
     def create(self, request: Request) -> Response:
         """File a ticket that came by no chat. The reader fills in what is left out."""
         bots = visible_to(request, Bot.objects.all(), slug="slug")
-        actor, values = self._read(bodies.NewTicketSerializer, {"bots": bots})
+        actor, values = read_body(request, bodies.NewTicketSerializer, bots=bots)
         key, reference = values.pop("message_id", "") or token_hex(), values.pop("reference", "")
         with transaction.atomic():
             ticket = file_ticket(actor=actor, key=f"api {key}", **values)
@@ -163,7 +151,7 @@ class TicketViewSet(TicketActions, ReadOnlyModelViewSet[Ticket]):
                 set_reference(ticket=ticket, reference=reference)
         return self._answer(ticket, 201)
 
-    @extend_schema(request=bodies.EditSerializer, responses={200: TicketSerializer, 409: REFUSED})
+    @extend_schema(request=bodies.EditSerializer, responses=RESPONSES)
     def partial_update(self, request: Request, **lookup: Any) -> Response:
         """Correct it. A crew that has the order gets an update."""
 
