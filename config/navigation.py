@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bots.roles.limits import visible_to
+from common.admin import list_url
 from tickets.admin.paste.views import may_paste
 from tickets.admin.replay.page import may_replay
 from tickets.admin.review.queue import count_waiting
@@ -107,7 +108,7 @@ def _paste_box(request: HttpRequest) -> Item:
 
 
 def _list(request: HttpRequest, model: Any, icon: str) -> Item:
-    link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+    link = list_url(model)
     title = capfirst(model._meta.verbose_name_plural)
     if model is Order and (failed := visible_to(request.user, Order.objects.undelivered()).count()):
         title = format_html('{}<span class="dk-badge dk-bad">{}</span>', title, failed)

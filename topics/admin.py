@@ -6,7 +6,8 @@ from unfold.admin import TabularInline
 from unfold.decorators import display
 
 from bots.admin.bots import BotAdmin
-from bots.admin.buttons import RecordAdmin, link_to
+from bots.admin.buttons import RecordAdmin
+from common.admin import link_to
 from topics.models import AppSetting, TopicMapping
 
 

@@ -1,3 +1,1 @@
-from . import agents, connections, documents, runs
-
-__all__ = ["agents", "connections", "documents", "runs"]
+from . import agents, connections, documents, runs  # noqa: F401

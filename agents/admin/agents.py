@@ -5,18 +5,15 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldAdminTextareaWidget
 
-from agents.models import Agent
+from agents.models import Agent, Document
 from agents.pictures import MemoryPicture, PictureError, content_type_of
 from agents.playground import try_agent
+from common.admin import BaseAdmin, admin_page, link_to, list_url
 
 from .timeline import timeline
 
@@ -49,7 +46,7 @@ class PlaygroundForm(forms.Form):
 
 
 @admin.register(Agent)
-class AgentAdmin(ModelAdmin):
+class AgentAdmin(BaseAdmin):
     list_display = ["name", "provider", "protocol", "document_count"]
     search_fields = ["name"]
     autocomplete_fields = ["mcp_servers"]
@@ -67,26 +64,18 @@ class AgentAdmin(ModelAdmin):
 
     @admin.display(description=_("documents"))
     def document_count(self, agent: Any) -> str:
-        url = f"{reverse('admin:agents_document_changelist')}?agent__id__exact={agent.pk}"
-        return format_html(
-            '<a class="text-primary-600 dark:text-primary-500" href="{}">{}</a>', url, agent.documents__count
-        )
+        return link_to(list_url(Document, agent__id__exact=agent.pk), agent.documents__count)
 
     @admin.display(description=_("Playground"))
     def playground_link(self, agent: Agent) -> str:
-        url = reverse("admin:agents_agent_playground", args=[agent.pk])
-        return format_html(
-            '<a class="text-primary-600 dark:text-primary-500" href="{}">{}</a>', url, _("Try it")
-        )
+        return link_to(reverse("admin:agents_agent_playground", args=[agent.pk]), _("Try it"))
 
     @action(description=_("Playground"), permissions=["change"], icon="science")
     def playground(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        agent = get_object_or_404(self.get_queryset(request), pk=object_id if object_id.isdecimal() else None)
+        agent = self.get_object_or_404(request, object_id)
         form = PlaygroundForm(request.POST, request.FILES) if request.method == "POST" else PlaygroundForm()
         context = {"title": _("Playground"), "opts": self.opts, "original": agent, "form": form}
         if form.is_valid():
             run = try_agent(agent=agent, **form.cleaned_data).run
             context |= {"run": run, "timeline": timeline(run)}
-        return TemplateResponse(
-            request, "agents/playground.html", self.admin_site.each_context(request) | context
-        )
+        return admin_page(request, "agents/playground.html", context)

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
@@ -82,7 +81,7 @@ class ConnectionAdmin(HidesSecrets, ModelAdmin):
             messages.WARNING: _("%(name)s works in part. %(detail)s"),
             messages.ERROR: _("%(name)s does not work. %(detail)s"),
         }[level]
-        self.message_user(request, escape(text % {"name": instance, "detail": detail}), level)
+        self.message_user(request, text % {"name": instance, "detail": detail}, level)
 
     @admin.action(description=_("Test connection"), permissions=["change"])
     def test_connection(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:

@@ -1,14 +1,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 
 from agents.models import DailyUsage, Exit, Run
 from agents.trace import JSON_LINES, json_lines
+from common.admin import BaseAdmin
 
 from .display import money
 from .timeline import timeline
@@ -16,14 +16,10 @@ from .timeline import timeline
 TONES = dict.fromkeys(Exit.values, "danger") | {Exit.FINISHED: "success", Exit.RUNNING: "info"}
 
 
-class RecordAdmin(ModelAdmin):
+class RecordAdmin(BaseAdmin):
     """Only the program writes these."""
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    can_add = can_change = False
 
     @admin.display(description=_("cost"), ordering="cost")
     def spent(self, record: Run | DailyUsage) -> str:
@@ -72,9 +68,7 @@ class RunAdmin(RecordAdmin):
 
     @action(description=_("Download as JSON Lines"), permissions=["view"], url_path="trace", icon="download")
     def download(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        run = self.get_object(request, object_id)
-        if run is None:
-            raise Http404
+        run = self.get_object_or_404(request, object_id)
         headers = {"Content-Disposition": f'attachment; filename="run-{run.pk}.jsonl"'}
         return HttpResponse(json_lines(run), content_type=JSON_LINES, headers=headers)
 

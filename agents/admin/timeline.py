@@ -37,13 +37,9 @@ def _describe(entry: Entry, data: dict[str, Any]) -> None:
         case Event.Kind.CONTEXT_BUILD:
             entry.facts = [_("%(message_count)s messages, about %(estimated_tokens)s tokens") % data]
             roles = {"system": _("Instructions"), "user": _("Person"), "assistant": _("Agent")}
-            entry.folded = [
-                (
-                    f"{roles.get(message['role'], message['role'])}: {message['content'][:120]}",
-                    message["content"],
-                )
-                for message in data.get("messages", [])
-            ]
+            for message in data.get("messages", []):
+                role, content = roles.get(message["role"], message["role"]), message["content"]
+                entry.folded.append((f"{role}: {content[:120]}", content))
         case Event.Kind.MODEL_OUTPUT:
             entry.subject, entry.text = f"{data['provider']} · {data['model']}", data["content"]
             entry.folded = [(_("Reasoning"), data["reasoning"])] if data["reasoning"] else []
@@ -59,10 +55,8 @@ def _describe(entry: Entry, data: dict[str, Any]) -> None:
             entry.subject = data.get("provider") or data.get("server", "")
             entry.text, entry.facts, entry.tone = data["message"], [data["code"]], "bad"
         case Event.Kind.FINISH:
-            entry.subject, entry.text = (
-                str(Exit(data["exit"]).label),
-                _readable_answer(data["answer"]) or data["detail"],
-            )
+            entry.subject = str(Exit(data["exit"]).label)
+            entry.text = _readable_answer(data["answer"]) or data["detail"]
             entry.tone = "good" if data["exit"] == Exit.FINISHED else "bad"
 
 

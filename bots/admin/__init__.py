@@ -1,14 +1,4 @@
-from . import accounts, bots, conversations, energy, members, messages, posters, replies, sign_in, tokens
+"""Importing this package registers its model admins."""
 
-__all__ = [
-    "accounts",
-    "bots",
-    "conversations",
-    "energy",
-    "members",
-    "messages",
-    "posters",
-    "replies",
-    "sign_in",
-    "tokens",
-]
+# ruff: noqa: F401
+from . import accounts, bots, conversations, energy, members, messages, posters, replies, sign_in, tokens

@@ -132,6 +132,7 @@ class AccountAdmin(ButtonAdmin):
     search_fields = ["username", "first_name"]
     ordering = ["-is_active", "username"]
     actions = None
+    can_delete = False
     conditional_fields = {"bots": "typeof all_bots == 'undefined' || !all_bots"}
     readonly_fields = ["role_held", "bots_held", "why_fixed", "two_steps", "single_sign_on"]
 
@@ -155,9 +156,6 @@ class AccountAdmin(ButtonAdmin):
             options["form"] = LimitedOwnersForm if reach_of(request.user).is_limited else AccountForm
         return super().get_form(request, obj, **options)
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def save_model(self, request: HttpRequest, obj: Account, form: Any, change: bool) -> None:
         if obj.pk == request.user.pk:
             obj.save(update_fields=["first_name", "username", "email"])
@@ -178,15 +176,12 @@ class AccountAdmin(ButtonAdmin):
 
     @admin.display(description=_("Two-step sign-in"))
     def two_steps(self, account: Account) -> str:
-        return (
-            self.show_button("reset_two_steps", account)
-            if self.has_two_steps(account)
-            else gettext("Not set up")
-        )
+        if self.has_two_steps(account):
+            return self.show_button("reset_two_steps", account)
+        return gettext("Not set up")
 
     @button(
         _("Reset it, for a lost phone"),
-        permission="bots.change_account",
         confirm=_("They will be signed out, and can then sign in without a code. Go on?"),
     )
     def reset_two_steps(self, account: Account) -> str:
@@ -197,7 +192,7 @@ class AccountAdmin(ButtonAdmin):
     def single_sign_on(self, account: Account) -> str:
         return self.show_button("disconnect", account)
 
-    @button(_("Disconnect"), permission="bots.change_account")
+    @button(_("Disconnect"))
     def disconnect(self, account: Account) -> str:
         oidc.disconnect(user=account)
         return gettext("It is disconnected. Whoever has the account's email address can connect again.")

@@ -13,10 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
 from bots.admin.bot_forms import credentials_of, form_with_credentials
-from bots.admin.buttons import ButtonAdmin, badge, button, copyable, link_to
-from bots.models import Bot, Message
+from bots.admin.buttons import ButtonAdmin, badge, button, copyable
+from bots.models import Bot, Conversation, Message
 from bots.platforms.base import platform_of
 from bots.platforms.health import State, health_of, reconnect
+from common.admin import link_to, list_url
 
 STATUS_FIELDS = ["health_in_full", "last_message", "last_error", "abilities", "reconnecting"]
 COLOURS = {
@@ -149,7 +150,7 @@ class BotAdmin(ButtonAdmin):
     def reconnecting(self, bot: Bot) -> str:
         return self.show_button("reconnect", bot)
 
-    @button(_("Reconnect"), permission="bots.change_bot")
+    @button(_("Reconnect"))
     def reconnect(self, bot: Bot) -> str:
         reconnect(bot=bot)
         return str(_("It will connect again in a few seconds."))
@@ -164,8 +165,7 @@ class BotAdmin(ButtonAdmin):
 
     @display(description=_("conversations"), ordering="conversation_count")
     def conversation_count(self, bot: Any) -> str:
-        url = reverse("admin:bots_conversation_changelist", query={"bot__id__exact": bot.pk})
-        return link_to(url, bot.conversation_count)
+        return link_to(list_url(Conversation, bot__id__exact=bot.pk), bot.conversation_count)
 
 
 def _moment(at: datetime) -> str:

@@ -10,12 +10,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
-from bots.admin.buttons import button, copyable, link_to
-from bots.admin.energy import ENERGY_FIELDS, ShowsEnergy
-from bots.admin.live_conversation import Watches
+from bots.admin.buttons import button, copyable
+from bots.admin.energy import ENERGY_FIELDS, EnergyMixin
+from bots.admin.live_conversation import LiveTranscriptMixin
 from bots.conversations import set_mode
-from bots.models import Bot, Conversation
+from bots.models import Bot, Conversation, Member
 from bots.platforms.web import rooms
+from common.admin import link_to, list_url
 from common.errors import Refused
 
 
@@ -27,8 +28,13 @@ class NewRoomForm(forms.ModelForm):  # type: ignore[type-arg]
         self.fields["bot"].help_text = _("A bot whose platform is the web chat.")
 
 
+def _is_room(conversation: Conversation) -> bool:
+    is_group = not (conversation.is_direct or conversation.is_pasted)
+    return is_group and conversation.bot.platform == rooms.PLATFORM
+
+
 @admin.register(Conversation)
-class ConversationAdmin(ShowsEnergy, Watches):
+class ConversationAdmin(EnergyMixin, LiveTranscriptMixin):
     list_display = ["__str__", "bot", "mode_label", "muted", "energy_level", "last_message_at"]
     list_filter = ["bot", "mode", "is_direct", "muted"]
     search_fields = ["title", "external_id"]
@@ -36,10 +42,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
     ordering = ["-last_message_at"]
     readonly_fields = ["link", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
     fields = ["link", "title", "mode", *ENERGY_FIELDS, "bot", "external_id", "people", "created_at"]
-    guarded = {
-        "link": "bots.change_conversation",  # whoever has the link can write
-        "energy_history": "bots.view_energychange",
-    }
+    button_fields = ["link"]  # whoever has the link can write
     compressed_fields = False
     add_fieldsets = [
         (
@@ -56,7 +59,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
         return conversations.select_related("bot")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        is_room = obj and obj.bot.platform == rooms.PLATFORM and not (obj.is_direct or obj.is_pasted)
+        is_room = obj and _is_room(obj)
         return [name for name in super().get_fields(request, obj) if is_room or name != "link"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Conversation | None = None) -> list[str]:
@@ -95,8 +98,7 @@ class ConversationAdmin(ShowsEnergy, Watches):
 
     @display(description=_("members"))
     def people(self, conversation: Conversation) -> str:
-        url = reverse("admin:bots_member_changelist", query={"conversation": conversation.pk})
-        return link_to(url, conversation.members.count())
+        return link_to(list_url(Member, conversation=conversation.pk), conversation.members.count())
 
     @display(description=_("link to the room"))
     def link(self, conversation: Conversation) -> str:
@@ -107,13 +109,9 @@ class ConversationAdmin(ShowsEnergy, Watches):
         visit = format_html('<a class="gd-button" href="{}" target="_blank">{}</a>', url, _("Open the room"))
         return copyable(url, visit, renew)
 
-    @button(
-        _("New link"),
-        permission="bots.change_conversation",
-        confirm=_("The present link will stop working for everybody. Go on?"),
-    )
+    @button(_("New link"), confirm=_("The present link will stop working for everybody. Go on?"))
     def renew_link(self, conversation: Conversation) -> str:
-        if conversation.bot.platform != rooms.PLATFORM or conversation.is_direct or conversation.is_pasted:
+        if not _is_room(conversation):
             raise Refused(gettext("Only a web chat room has a link."))
         rooms.renew_link(conversation=conversation)
         return gettext("The room has a new link. The old one no longer works.")

@@ -23,14 +23,17 @@ def _gauge(conversation: Conversation, *, refill: str = "") -> str:
     return render_to_string("bots/admin/energy_gauge.html", {"conversation": conversation, "refill": refill})
 
 
-class ShowsEnergy(ButtonAdmin):
+class EnergyMixin(ButtonAdmin):
     """The energy column and fields of the conversations' admin."""
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        hidden = [] if obj and uses_energy(obj) else ENERGY_FIELDS
         # Whoever may not press the button gets the bare gauge.
-        unwanted = "energy_level" if self.has_change_permission(request, obj) else "energy_with_refill"
-        return [name for name in super().get_fields(request, obj) if name not in [*hidden, unwanted]]
+        hidden = ["energy_level" if self.has_change_permission(request, obj) else "energy_with_refill"]
+        if not request.user.has_perm("bots.view_energychange"):
+            hidden.append("energy_history")
+        if not (obj and uses_energy(obj)):
+            hidden = ENERGY_FIELDS
+        return [name for name in super().get_fields(request, obj) if name not in hidden]
 
     @display(description=_("energy"))
     def energy_level(self, conversation: Conversation) -> str:
@@ -48,7 +51,7 @@ class ShowsEnergy(ButtonAdmin):
             "bots/admin/energy_history.html", {"conversation": conversation, "changes": changes}
         )
 
-    @button(_("Refill"), permission="bots.change_conversation")
+    @button(_("Refill"))
     def refill(self, conversation: Conversation) -> str:
         energy.refill(conversation=conversation)
         return gettext("The energy is full again.")

@@ -3,9 +3,8 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -19,6 +18,7 @@ from bots.outbox.windows import window_of
 from bots.roles.limits import visible_to
 from bots.roles.sockets import StaffSocket
 from bots.templatetags.transcripts import lines_of, transcript_messages, transcript_replies
+from common.admin import is_id
 from common.errors import Refused
 
 MOST_TICKED = 100
@@ -47,33 +47,30 @@ class ConversationSocket(StaffSocket):
             await self.send_json({"type": "changed"})
 
 
-class Watches(ButtonAdmin):
+class LiveTranscriptMixin(ButtonAdmin):
+    routes = ButtonAdmin.routes | {
+        "<int:pk>/transcript/": "transcript",
+        "<int:pk>/answer/": "answer",
+        "<int:pk>/act/<slug:action>/": "act",
+    }
     change_form_outer_before_template = "bots/admin/conversation.html"
 
     class Media:
         js = ["bots/watch.js"]
 
-    def get_urls(self) -> list[URLPattern]:
-        views = {"transcript/": self.transcript, "answer/": self.answer, "act/<slug:action>/": self.act}
-        own = [
-            path(f"<int:pk>/{route}", self.admin_site.admin_view(view), name=self._route(view.__name__))
-            for route, view in views.items()
-        ]
-        return [*own, *super().get_urls()]
-
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **options: Any) -> Any:
         if conversation := options.get("obj"):
-            context.update(self._watched(request, conversation))
+            context.update(self._transcript_context(request, conversation))
         return super().render_change_form(request, context, **options)
 
     @method_decorator(require_safe)
     def transcript(self, request: HttpRequest, pk: int) -> HttpResponse:
-        context = self._watched(request, self._conversation(request, pk))
+        context = self._transcript_context(request, self.get_object_or_404(request, pk))
         return TemplateResponse(request, "bots/admin/conversation_live.html", context)
 
     @method_decorator(require_POST)
     def answer(self, request: HttpRequest, pk: int) -> HttpResponse:
-        conversation = self._conversation(request, pk)
+        conversation = self.get_object_or_404(request, pk)
         if not self.has_change_permission(request, conversation):
             raise PermissionDenied
         text, message = request.POST.get("text", ""), next(reversed(_ticked(request, conversation)), None)
@@ -85,7 +82,7 @@ class Watches(ButtonAdmin):
 
     @method_decorator(require_POST)
     def act(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
-        conversation = self._conversation(request, pk)
+        conversation = self.get_object_or_404(request, pk)
         if (chosen := desk.message_actions(request.user).get(action)) is None:
             raise PermissionDenied
         try:
@@ -95,23 +92,17 @@ class Watches(ButtonAdmin):
         except Refused as reason:
             return JsonResponse({"error": str(reason)}, status=400)
 
-    @button(_("Mute the bot"), permission="bots.change_conversation")
+    @button(_("Mute the bot"))
     def mute(self, conversation: Conversation) -> str:
         set_muted(conversation=conversation, muted=True)
         return gettext("The bot does not chat. Reports and commands still work.")
 
-    @button(_("Unmute"), permission="bots.change_conversation")
+    @button(_("Unmute"))
     def unmute(self, conversation: Conversation) -> str:
         set_muted(conversation=conversation, muted=False)
         return gettext("The bot chats again.")
 
-    def _conversation(self, request: HttpRequest, pk: int) -> Conversation:
-        conversation: Conversation | None = self.get_object(request, str(pk))
-        if conversation is None:
-            raise Http404
-        return conversation
-
-    def _watched(self, request: HttpRequest, conversation: Conversation) -> dict[str, Any]:
+    def _transcript_context(self, request: HttpRequest, conversation: Conversation) -> dict[str, Any]:
         page = timeline.page_of(
             transcript_messages().filter(conversation=conversation),
             transcript_replies().filter(conversation=conversation),
@@ -130,6 +121,6 @@ class Watches(ButtonAdmin):
 
 
 def _ticked(request: HttpRequest, conversation: Conversation) -> list[Message]:
-    ids = [each for each in request.POST.getlist("message") if each.isdecimal() and len(each) < 19]
+    ids = [each for each in request.POST.getlist("message") if is_id(each)]
     rows = conversation.messages.filter(pk__in=ids[:MOST_TICKED])
     return list(rows.select_related("member", "topic").order_by("id"))

@@ -1,9 +1,8 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,6 +15,7 @@ from bots.privacy.erasure import StillBusy, erase_person, open_work_of
 from bots.privacy.marks import MARK
 from bots.privacy.person import Person
 from bots.staff import set_staff
+from common.admin import admin_page
 
 NOT_REWRITTEN = _(
     "The database's file could not be rewritten yet, so it still holds scraps of what was deleted. "
@@ -31,13 +31,13 @@ class MemberAdmin(RecordAdmin):
     search_fields = ["name", "external_id"]
     ordering = ["-id"]
     fields = readonly_fields = ["name", "external_id", "conversation", "is_bot", "staff", "role"]
-    guarded = {"role": "bots.change_bot"}
+    button_permission = "bots.change_bot"
+    button_fields = ["role"]
     actions_detail = ["erase"]
 
     @action(description=_("Erase this person"), permissions=["erase"], icon="person_remove")
     def erase(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        if (member := self.get_object(request, object_id)) is None:
-            raise Http404
+        member = self.get_object_or_404(request, object_id)
         person = Person(member.conversation.bot, member.external_id)
         work = open_work_of(person)
         unseen = {each.url for each in work if each.is_danger} - set(request.POST.getlist("seen"))
@@ -55,8 +55,7 @@ class MemberAdmin(RecordAdmin):
                     messages.warning(request, NOT_REWRITTEN)
                 return redirect("admin:bots_member_changelist")
         page = {"title": _("Erase this person"), "opts": self.opts, "original": member}
-        context = {**self.admin_site.each_context(request), **page, "person": person, "work": work}
-        return TemplateResponse(request, "bots/admin/erase.html", context)
+        return admin_page(request, "bots/admin/erase.html", page | {"person": person, "work": work})
 
     def has_erase_permission(self, request: HttpRequest, object_id: Any = None) -> bool:
         return request.user.has_perm("bots.delete_member")
@@ -64,7 +63,7 @@ class MemberAdmin(RecordAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Deleting the row alone would leave their words behind. It does go with its conversation."""
         is_own_page = getattr(request.resolver_match, "url_name", "").startswith("bots_member_")
-        return not is_own_page and bool(super().has_delete_permission(request, obj))
+        return not is_own_page and super().has_delete_permission(request, obj)
 
     @display(description=_("Staff"), boolean=True)
     def staff(self, member: Member) -> bool:
@@ -76,22 +75,22 @@ class MemberAdmin(RecordAdmin):
         bot = self.show_button("mark_as_person" if member.is_bot else "mark_as_bot", member)
         return format_html('<div class="gd-row">{}{}</div>', staff, bot)
 
-    @button(_("Mark as a bot"), permission="bots.change_bot")
+    @button(_("Mark as a bot"))
     def mark_as_bot(self, member: Member) -> str:
         set_is_bot(member=member, is_bot=True)
         return gettext("%(name)s is now ignored in all of this bot's conversations.") % {"name": member}
 
-    @button(_("Mark as a person"), permission="bots.change_bot")
+    @button(_("Mark as a person"))
     def mark_as_person(self, member: Member) -> str:
         set_is_bot(member=member, is_bot=False)
         return gettext("%(name)s is heard again.") % {"name": member}
 
-    @button(_("Make staff"), permission="bots.change_bot")
+    @button(_("Make staff"))
     def make_staff(self, member: Member) -> str:
         set_staff(member=member, is_staff=True)
         return gettext("%(name)s is now staff in all of this bot's conversations.") % {"name": member}
 
-    @button(_("Remove from staff"), permission="bots.change_bot")
+    @button(_("Remove from staff"))
     def unmake_staff(self, member: Member) -> str:
         set_staff(member=member, is_staff=False)
         return gettext("%(name)s is no longer staff.") % {"name": member}

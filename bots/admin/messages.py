@@ -37,7 +37,7 @@ class MessageAdmin(RecordAdmin):
         "error",
         "again",
     ]
-    guarded = {"again": "bots.change_message"}
+    button_fields = ["again"]
     actions = ["retry_selected"]
     change_form_before_template = "bots/admin/message.html"
 
@@ -52,16 +52,13 @@ class MessageAdmin(RecordAdmin):
     def again(self, message: Message) -> str:
         return self.show_button("retry", message) if message.state == Message.State.PARKED else ""
 
-    @button(_("Try again"), permission="bots.change_message")
+    @button(_("Try again"))
     def retry(self, message: Message) -> str:
         if not retry_parked(message=message):
             raise Refused(gettext("That message is not parked."))
         return gettext("The message is back in the queue.")
 
-    def has_retry_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("bots.change_message")
-
-    @action(description=_("Try the parked ones again"), permissions=["retry"])
+    @action(description=_("Try the parked ones again"), permissions=["press"])
     def retry_selected(self, request: HttpRequest, messages: QuerySet[Message]) -> None:
         parked = messages.filter(state=Message.State.PARKED).order_by("id")
         count = sum(retry_parked(message=message) for message in parked)

@@ -2,8 +2,9 @@ from typing import Any
 
 from django.contrib.admin import ShowFacets
 from django.http import HttpRequest
-from unfold.admin import ModelAdmin
 from unfold.views import ChangeList
+
+from common.admin import BaseAdmin
 
 
 class KeysFirstList(ChangeList):
@@ -26,7 +27,7 @@ class KeysFirstList(ChangeList):
         self.result_list: Any = self.apply_select_related(shown).order_by(*rows.query.order_by)
 
 
-class LargeTableAdmin(ModelAdmin):
+class LargeTableAdmin(BaseAdmin):
     """For a table that grows as long as the site lives."""
 
     show_full_result_count = False

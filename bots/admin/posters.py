@@ -2,25 +2,25 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from bots.admin.buttons import ButtonAdmin, copyable
+from bots.admin.buttons import copyable
 from bots.models import Poster
 from bots.outbox.errors import DeliveryError, PermanentError
 from bots.platforms.base import platform_of
 from bots.platforms.web import rooms
 from bots.platforms.web.posters import poster_url
+from common.admin import BaseAdmin, link_to
 
 
 @admin.register(Poster)
-class PosterAdmin(ButtonAdmin):
+class PosterAdmin(BaseAdmin):
     list_display = ["__str__", "bot", "print_link"]
     list_select_related = ["bot"]
     search_fields = ["place"]
@@ -47,20 +47,17 @@ class PosterAdmin(ButtonAdmin):
 
     @display(description=_("action"))
     def print_link(self, poster: Poster) -> str:
-        url = reverse("admin:bots_poster_print", args=[poster.pk])
-        return format_html('<a class="gd-button" href="{}">{}</a>', url, _("Print"))
+        return link_to(reverse("admin:bots_poster_print", args=[poster.pk]), _("Print"), "gd-button")
 
     @action(description=_("Print"), permissions=["view"], icon="print")
     def print(self, request: HttpRequest, object_id: str) -> HttpResponse:
         import segno
 
-        if (poster := self.get_object(request, object_id)) is None:
-            raise Http404
-        platform = platform_of(poster.bot)
+        poster = self.get_object_or_404(request, object_id)
         try:
             url = _link_of(poster)
         except DeliveryError as error:
-            reason = platform.without_secrets(str(error))
+            reason = platform_of(poster.bot).without_secrets(str(error))
             self.message_user(request, _("The poster's link could not be made. %s") % reason, messages.ERROR)
             return redirect("admin:bots_poster_changelist")
         context = {

@@ -38,7 +38,7 @@ class ReplyAdmin(RecordAdmin):
         *("text", "conversation", "message", "run", "state_label"),
         *("attempts", "error", "created_at", "sent_at", "again"),
     ]
-    guarded = {"again": "bots.change_reply"}
+    button_fields = ["again"]
     actions = ["send_selected_again"]
 
     @display(description=_("state"), ordering="state")
@@ -49,16 +49,13 @@ class ReplyAdmin(RecordAdmin):
     def again(self, reply: Reply) -> str:
         return self.show_button("send_again", reply) if reply.state in GIVEN_UP else ""
 
-    @button(_("Send again"), permission="bots.change_reply")
+    @button(_("Send again"))
     def send_again(self, reply: Reply) -> str:
         if not send_reply_again(reply=reply):
             raise Refused(gettext("Only an undelivered reply can be sent again."))
         return gettext("The reply is back in the queue.")
 
-    def has_retry_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("bots.change_reply")
-
-    @action(description=_("Send the undelivered ones again"), permissions=["retry"])
+    @action(description=_("Send the undelivered ones again"), permissions=["press"])
     def send_selected_again(self, request: HttpRequest, replies: QuerySet[Reply]) -> None:
         undelivered = replies.filter(state__in=GIVEN_UP).order_by("id")
         count = sum(send_reply_again(reply=reply) for reply in undelivered)

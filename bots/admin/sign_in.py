@@ -4,15 +4,16 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
 
 from agents.admin.connections import ConnectionForm
-from bots.admin.buttons import copyable, link_to
+from bots.admin.buttons import copyable
 from bots.admin.single_row import SingleRowAdmin
 from bots.models import SignInSettings
 from bots.roles import oidc
+from common.admin import link_to
 from common.errors import Refused
 from common.secret_forms import SecretField
 
@@ -62,4 +63,4 @@ def _test(request: HttpRequest) -> None:
         oidc.check_provider()
         messages.success(request, _("The provider answers. Its client id and secret are tried at a sign-in."))
     except Refused as reason:
-        messages.error(request, escape(reason))
+        messages.error(request, str(reason))

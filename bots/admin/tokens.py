@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
@@ -10,6 +9,7 @@ from unfold.decorators import display
 from bots.admin.buttons import ButtonAdmin, button, copyable
 from bots.models import ApiToken
 from bots.tokens import issue_token, revoke_token
+from common.admin import admin_page
 
 
 @admin.register(ApiToken)
@@ -19,7 +19,7 @@ class ApiTokenAdmin(ButtonAdmin):
     ordering = ["-id"]
     fields = ["name", "hint", "bot", "created_at", "last_used_at", "revoked_at", "withdraw"]
     add_fieldsets = [(None, {"fields": ["name", "bot"]})]
-    guarded = {"withdraw": "bots.change_apitoken"}
+    button_fields = ["withdraw"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: ApiToken | None = None) -> list[str]:
         return self.fields[1:] if obj else []
@@ -34,14 +34,13 @@ class ApiTokenAdmin(ButtonAdmin):
     def response_add(self, request: HttpRequest, obj: Any, *args: Any) -> HttpResponse:
         """A page of its own: a flash message would put the secret into a cookie or the session."""
         context = {
-            **self.admin_site.each_context(request),
             "title": gettext("New API token"),
             "opts": self.opts,
             "media": self.media,
             "token": obj,
             "secret": copyable(obj.secret),
         }
-        return TemplateResponse(request, "bots/admin/token_issued.html", context)
+        return admin_page(request, "bots/admin/token_issued.html", context)
 
     @display(description=_("works"), boolean=True)
     def works(self, token: ApiToken) -> bool:
@@ -51,11 +50,7 @@ class ApiTokenAdmin(ButtonAdmin):
     def withdraw(self, token: ApiToken) -> str:
         return "" if token.revoked_at else self.show_button("revoke", token)
 
-    @button(
-        _("Revoke"),
-        permission="bots.change_apitoken",
-        confirm=_("Whatever uses this token will stop working. Go on?"),
-    )
+    @button(_("Revoke"), confirm=_("Whatever uses this token will stop working. Go on?"))
     def revoke(self, token: ApiToken) -> str:
         revoke_token(token=token)
         return gettext("The token is revoked.")

@@ -1,5 +1,6 @@
 """Every page that staff use. Importing this package registers its model admins."""
 
+# ruff: noqa: F401
 from . import (
     announcements,
     answers,
@@ -14,22 +15,5 @@ from . import (
     tickets,
     wording,
 )
-from .flags import admin as flag_admin
+from .flags import admin
 from .places import locations
-
-__all__ = [
-    "announcements",
-    "answers",
-    "bot_deletion",
-    "contexts",
-    "dispatch",
-    "flag_admin",
-    "incidents",
-    "locations",
-    "orders",
-    "outages",
-    "settings",
-    "targets",
-    "tickets",
-    "wording",
-]

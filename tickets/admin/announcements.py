@@ -8,7 +8,6 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminTextareaWidget
@@ -16,6 +15,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminT
 from bots.admin.buttons import badge
 from bots.models import Conversation, Reply
 from bots.models.deliveries import GIVEN_UP
+from common.admin import link_to
 from common.errors import Refused
 from tickets.actions import wording
 from tickets.actions.actors import Actor
@@ -38,7 +38,7 @@ def offer_to_announce(request: HttpRequest, outage: PlannedOutage) -> None:
     else:
         url = f"{reverse('admin:tickets_announcement_add')}?outage={outage.pk}"
         label = _("Announce this outage to the groups")
-    messages.info(request, format_html('<a class="underline" href="{}">{}</a>', url, label))
+    messages.info(request, link_to(url, label, "underline"))
 
 
 class GroupsField(forms.ModelMultipleChoiceField[Conversation]):
@@ -114,7 +114,7 @@ class AnnouncementAdmin(ModelAdmin):
         try:
             obj.pk = announce(draft=obj, groups=groups, actor=Actor.of_user(request.user)).pk
         except Refused as reason:
-            messages.error(request, format_html("{}", reason))
+            messages.error(request, str(reason))
 
     def save_related(self, *arguments: Any) -> None:
         """`announce` has saved its groups."""

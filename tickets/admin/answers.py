@@ -5,16 +5,15 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import reverse
 from django.utils.decorators import method_decorator
-from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
-from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from bots.models import Reply
+from common.admin import BaseAdmin, link_to
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.answers import send_answer
@@ -28,9 +27,7 @@ def offer_to_save(request: HttpRequest, ticket: Ticket) -> None:
     """Staff have just written to its reporters, and are taken on to the next ticket."""
     if ticket.intent == Ticket.Kind.INQUIRY and (link := ticket.reply_links.order_by("reply").last()):
         url = f"{reverse('admin:tickets_savedanswer_add')}?reply={link.pk}"
-        messages.info(
-            request, format_html('<a class="underline" href="{}">{}</a>', url, _("Save as an answer"))
-        )
+        messages.info(request, link_to(url, _("Save as an answer"), "underline"))
 
 
 class SavedAnswerForm(forms.ModelForm[SavedAnswer]):
@@ -43,24 +40,18 @@ class SavedAnswerForm(forms.ModelForm[SavedAnswer]):
 
 
 @admin.register(SavedAnswer)
-class SavedAnswerAdmin(ModelAdmin):
+class SavedAnswerAdmin(BaseAdmin):
     form = SavedAnswerForm
     list_display = ["name", "answer", "bot"]
     list_select_related = ["bot"]
     list_filter = ["bot"]
     search_fields = ["name", "questions", "text"]
     ordering = ["name"]
-
-    def get_urls(self) -> list[URLPattern]:
-        send = self.admin_site.admin_view(self.send)
-        return [
-            path("<int:pk>/send/<int:number>/", send, name="tickets_savedanswer_send"),
-            *super().get_urls(),
-        ]
+    routes = {"<int:pk>/send/<int:number>/": "send"}
 
     @method_decorator(require_POST)
     def send(self, request: HttpRequest, pk: int, number: int) -> HttpResponse:
-        answer = get_object_or_404(self.get_queryset(request), pk=pk)
+        answer = self.get_object_or_404(request, pk)
         ticket = get_object_or_404(Ticket, pk=number, conversation__bot=answer.bot_id, emergency=False)
         if not request.user.has_perm("tickets.change_ticket"):
             raise PermissionDenied
@@ -68,7 +59,7 @@ class SavedAnswerAdmin(ModelAdmin):
             send_answer(ticket=ticket, answer=answer, actor=Actor.of_user(request.user))
             messages.success(request, _("The answer is on its way, and the ticket is resolved."))
         except Refused as reason:
-            messages.warning(request, format_html("{}", reason))
+            messages.warning(request, str(reason))
         return redirect("admin:tickets_ticket_change", number)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:

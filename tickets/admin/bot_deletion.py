@@ -5,12 +5,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.utils.html import escape
 from django.utils.translation import gettext as _
 
 from bots.admin.bots import BotAdmin
 from bots.models import Bot
+from common.admin import admin_page
 from common.errors import Refused
 from tickets.admin.first_run import trials
 
@@ -35,7 +34,7 @@ class BotWithTicketsAdmin(BotAdmin):
                     trials.delete_trial_bot(bot=bot)
             except Refused:
                 return redirect(request.path)  # which says why
-            messages.success(request, escape(_("%s is deleted.") % bot))
+            messages.success(request, _("%s is deleted.") % bot)
             return redirect("admin:bots_bot_changelist")
         context = {
             "title": _("Delete %s?") % bot,
@@ -43,6 +42,4 @@ class BotWithTicketsAdmin(BotAdmin):
             "contents": trials.contents_of(bot),
             "reason_to_keep": trials.reason_to_keep(bot),
         }
-        return TemplateResponse(
-            request, "tickets/delete_bot.html", self.admin_site.each_context(request) | context
-        )
+        return admin_page(request, "tickets/delete_bot.html", context)

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from bots.models import Bot
 from bots.roles.limits import visible_to
+from common.admin import is_id
 
 M = TypeVar("M", bound=Model)
 
@@ -19,4 +20,4 @@ def only_bot(request: HttpRequest) -> dict[str, Any]:
 def row_named(request: HttpRequest, parameter: str, model: type[M]) -> M | None:
     number = request.GET.get(parameter, "")
     rows = visible_to(request.user, model._default_manager.all())
-    return rows.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None
+    return rows.filter(pk=number).first() if is_id(number) else None

@@ -25,6 +25,7 @@ from tickets.site.settings import Site, builtin_reader
 
 PRIORITIES = ("urgent", "high", "normal", "low")
 TIMES = ("work_from", "work_until", "quiet_from", "quiet_until")
+TIME_INPUT = forms.TimeInput(UnfoldAdminTextInputWidget().attrs | {"type": "time"}, format="%H:%M")
 
 
 class DatesField(forms.CharField):
@@ -33,13 +34,6 @@ class DatesField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         return str(super().clean(value)).replace("，", " ").replace(",", " ").split()
-
-
-class TimeInput(forms.TimeInput):
-    input_type = "time"
-
-    def __init__(self) -> None:
-        super().__init__(UnfoldAdminTextInputWidget().attrs, format="%H:%M")
 
 
 class DispatchForm(forms.ModelForm[DispatchSettings]):
@@ -58,7 +52,7 @@ class DispatchForm(forms.ModelForm[DispatchSettings]):
     )
 
     class Meta:
-        widgets = dict.fromkeys(TIMES, TimeInput)
+        widgets = dict.fromkeys(TIMES, TIME_INPUT)
 
 
 class RouteInline(TabularInline):

@@ -7,13 +7,13 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin, TabularInline
+from unfold.admin import TabularInline
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from common.admin import BaseAdmin
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.history import has_news, last_entry
@@ -60,7 +60,7 @@ class IncidentForm(AsOfForm):
     )
 
 
-class WithTickets(ModelAdmin):
+class BaseIncidentAdmin(BaseAdmin):
     actions = ["approve_selected", "resolve_selected"]
     list_filter = ["bot"]
     list_select_related = ["bot"]
@@ -112,10 +112,10 @@ class WithTickets(ModelAdmin):
             try:
                 tickets = change(incident=incident, actor=Actor.of_user(request.user), as_of=as_of, **more)
             except Refused as reason:
-                messages.warning(request, format_html("{}: {}", incident, reason))
+                messages.warning(request, f"{incident}: {reason}")
             else:
                 done = ngettext("Done for %(count)d ticket.", "Done for %(count)d tickets.", len(tickets))
-                messages.success(request, format_html("{}: {}", incident, done % {"count": len(tickets)}))
+                messages.success(request, f"{incident}: {done % {'count': len(tickets)}}")
 
         for incident in incidents:
             transaction.on_commit(partial(act_on, incident))  # Django saves a form in one transaction
@@ -134,19 +134,17 @@ class WithTickets(ModelAdmin):
 
 
 @admin.register(Incident)
-class IncidentAdmin(WithTickets):
+class IncidentAdmin(BaseIncidentAdmin):
     list_display = ["title", "location", "size", "bot", "starts_at"]
     form = IncidentForm
+    can_add = can_delete = False
     readonly_fields = ["building", "bot", "starts_at"]
-    actions = [*WithTickets.actions, "dissolve"]
+    actions = [*BaseIncidentAdmin.actions, "dissolve"]
     actions_submit_line = ["one_order", "approve_all", "resolve_all"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return [
-            "title",
-            *self.readonly_fields,
-            *(["update", "as_of"] if self.has_change_permission(request, obj) else []),
-        ]
+        editing = ["update", "as_of"] if self.has_change_permission(request, obj) else []
+        return ["title", *self.readonly_fields, *editing]
 
     def save_model(self, request: HttpRequest, obj: Incident, form: IncidentForm, change: bool) -> None:
         if text := form.cleaned_data["update"]:
@@ -163,12 +161,6 @@ class IncidentAdmin(WithTickets):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Incident]:
         return super().get_queryset(request).filter(planned=False)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     @admin.display(description=_("building"))
     def building(self, incident: Incident) -> str:

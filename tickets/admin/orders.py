@@ -15,7 +15,6 @@ from common.errors import Refused
 from tickets.actions import deliveries
 from tickets.models import Alert, Order
 
-PERMISSION = "tickets.change_order"
 DETAILS = [
     "state_label",
     "error",
@@ -41,15 +40,10 @@ class ParcelAdmin(RecordAdmin):
     search_fields = ["text"]
     ordering = ["-id"]
     fields = readonly_fields = DETAILS
-    guarded = {"decide": PERMISSION}
+    button_permission = "tickets.change_order"
+    button_fields = ["decide"]
     actions = ["send_failed_again"]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Later orders depend on what earlier ones told the target."""
-        return False
-
-    def has_retry_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(PERMISSION)
+    can_delete = False  # later orders depend on what earlier ones told the target
 
     @display(description=_("state"), ordering="state")
     def state_label(self, parcel: Order | Alert) -> str:
@@ -78,39 +72,33 @@ class ParcelAdmin(RecordAdmin):
         )
         return format_html('<div class="gd-row">{}{}</div>', again, self.show_button("mark_arrived", parcel))
 
-    @button(_("Try now"), permission=PERMISSION)
+    @button(_("Try now"))
     def try_now(self, parcel: Order | Alert) -> str:
         if not (deliveries.try_now(parcel=parcel) or parcel.is_stalled):
             raise Refused(gettext("It no longer waits for a decision."))
         return gettext("It is being tried now.")
 
-    @button(_("Send again"), permission=PERMISSION)
+    @button(_("Send again"))
     def send_again(self, parcel: Order | Alert) -> str:
         if not deliveries.send_again(parcel=parcel):
             raise Refused(gettext("It no longer waits for a decision."))
         return gettext("It is back in the queue.")
 
-    @button(_("Send again"), permission=PERMISSION, confirm=_("It may have arrived already. Send it again?"))
+    @button(_("Send again"), confirm=_("It may have arrived already. Send it again?"))
     def send_anyway(self, parcel: Order | Alert) -> str:
         return self.send_again(parcel)
 
-    @button(
-        _("They have it"),
-        permission=PERMISSION,
-        confirm=_("Has it arrived, or have you passed it on yourself?"),
-    )
+    @button(_("They have it"), confirm=_("Has it arrived, or have you passed it on yourself?"))
     def mark_arrived(self, parcel: Order | Alert) -> str:
         if not deliveries.mark_arrived(parcel=parcel):
             raise Refused(gettext("It no longer waits for a decision."))
         return gettext("It is marked as sent.")
 
-    @admin.action(description=_("Send the failed ones again"), permissions=["retry"])
+    @admin.action(description=_("Send the failed ones again"), permissions=["press"])
     def send_failed_again(self, request: HttpRequest, parcels: QuerySet[Any]) -> None:
         """Those that may have arrived are decided one by one."""
-        count = sum(
-            deliveries.send_again(parcel=each)
-            for each in parcels.filter(state=Order.State.FAILED).order_by("id")
-        )
+        failed = parcels.filter(state=Order.State.FAILED).order_by("id")
+        count = sum(deliveries.send_again(parcel=each) for each in failed)
         self.message_user(request, gettext("Back in the queue: %(count)d.") % {"count": count})
 
 

@@ -3,14 +3,13 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db import transaction
 from django.http import HttpRequest
-from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from tickets.actions.incident_members import regroup_for, things_out
 from tickets.admin.announcements import offer_to_announce
-from tickets.admin.incidents import AsOfForm, WithTickets
+from tickets.admin.incidents import AsOfForm, BaseIncidentAdmin
 from tickets.models import PlannedOutage
 from tickets.site.settings import Site
 
@@ -36,7 +35,7 @@ class PlannedOutageForm(AsOfForm):
 
 
 @admin.register(PlannedOutage)
-class PlannedOutageAdmin(WithTickets):
+class PlannedOutageAdmin(BaseIncidentAdmin):
     form = PlannedOutageForm
     list_display = ["title", "location", "starts_at", "ends_at", "size", "bot"]
     readonly_fields = ["covers"]
@@ -44,23 +43,13 @@ class PlannedOutageAdmin(WithTickets):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         as_of = ["as_of"] if obj and self.has_change_permission(request, obj) else []
-        return [
-            "bot",
-            "title",
-            "location",
-            *(["covers"] if obj else []),
-            "starts_at",
-            "ends_at",
-            "notice",
-            *as_of,
-        ]
+        covers = ["covers"] if obj else []
+        return ["bot", "title", "location", *covers, "starts_at", "ends_at", "notice", *as_of]
 
     def save_model(self, request: HttpRequest, obj: PlannedOutage, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         transaction.on_commit(lambda: regroup_for(outage=obj))
-        messages.info(
-            request, format_html("{}", gettext("It covers: %(where)s.") % {"where": self.covers(obj)})
-        )
+        messages.info(request, gettext("It covers: %(where)s.") % {"where": self.covers(obj)})
         offer_to_announce(request, obj)
 
     @admin.display(description=_("understood as"))

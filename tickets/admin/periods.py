@@ -13,7 +13,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from tickets.pages.forms import DayInput
+from tickets.pages.forms import DAY_INPUT
 
 DAY = timedelta(days=1)
 EARLIEST, LATEST = date(2000, 1, 1), date(2200, 1, 1)
@@ -71,7 +71,7 @@ class PeriodForm(forms.Form):
         limits = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
         for name, label in (("from", _("Reported from")), ("to", _("up to and including"))):
             self.fields[name] = forms.DateField(
-                label=label, required=False, validators=limits, widget=DayInput
+                label=label, required=False, validators=limits, widget=DAY_INPUT
             )
 
     def clean(self) -> None:

@@ -12,7 +12,6 @@ from tickets.models import DispatchSettings, IntakeSettings
 
 
 class SetupWarning(NamedTuple):
-    bot: Bot
     code: str  # "on_call", "duty_phone" or "target"
     text: str
     url: str  # the admin page that mends it
@@ -33,13 +32,13 @@ def _of(bot: Bot) -> Iterator[SetupWarning]:
         return
     if not dispatch.on_call_id:
         text = _("%(bot)s has no on-call target, so nobody is alerted of an emergency.")
-        yield SetupWarning(bot, "on_call", text % {"bot": bot}, _page(dispatch, bot))
+        yield SetupWarning("on_call", text % {"bot": bot}, _page(dispatch, bot))
     if not intake.duty_phone:
         text = _("%(bot)s has no duty phone to give to whoever reports an emergency.")
-        yield SetupWarning(bot, "duty_phone", text % {"bot": bot}, _page(intake, bot))
+        yield SetupWarning("duty_phone", text % {"bot": bot}, _page(intake, bot))
     if dispatch.automatic and not dispatch.target_id:
         text = _("%(bot)s approves tickets automatically, but has no default target to send them to.")
-        yield SetupWarning(bot, "target", text % {"bot": bot}, _page(dispatch, bot))
+        yield SetupWarning("target", text % {"bot": bot}, _page(dispatch, bot))
 
 
 def _page(row: IntakeSettings | DispatchSettings, bot: Bot) -> str:

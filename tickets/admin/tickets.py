@@ -4,10 +4,9 @@ from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext, ngettext
@@ -15,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bots.admin.paging import LargeTableAdmin
 from bots.roles.limits import visible_to
+from common.admin import admin_page
 from common.errors import Refused
 from tickets.actions import transitions
 from tickets.actions.claims import take
@@ -22,7 +22,7 @@ from tickets.actions.errors import Stale
 from tickets.actions.history import last_entry
 from tickets.actions.incident_members import ungroup
 from tickets.actions.merges import merge
-from tickets.admin.labels import views as learning
+from tickets.admin.labels import views as labels
 from tickets.admin.periods import PeriodForm
 from tickets.admin.report.counting import CountedFilter, FitterFilter
 from tickets.admin.review import new_ticket, page
@@ -54,6 +54,7 @@ class TicketAdmin(LargeTableAdmin):
         *(ShowFilter, AssigneeFilter, "status", PeriodFilter, BotFilter),
         *("priority", "intent", CategoryFilter, CorrectedFilter, CountedFilter, FitterFilter),
     ]
+    can_delete = False
     list_per_page = 30
     search_fields = ["description"]  # it only switches the box on
     search_help_text = _("Words, a place, a name or #number")
@@ -89,13 +90,10 @@ class TicketAdmin(LargeTableAdmin):
     def add_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        return new_ticket.page(request, self.admin_site.each_context(request))
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+        return new_ticket.page(request)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> HttpResponse:
-        ticket, may_change = self._ticket(request, object_id), self.has_change_permission(request)
+        ticket, may_change = self.get_object_or_404(request, object_id), self.has_change_permission(request)
         form, refusal = TicketForm(ticket, request.POST if request.method == "POST" else None), None
         if form.is_bound and not may_change:
             raise PermissionDenied
@@ -103,12 +101,12 @@ class TicketAdmin(LargeTableAdmin):
             try:
                 return page.submit(request, ticket, form)
             except Refused as reason:
-                ticket, refusal = self._ticket(request, object_id), reason
+                ticket, refusal = self.get_object_or_404(request, object_id), reason
                 form = form.over(ticket) if isinstance(reason, Stale) else form
-        context = self.admin_site.each_context(request) | page.facts(ticket, request.user)
+        context = page.facts(ticket, request.user)
         context |= {"title": str(ticket), "ticket": ticket, "form": form, "refusal": refusal}
         context |= {"may_change": may_change, "category": category_label(ticket.category)}
-        return TemplateResponse(request, "tickets/review/ticket.html", context)
+        return admin_page(request, "tickets/review/ticket.html", context)
 
     def export_view(self, request: HttpRequest, kind: str) -> HttpResponse:
         """The list as it is filtered, searched and sorted."""
@@ -189,16 +187,10 @@ class TicketAdmin(LargeTableAdmin):
             # A dismissed flag is on no ticket, so only the whole list stands for it.
             is_whole = request.method == "GET" and not request.GET
             flags = visible_to(request.user, Flag.objects.all()) if is_whole else Flag.objects.none()
-            return learning.download(tickets, flags)
+            return labels.download(tickets, flags)
         except Refused as reason:
             messages.warning(request, str(reason))
             return redirect(reverse("admin:tickets_ticket_changelist", query=request.GET))
-
-    def _ticket(self, request: HttpRequest, object_id: str) -> Ticket:
-        ticket: Ticket | None = self.get_object(request, object_id)
-        if ticket is None:
-            raise Http404
-        return ticket
 
 
 def ungrouped(count: int) -> str:

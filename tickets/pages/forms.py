@@ -12,6 +12,7 @@ from tickets.models.tickets import REASON_LENGTH
 
 PHOTOS_AT_ONCE = 10
 FEWEST_DIGITS = 3  # an extension
+DAY_INPUT = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
 
 class SeveralFiles(forms.FileInput):
@@ -27,13 +28,6 @@ class Photos(forms.Field):
                 gettext("Send at most %(count)d photos at a time.") % {"count": PHOTOS_AT_ONCE}
             )
         return [each.read() for each in files or ()]
-
-
-class DayInput(forms.DateInput):
-    input_type = "date"
-
-    def __init__(self) -> None:
-        super().__init__(format="%Y-%m-%d")
 
 
 def validate_phone(text: str) -> None:
@@ -83,6 +77,6 @@ class JobForm(forms.Form):
 
     name = forms.CharField(label=_("Your name"), required=False, max_length=60)
     reason = forms.CharField(label=_("What is it waiting for?"), required=False, max_length=REASON_LENGTH)
-    until = forms.DateField(label=_("Until"), required=False, initial=holds.usual_day, widget=DayInput)
+    until = forms.DateField(label=_("Until"), required=False, initial=holds.usual_day, widget=DAY_INPUT)
     note = lines(_("Note for the office"), LONGEST_NOTE)
     photos = Photos(label=_("Photo of the work"), required=False)

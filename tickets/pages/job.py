@@ -32,14 +32,11 @@ THANKS_SHOWN = timedelta(minutes=10)  # after it is resolved, in place of the jo
 @behind_link(job_token)
 def page(request: HttpRequest, ticket: Ticket) -> HttpResponse:
     if not ticket.is_pending:
-        is_just_done = ticket.resolved_at and timezone.now() < ticket.resolved_at + THANKS_SHOWN
-        if is_just_done and request.method == "POST":
+        if not (ticket.resolved_at and timezone.now() < ticket.resolved_at + THANKS_SHOWN):
+            return gone(request)
+        if request.method == "POST":
             return redirect(request.path)
-        return (
-            show(request, "tickets/pages/job_done.html", {"number": ticket.pk})
-            if is_just_done
-            else gone(request)
-        )
+        return show(request, "tickets/pages/job_done.html", {"number": ticket.pk})
     form, refusal = JobForm(), None
     if request.method == "POST":
         form = JobForm(request.POST, request.FILES)

@@ -13,8 +13,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from bots.models import SecondStep
 from bots.roles.second_step import Offer, is_paused, turn_on
-from bots.roles.sign_in.pages import CodeForm, page, start_again
+from bots.roles.sign_in.pages import CodeForm, start_again
 from bots.roles.sign_in.progress import finish, fresh_user, halfway_user
+from common.admin import admin_page
 from common.errors import Refused
 
 
@@ -42,7 +43,7 @@ def second_step(request: HttpRequest) -> HttpResponse:
             )
         else:
             form.add_error("code", _("That code is wrong, or has been used. Wait for the app's next one."))
-    return page(request, "code.html", title=_("Two-step sign-in"), form=form)
+    return admin_page(request, "bots/sign_in/code.html", {"title": _("Two-step sign-in"), "form": form})
 
 
 @sensitive_post_parameters()
@@ -67,13 +68,12 @@ def _set_up(request: HttpRequest, user: User, *, is_required: bool) -> HttpRespo
             del request.session["offer"]
             messages.success(request, _("Two-step sign-in is on."))
             return finish(request, user) if is_required else redirect("admin:own_sign_in")
-    return page(
-        request,
-        "set_up.html",
-        title=_("Set up two-step sign-in"),
-        form=form,
-        offer=offer,
-        key=" ".join(re.findall("....", offer.key)),
-        qr_code=segno.make_qr(offer.uri).svg_data_uri(light="white", omitsize=True),
-        is_required=is_required,
-    )
+    context = {
+        "title": _("Set up two-step sign-in"),
+        "form": form,
+        "offer": offer,
+        "key": " ".join(re.findall("....", offer.key)),
+        "qr_code": segno.make_qr(offer.uri).svg_data_uri(light="white", omitsize=True),
+        "is_required": is_required,
+    }
+    return admin_page(request, "bots/sign_in/set_up.html", context)

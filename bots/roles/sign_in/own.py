@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from bots.models import OidcIdentity, SecondStep, SignInSettings
 from bots.roles.second_step import turn_off
 from bots.roles.sign_in.first_step import visit_provider
-from bots.roles.sign_in.pages import page
 from bots.roles.sign_in.progress import fresh_user
+from common.admin import admin_page
 
 
 def own_sign_in(request: HttpRequest) -> HttpResponse:
@@ -21,17 +21,15 @@ def own_sign_in(request: HttpRequest) -> HttpResponse:
         turn_off(user=user, session_key=request.session.session_key)
         messages.success(request, _("Two-step sign-in is off."))
         return redirect("admin:own_sign_in")
-    return page(
-        request,
-        "own.html",
-        title=_("How you sign in"),
-        options=options,
-        is_fresh=user is not None,
-        step=SecondStep.objects.filter(user=request.user.pk).first(),
-        is_connected=OidcIdentity.objects.filter(
-            user=request.user.pk, issuer__startswith=options.oidc_issuer.rstrip("/")
-        ).exists(),
-    )
+    identities = OidcIdentity.objects.filter(issuer__startswith=options.oidc_issuer.rstrip("/"))
+    context = {
+        "title": _("How you sign in"),
+        "options": options,
+        "is_fresh": user is not None,
+        "step": SecondStep.objects.filter(user=request.user.pk).first(),
+        "is_connected": identities.filter(user=request.user.pk).exists(),
+    }
+    return admin_page(request, "bots/sign_in/own.html", context)
 
 
 def menu(request: HttpRequest) -> list[dict[str, str]]:

@@ -1,11 +1,7 @@
-from typing import Any
-
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
@@ -18,12 +14,8 @@ class CodeForm(forms.Form):
     )
 
 
-def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    return TemplateResponse(request, f"bots/sign_in/{template}", admin.site.each_context(request) | context)
-
-
 def turn_back(request: HttpRequest, reason: object) -> HttpResponse:
-    messages.error(request, escape(reason))
+    messages.error(request, str(reason))
     return redirect("admin:own_sign_in" if request.user.is_authenticated else "admin:login")
 
 

@@ -1,26 +1,20 @@
 import pytest
 from django.contrib.admin.models import LogEntry
-from django.template import Context, Template
-from django.test import RequestFactory
 from playwright.sync_api import expect
 
 from bots.models import Bot, Conversation, Message, Reply
 from bots.platforms.web import feed
 from tests.bots.roles.worlds import World
 from tests.support.pipeline import drain, send
-from tests.support.staff import account, signed_in
+from tests.support.staff import signed_in
 from tickets.admin.first_run import trials
 from tickets.models import OrderTarget, Ticket
 
 GUIDE = "/admin/first-run/"
 
 
-def banner(user):
-    request = RequestFactory().get("/")
-    request.user = user
-    return (
-        Template("{% load first_run %}{% first_run_banner %}").render(Context({"request": request})).strip()
-    )
+def has_banner(client):
+    return "Set up your desk" in client.get("/admin/").text
 
 
 def test_an_owner_takes_an_empty_install_live_and_nothing_is_said_before(transactional_db):
@@ -31,8 +25,9 @@ def test_an_owner_takes_an_empty_install_live_and_nothing_is_said_before(transac
         drain()
         return owner.get(GUIDE).context["progress"].steps_done
 
-    assert "0 of 5" in banner(owner.user)
-    assert not banner(account("dispatcher"))
+    assert "0 of 5" in owner.get("/admin/").text
+    assert has_banner(owner)
+    assert not has_banner(signed_in("dispatcher"))
     assert take("bot", name="", platform="web", language="zh-hans") == 0
     assert take("bot", name="枫叶物业", platform="web", language="zh-hans") == 1
     Bot.objects.update(settle_seconds=0)
@@ -46,7 +41,7 @@ def test_an_owner_takes_an_empty_install_live_and_nothing_is_said_before(transac
     assert list(Bot.objects.values_list("new_conversations", "conversations__mode")) == [("quiet", "quiet")]
     assert take("live") == 5
     assert list(Bot.objects.values_list("new_conversations", "conversations__mode")) == [("live", "live")]
-    assert not banner(owner.user)
+    assert not has_banner(owner)
 
     bot = Bot.objects.get(slug="desk")
     emergency = send(bot, "3栋着火了", conversation=bot.conversations.get().external_id)

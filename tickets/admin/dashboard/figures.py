@@ -9,31 +9,20 @@ from functools import cached_property
 from statistics import median
 from typing import Any
 
-from django.db.models import (
-    Case,
-    Count,
-    FloatField,
-    Func,
-    OuterRef,
-    Q,
-    Subquery,
-    Sum,
-    TextField,
-    Value,
-    When,
-)
+from django.db.models import Case, Count, FloatField, Func, OuterRef, Q, Subquery, Sum, TextField, Value, When
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from agents.models import DailyUsage, Run
-from bots.models import Bot, Message
+from bots.models import Message
 from bots.roles.limits import may, visible_to
-from tickets.access import of_bots
+from common.admin import list_url
+from tickets.admin.bot_choice import BotChoice
 from tickets.admin.periods import midnight
 from tickets.admin.review.corrections import READ_FIELDS, corrections
 from tickets.admin.review.filters import field_label
-from tickets.admin.review.views import list_of, stuck
+from tickets.admin.review.views import stuck
 from tickets.models import Order, Ticket
 from tickets.models.categories import category_label
 from tickets.models.places import LEAVES
@@ -73,16 +62,14 @@ def scaled(figures: list[Figure]) -> list[Figure]:
 class Figures:
     """Of the tickets reported in the last `days` days. The backlog is of all tickets, now."""
 
-    def __init__(self, user: Any, *, days: int, bots: list[Bot], only: Bot | None) -> None:
-        self.user, self.only, self.names = user, only, {bot.pk: str(bot) for bot in bots}
+    def __init__(self, user: Any, choice: BotChoice, *, days: int) -> None:
+        self.user, self.choice = user, choice
         self.dates = [timezone.localdate() - timedelta(days=back) for back in reversed(range(days))]
         self.since = midnight(self.dates[0])
-        self.within = {"bot": only.pk} if only else {}
-        self.tickets = visible_to(user, Ticket.objects.filter(of_bots([only.pk]) if only else Q()))
-        self.recent = self.tickets.filter(opened_at__gte=self.since)
+        self.recent = self.choice.tickets.filter(opened_at__gte=self.since)
 
     def link(self, **query: Any) -> str:
-        return list_of(Ticket, **{"opened_at__gte": self.since.isoformat(), **self.within, **query})
+        return list_url(Ticket, **{"opened_at__gte": self.since.isoformat(), **self.choice.query, **query})
 
     @cached_property
     def _seconds(self) -> list[tuple[float, float | None, float | None]]:
@@ -100,25 +87,19 @@ class Figures:
         spans = [(midnight(day), midnight(day + timedelta(days=1))) for day in self.dates]
         ends = [end.timestamp() - self.since.timestamp() for _start, end in spans]
         counts = Counter(bisect(ends, reported) for reported, *_waits in self._seconds)
-        return scaled(
-            [
-                Figure(
-                    date_format(start, "MONTH_DAY_FORMAT"),
-                    counts[index],
-                    self.link(opened_at__gte=start.isoformat(), opened_at__lt=end.isoformat()),
-                )
-                for index, (start, end) in enumerate(spans)
-            ]
-        )
+        figures = []
+        for index, (start, end) in enumerate(spans):
+            link = self.link(opened_at__gte=start.isoformat(), opened_at__lt=end.isoformat())
+            figures.append(Figure(date_format(start, "MONTH_DAY_FORMAT"), counts[index], link))
+        return scaled(figures)
 
     @cached_property
     def reported(self) -> Figure:
         return Figure(_("Tickets reported"), sum(day.value for day in self.by_day), self.link())
 
     def overdue(self) -> Figure:
-        return Figure(
-            _("Overdue now"), self.tickets.overdue().count(), list_of(Ticket, show="late", **self.within)
-        )
+        link = list_url(Ticket, show="late", **self.choice.query)
+        return Figure(_("Overdue now"), self.choice.tickets.overdue().count(), link)
 
     def times(self) -> list[Figure]:
         return [
@@ -142,17 +123,11 @@ class Figures:
 
     def by_building(self) -> list[Figure]:
         rows = _largest(((bot, building), count) for bot, building, _kind, count in self._kinds if building)
-        return scaled(
-            [
-                Figure(
-                    building_label(name),
-                    count,
-                    self.link(bot=bot, building=name),
-                    self._site(bot),
-                )
-                for (bot, name), count in rows
-            ]
-        )
+        figures = []
+        for (bot, name), count in rows:
+            link = self.link(bot=bot, building=name)
+            figures.append(Figure(building_label(name), count, link, self.choice.names.get(bot, "")))
+        return scaled(figures)
 
     def repeats(self) -> list[Figure]:
         repairs = self.recent.filter(intent=Ticket.Kind.REPAIR).exclude(location="")
@@ -164,19 +139,12 @@ class Figures:
         columns = ("conversation__bot", "where", "listed", "category")
         counted = real.values_list(*columns).annotate(count=Count("*")).filter(count__gt=1)
         same = {"status__in": ",".join(REAL), "intent__exact": Ticket.Kind.REPAIR.value}
-        return scaled(
-            [
-                Figure(
-                    place,
-                    count,
-                    self.link(
-                        bot=bot, category=category, **same, **{"place": pk} if pk else {"location": place}
-                    ),
-                    category_label(category),
-                )
-                for bot, place, pk, category, count in counted.order_by("-count", *columns)[:MOST_BARS]
-            ]
-        )
+        figures = []
+        for bot, place, pk, category, count in counted.order_by("-count", *columns)[:MOST_BARS]:
+            where = {"place": pk} if pk else {"location": place}
+            link = self.link(bot=bot, category=category, **same, **where)
+            figures.append(Figure(place, count, link, category_label(category)))
+        return scaled(figures)
 
     @cached_property
     def corrected(self) -> list[Figure]:
@@ -189,54 +157,42 @@ class Figures:
         counts = edits.aggregate(
             **{name: Count("ticket", distinct=True, filter=test) for name, test in tests.items()}
         )
-        return scaled(
-            [
-                Figure(
-                    field_label(name) if name in READ_FIELDS else _("Any field"),
-                    count,
-                    self.link(corrected=name),
-                )
-                for name, count in counts.items()
-            ]
-        )
+        labels = {"any": _("Any field"), **{name: field_label(name) for name in READ_FIELDS}}
+        return scaled([Figure(labels[name], counts[name], self.link(corrected=name)) for name in counts])
 
     def backlog(self) -> list[Figure]:
-        counts = dict(self.tickets.pending().values_list("status").annotate(count=Count("*")).order_by())
-        return scaled(
-            [
-                Figure(
-                    str(status.label),
-                    counts.get(status, 0),
-                    list_of(Ticket, status__exact=status.value, **self.within),
-                )
-                for status in Ticket.Status
-                if status in PENDING
-            ]
-        )
+        pending = self.choice.tickets.pending()
+        counts = dict(pending.values_list("status").annotate(count=Count("*")).order_by())
+        figures = []
+        for status in Ticket.Status:
+            if status in PENDING:
+                link = list_url(Ticket, status__exact=status.value, **self.choice.query)
+                figures.append(Figure(str(status.label), counts.get(status, 0), link))
+        return scaled(figures)
 
     def pipeline(self) -> list[Figure]:
         queued = visible_to(self.user, Message.objects.filter(state=Message.State.QUEUED))
         failed = visible_to(self.user, Order.objects.undelivered())
         return [
-            Figure(_("Messages waiting to be read"), queued.count(), list_of(Message, state__exact="queued")),
-            Figure(_("Orders that did not arrive"), failed.count(), list_of(Order, delivery="undelivered")),
+            Figure(
+                _("Messages waiting to be read"), queued.count(), list_url(Message, state__exact="queued")
+            ),
+            Figure(_("Orders that did not arrive"), failed.count(), list_url(Order, delivery="undelivered")),
             *(Figure(*each) for each in stuck(self.user)),
         ]
 
     def usage(self) -> dict[str, Any]:
         """The daily totals outlast deleted traces, but do not say which bot spent them."""
-        if self.only is None and may(self.user, "view", DailyUsage):
+        only = self.choice.only
+        if only is None and may(self.user, "view", DailyUsage):
             days = DailyUsage.objects.filter(day__gte=self.dates[0])
             totals = days.aggregate(calls=Sum("calls"), tokens=Sum("tokens"), cost=Sum("cost"))
-            return totals | {"url": list_of(DailyUsage, day__gte=self.dates[0])}
-        scope = {"scope": self.only.slug} if self.only else {}
+            return totals | {"url": list_url(DailyUsage, day__gte=self.dates[0])}
+        scope = {"scope": only.slug} if only else {}
         runs = visible_to(self.user, Run.objects.filter(started_at__gte=self.since, **scope))
         tokens = Sum("prompt_tokens") + Sum("completion_tokens")
         totals = runs.aggregate(calls=Sum("steps"), tokens=tokens, cost=Sum("cost"))
-        return totals | {"url": list_of(Run, started_at__gte=self.since.isoformat(), **scope)}
-
-    def _site(self, bot: int) -> str:
-        return self.names.get(bot, "") if len(self.names) > 1 and not self.only else ""
+        return totals | {"url": list_url(Run, started_at__gte=self.since.isoformat(), **scope)}
 
 
 def _largest(counts: Iterable[tuple[Any, int]]) -> list[tuple[Any, int]]:

@@ -1,11 +1,10 @@
-from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from bots.models import Bot
 from bots.platforms.health import health_of
-from bots.roles.limits import visible_to
+from common.admin import admin_page
+from tickets.admin.bot_choice import BotChoice
 from tickets.admin.dashboard.figures import Figures
 from tickets.admin.review.queue import stalled_orders
 
@@ -13,18 +12,15 @@ PERIODS = {"7": 7, "30": 30, "90": 90}
 
 
 def dashboard(request: HttpRequest) -> HttpResponse:
-    bots = list(visible_to(request.user, Bot.objects.select_related("connection").order_by("id")))
-    only = next((bot for bot in bots if bot.slug == request.GET.get("bot")), None)
+    choice = BotChoice(request, Bot.objects.select_related("connection"))
     days = PERIODS.get(request.GET.get("days", ""), 30)
     context = {
         "title": _("Dashboard"),
-        "figures": Figures(request.user, days=days, bots=bots, only=only),
+        "figures": Figures(request.user, choice, days=days),
         "periods": PERIODS.values(),
         "stalled": stalled_orders(request.user),
         "days": days,
-        "only": only,
-        "bots": [(bot, health_of(bot)) for bot in bots],
+        "only": choice.only,
+        "bots": [(bot, health_of(bot)) for bot in choice.bots],
     }
-    return TemplateResponse(
-        request, "tickets/dashboard/page.html", admin.site.each_context(request) | context
-    )
+    return admin_page(request, "tickets/dashboard/page.html", context)

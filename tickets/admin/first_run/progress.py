@@ -25,11 +25,8 @@ class Progress:
         bots = visible_to(user, Bot.objects.select_related("connection"))
         if slug:
             return cls(bots.filter(slug=slug).first())
-        return cls(
-            bots.alias(serves=Exists(_in_service().filter(bot=OuterRef("pk"))))
-            .order_by("serves", "pk")
-            .first()
-        )
+        serves = Exists(_in_service().filter(bot=OuterRef("pk")))
+        return cls(bots.alias(serves=serves).order_by("serves", "pk").first())
 
     @property
     def only_pastes(self) -> bool:
@@ -41,10 +38,8 @@ class Progress:
 
     @cached_property
     def groups(self) -> list[Conversation]:
-        groups = Conversation.objects.filter(bot=self.bot, is_pasted=self.only_pastes).exclude(
-            external_id=TEST_CHAT
-        )
-        return list(groups.select_related("bot").order_by("pk")[:GROUPS_SHOWN])
+        groups = Conversation.objects.filter(bot=self.bot, is_pasted=self.only_pastes).select_related("bot")
+        return list(groups.exclude(external_id=TEST_CHAT).order_by("pk")[:GROUPS_SHOWN])
 
     @cached_property
     def ticket(self) -> Ticket | None:

@@ -29,9 +29,8 @@ def reason_to_keep(bot: Bot) -> str:
             "Switch it off on its page instead."
         ) % {"tickets": MOST_TICKETS, "messages": MOST_MESSAGES}
     if targets := OrderTarget.objects.filter(conversation__bot=bot).values_list("name", flat=True):
-        return _("These order targets post in its groups. Change or delete them first: %s") % ", ".join(
-            targets
-        )
+        text = _("These order targets post in its groups. Change or delete them first: %s")
+        return text % ", ".join(targets)
     return ""
 
 

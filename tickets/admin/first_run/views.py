@@ -2,11 +2,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -17,6 +15,7 @@ from bots.models import Bot, Conversation
 from bots.models.bots import platform_choices
 from bots.platforms.health import health_of
 from bots.platforms.web import rooms
+from common.admin import admin_page
 from tickets.admin.first_run import steps
 from tickets.admin.first_run.progress import Progress
 from tickets.admin.setup_warnings import setup_warnings
@@ -65,9 +64,7 @@ def guide(request: HttpRequest) -> HttpResponse:
         "bot_form": bot_form,
         "phone_form": phone_form,
     }
-    return TemplateResponse(
-        request, "tickets/first_run.html", admin.site.each_context(request) | context | _about(progress)
-    )
+    return admin_page(request, "tickets/first_run.html", context | _about(progress))
 
 
 def _take(step: str, progress: Progress, bot_form: BotForm, phone_form: PhoneForm) -> bool:

@@ -3,15 +3,15 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from bots.admin.paging import LargeTableAdmin
+from common.admin import admin_page, is_id
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.flag_verdicts import dismiss_flag
@@ -28,21 +28,11 @@ class FlagAdmin(LargeTableAdmin):
     search_fields = ["message__text"]
     ordering = ["-id"]
     actions = ["dismiss_selected"]
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(require_POST(self.dismiss_view))
-        return [path("dismiss/", view, name="tickets_flag_dismiss"), *super().get_urls()]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    can_add = can_delete = False
+    routes = {"dismiss/": "dismiss"}
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> HttpResponse:
-        flag, may_change = self.get_object(request, object_id), self.has_change_permission(request)
-        if flag is None:
-            raise Http404
+        flag, may_change = self.get_object_or_404(request, object_id), self.has_change_permission(request)
         refusal = None
         if request.method == "POST":
             if not may_change:
@@ -51,21 +41,21 @@ class FlagAdmin(LargeTableAdmin):
                 return page.submit(request, flag)
             except Refused as reason:
                 refusal = reason
-        context = self.admin_site.each_context(request) | page.facts(flag, request.user)
-        context |= {"title": _("Needs a look"), "flag": flag, "refusal": refusal, "may_change": may_change}
-        return TemplateResponse(request, "tickets/flags/page.html", context)
+        context = {"title": _("Needs a look"), "flag": flag, "refusal": refusal, "may_change": may_change}
+        return admin_page(request, "tickets/flags/page.html", context | page.facts(flag, request.user))
 
-    def dismiss_view(self, request: HttpRequest) -> HttpResponse:
+    @method_decorator(require_POST)
+    def dismiss(self, request: HttpRequest) -> HttpResponse:
         """Those that were ticked in the queue."""
         if not self.has_change_permission(request):
             raise PermissionDenied
-        ticked = [each for each in request.POST.getlist("flag") if each.isdecimal() and len(each) < 19]
+        ticked = [each for each in request.POST.getlist("flag") if is_id(each)]
         self.dismiss_selected(request, self.get_queryset(request).filter(pk__in=ticked))
         return redirect("admin:index")
 
     @admin.action(description=_("Dismiss"), permissions=["change"])
     def dismiss_selected(self, request: HttpRequest, flags: QuerySet[Flag]) -> None:
-        """ "Select all" must not sweep a possible danger away, so each of those is dismissed on its page."""
+        """“Select all” must not sweep a possible danger away, so each of those is dismissed on its page."""
         waiting, done = flags.filter(state=Flag.State.WAITING), 0
         for flag in waiting.exclude(reason=Flag.Reason.DANGER).order_by("id")[:MOST_AT_ONCE]:
             try:

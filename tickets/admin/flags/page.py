@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from bots.desk import answer, why_no_answers
 from bots.templatetags.transcripts import lines_about
+from common.admin import link_to
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.flag_verdicts import attach_flag, dismiss_flag, file_flag
@@ -65,8 +66,9 @@ def submit(request: HttpRequest, flag: Flag) -> HttpResponse:
     if flag.is_waiting:
         return redirect(flag_url(flag.pk))
     url, name = (ticket_url(ticket.pk), f"#{ticket.pk}") if ticket else (flag_url(flag.pk), flag.message)
-    link = format_html('<a class="underline" href="{}">{}</a>', url, name)
-    messages.success(request, format_html("{} · {}", link, flag.get_state_display()))
+    messages.success(
+        request, format_html("{} · {}", link_to(url, name, "underline"), flag.get_state_display())
+    )
     if ticket and (ticket.awaits_a_taker or not ticket.is_pending):
         return redirect(url)
     return redirect(flag_url(following) if following else "admin:index")

@@ -9,10 +9,11 @@ from django.db.models import Case, QuerySet, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from common.admin import list_url
+from tickets.admin.bot_choice import BotChoice
 from tickets.admin.dashboard.figures import SecondsBetween, building_label
 from tickets.admin.periods import Period
 from tickets.admin.report.counting import JOBS, NOBODY, tests, with_fitter
-from tickets.admin.review.views import list_of
 from tickets.models import Ticket
 from tickets.models.categories import category_label
 from tickets.templatetags.review import short_span
@@ -34,11 +35,9 @@ class Row(NamedTuple):
 
 
 class Report:
-    def __init__(
-        self, tickets: QuerySet[Ticket], period: Period, *, bots: dict[int, str], only: int | None
-    ) -> None:
-        self.periods, self.bots, self.within = (period, period.before), bots, {"bot": only} if only else {}
-        self.jobs = [_jobs(tickets.filter(each.reported)) for each in self.periods]
+    def __init__(self, choice: BotChoice, period: Period) -> None:
+        self.choice, self.periods = choice, (period, period.before)
+        self.jobs = [_jobs(choice.tickets.filter(each.reported)) for each in self.periods]
 
     @staticmethod
     def columns() -> list[str]:
@@ -54,10 +53,7 @@ class Report:
         return [
             (_("By building"), self._rows(self._building, bot="conversation__bot", building="building")),
             (_("By category"), self._rows(category_label, category="category")),
-            (
-                _("By fitter"),
-                self._rows(lambda fitter: _("Nobody") if fitter == NOBODY else fitter, fitter="fitter"),
-            ),
+            (_("By fitter"), self._rows(_fitter_label, fitter="fitter")),
         ]
 
     def _rows(self, label: Callable[..., str], **columns: str) -> list[Row]:
@@ -72,14 +68,18 @@ class Report:
 
     def _cells(self, jobs: list[list[Job]], query: dict[str, Any]) -> list[tuple[Number, Number]]:
         now, before = (
-            _numbers(each, period.query | self.within | query)
+            _numbers(each, period.query | self.choice.query | query)
             for each, period in zip(jobs, self.periods, strict=True)
         )
         return list(zip(now, before, strict=True))
 
     def _building(self, bot: int, building: str) -> str:
         name = building_label(building) if building else _("No building")
-        return f"{self.bots[bot]} · {name}" if len(self.bots) > 1 and not self.within else name
+        return f"{self.choice.names[bot]} · {name}" if self.choice.names else name
+
+
+def _fitter_label(fitter: str) -> str:
+    return _("Nobody") if fitter == NOBODY else fitter
 
 
 def _jobs(tickets: QuerySet[Ticket]) -> list[Job]:
@@ -95,18 +95,16 @@ def _jobs(tickets: QuerySet[Ticket]) -> list[Job]:
 
 def _numbers(jobs: list[Job], query: dict[str, Any]) -> list[Number]:
     those = {name: [job for job in jobs if job[f"is_{name}"]] for name in tests()}
-    link = {name: list_of(Ticket, counted=name, **query) for name in those}
+    link = {name: list_url(Ticket, counted=name, **query) for name in those}
 
     def count(name: str) -> Number:
         return Number(str(len(those[name])), link[name])
 
     def average(name: str, column: str, how: Callable[[list[float]], str]) -> Number:
         values = [job[column] for job in those[name] if job[column] is not None]
-        return (
-            Number(how(values), link[name], str(len(values)), link[name])
-            if values
-            else Number(NOTHING, link[name])
-        )
+        if not values:
+            return Number(NOTHING, link[name])
+        return Number(how(values), link[name], str(len(values)), link[name])
 
     due, on_time = len(those["due"]), len(those["on_time"])
     return [

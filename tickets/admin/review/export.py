@@ -70,9 +70,8 @@ def _rows(tickets: QuerySet[Ticket]) -> Iterator[Row]:
     label = cache(lambda name, value: Difference.of(name, value, value).new)
     zone = timezone.get_current_timezone()
     for row in tickets.values(*COLUMNS.keys() - {"reporters"}):
-        row |= {name: label(name, row[name]) for name in LABELLED} | {
-            "reporters": ", ".join(names[row["id"]])
-        }
+        row |= {name: label(name, row[name]) for name in LABELLED}
+        row["reporters"] = ", ".join(names[row["id"]])
         yield [
             cell.astimezone(zone).replace(tzinfo=None, microsecond=0) if isinstance(cell, datetime) else cell
             for cell in map(row.get, COLUMNS)

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -14,7 +13,7 @@ from tickets.models import ContactDetail, Ticket
 from tickets.models.categories import category_choices
 from tickets.models.contacts import DETAIL_LENGTH
 from tickets.models.tickets import LOCATION_LENGTH, REASON_LENGTH
-from tickets.pages.forms import DayInput
+from tickets.pages.forms import DAY_INPUT
 from tickets.site.people import Assignee, colleagues, crew
 from tickets.site.settings import Site
 
@@ -64,7 +63,7 @@ class TicketForm(ContactFields):
     hold_reason = forms.CharField(
         label=_("What is it waiting for?"), required=False, max_length=REASON_LENGTH
     )
-    hold_until = forms.DateField(label=_("Until"), required=False, initial=usual_day, widget=DayInput)
+    hold_until = forms.DateField(label=_("Until"), required=False, initial=usual_day, widget=DAY_INPUT)
     note = Lines(label=_("Note or reason"), required=False, max_length=LONGEST_NOTE)
     for_crew = forms.BooleanField(label=_("The crew sees it too"), required=False)
     share_reason = forms.BooleanField(
@@ -79,8 +78,9 @@ class TicketForm(ContactFields):
         initial = {name: getattr(ticket, name) for name in ("version", *EDITABLE)}
         super().__init__(data, initial=initial | {"assignee": _key(current) if current else ""})
         groups = {_("Crew"): crew(bot), _("Colleagues"): colleagues(bot)}
-        self.people = {_key(each): each for each in [*filter(None, [current]), *chain(*groups.values())]}
-        left = [(_key(current), current.name)] if current and not _is_among(current, groups.values()) else []
+        offered = {_key(each): each for each in chain(*groups.values())}
+        self.people = ({_key(current): current} if current else {}) | offered
+        left = [(_key(current), current.name)] if current and _key(current) not in offered else []
         grouped = [
             (name, [(_key(each), each.name) for each in some]) for name, some in groups.items() if some
         ]
@@ -117,7 +117,3 @@ class TicketForm(ContactFields):
 
 def _key(person: Assignee) -> str:
     return f"user {person.user_id}" if person.user_id else f"chat {person.id}"
-
-
-def _is_among(person: Assignee, groups: Iterable[list[Assignee]]) -> bool:
-    return _key(person) in map(_key, chain(*groups))

@@ -15,7 +15,7 @@ from tickets.models.tickets import tickets_group
 
 @receiver(post_save, sender=Flag)
 @receiver(post_save, sender=Ticket)
-def announce(instance: Flag | Ticket, **details: Any) -> None:
+def publish_change(instance: Flag | Ticket, **details: Any) -> None:
     live.publish(tickets_group(instance.conversation.bot_id), {"type": "ticket.changed"})
 
 

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -17,6 +16,7 @@ from bots.inbox.incoming import MAX_TEXT_LENGTH
 from bots.models import Bot, Conversation
 from bots.models.conversations import NAME_LENGTH
 from bots.roles.limits import visible_to
+from common.admin import admin_page
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.front_desk import fault_as_typed, file_ticket, filed_before, open_calls
@@ -50,11 +50,12 @@ class NewTicketForm(ContactFields):
         return {name: self.cleaned_data[name] for name in FAULT_FIELDS}
 
 
-def page(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+def page(request: HttpRequest) -> HttpResponse:
     """The first press stops at likely duplicates, unless it is an emergency."""
     bots = visible_to(request.user, Bot.objects.order_by("-enabled", "id"))
     form = NewTicketForm(request.POST if request.method == "POST" else None, bots=bots)
     action, _colon, number = request.POST.get("do", "").partition(":")
+    context = {"title": gettext("New ticket"), "form": form, "has_choice": len(bots) != 1, "bots": bots}
     if form.is_valid():
         context["duplicates"] = _duplicates(request, form)
         try:
@@ -62,8 +63,7 @@ def page(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
                 return _file(request, form, into=ticket_numbered(request.user, number))
         except Refused as reason:
             context["refusal"] = reason
-    context |= {"title": gettext("New ticket"), "form": form, "has_choice": len(bots) != 1, "bots": bots}
-    return TemplateResponse(request, "tickets/review/new.html", context)
+    return admin_page(request, "tickets/review/new.html", context)
 
 
 def _duplicates(request: HttpRequest, form: NewTicketForm) -> list[Duplicate]:

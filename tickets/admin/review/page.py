@@ -10,9 +10,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from bots.models import Bot
+from bots.models import Bot, Conversation
+from bots.outbox.windows import Window, window_of
 from bots.roles.limits import visible_to
 from bots.templatetags.transcripts import Line, lines_about
+from common.admin import is_id, link_to
 from common.errors import Refused
 from tickets.actions import transitions
 from tickets.actions.actors import Actor
@@ -61,6 +63,7 @@ def ticket_url(number: int) -> str:
 def facts(ticket: Ticket, user: Any) -> dict[str, Any]:
     events = list(ticket.events.select_related("member", "message").reverse()[:MOST_SHOWN])[::-1]
     shown = list(ticket.messages().reverse().values_list("pk", flat=True)[:MOST_SHOWN])
+    its_bot = Bot.objects.filter(pk=ticket.conversation.bot_id)
     return {
         "events": events,
         "origins": origins(ticket, events),
@@ -76,9 +79,8 @@ def facts(ticket: Ticket, user: Any) -> dict[str, Any]:
         "orders": ticket.orders.select_related("target").order_by("id"),
         "stalled": ticket.orders.stalled().select_related("target"),
         "duplicates": likely_duplicates(ticket, user),
-        "warnings": setup_warnings(Bot.objects.filter(pk=ticket.conversation.bot_id))
-        if ticket.emergency
-        else [],
+        "warnings": setup_warnings(its_bot) if ticket.emergency else [],
+        "reply_windows": _reply_windows(ticket),
     }
 
 
@@ -86,6 +88,12 @@ def _conversation(shown: list[int], events: list[TicketEvent]) -> list[Line]:
     """The reporters' messages, the bot's answers to them, and what staff wrote from here."""
     letters = [pk for event in events if event.kind == Kind.WROTE for pk in event.details.get("replies", ())]
     return lines_about(shown, other_replies=letters)
+
+
+def _reply_windows(ticket: Ticket) -> list[tuple[Conversation, Window]]:
+    """Those of its reporters whose platform has one."""
+    chats = Conversation.objects.filter(is_direct=True, members__reports__ticket=ticket).select_related("bot")
+    return [(chat, window) for chat in chats.order_by("id") if (window := window_of(chat))]
 
 
 def submit(request: HttpRequest, ticket: Ticket, form: TicketForm) -> HttpResponse:
@@ -99,7 +107,7 @@ def submit(request: HttpRequest, ticket: Ticket, form: TicketForm) -> HttpRespon
         is_noted_with_it = action in (*PLAIN_MOVES, "reject") and not typed["for_crew"]
         if (edits := form.edits()) or action in SAVES:
             edit_ticket(ticket=ticket, actor=actor, **edits)
-        forgotten = [int(other)] if action == "forget" and other.isdecimal() and len(other) < 19 else []
+        forgotten = [int(other)] if action == "forget" and is_id(other) else []
         change_contact(ticket=ticket, actor=actor, details=form.contact.items(), remove=forgotten)
         if action == "note" or (typed["note"] and not is_noted_with_it):
             add_note(ticket=ticket, actor=actor, text=typed["note"], for_crew=typed["for_crew"])
@@ -112,10 +120,10 @@ def submit(request: HttpRequest, ticket: Ticket, form: TicketForm) -> HttpRespon
             _act(action, ticket, actor, typed, note=typed["note"] if is_noted_with_it else "")
     if form.reassigns and ticket.assignee and not (ticket.assignee_user_id or where_told(ticket)):
         text = _("%(name)s could not be told: they are in no direct chat or staff group with the bot.")
-        messages.warning(request, format_html("{}", text % {"name": ticket.assignee_name}))
+        messages.warning(request, text % {"name": ticket.assignee_name})
     is_saved = action in (*SAVES, "ungroup")
     outcome = _("Saved") if is_saved else ticket.events.latest("id").get_kind_display()
-    link = format_html('<a class="underline" href="{}">#{}</a>', ticket_url(ticket.pk), ticket.pk)
+    link = link_to(ticket_url(ticket.pk), f"#{ticket.pk}", "underline")
     messages.success(request, format_html("{} · {}", link, outcome))
     if action == "reply":
         offer_to_save(request, ticket)
@@ -146,8 +154,7 @@ def _act(action: str, ticket: Ticket, actor: Actor, typed: dict[str, Any], *, no
 
 def ticket_numbered(user: Any, typed: str) -> Ticket | None:
     number = typed.strip().lstrip("#＃")
-    is_number = number.isdecimal() and len(number) < 19
-    return visible_to(user, Ticket.objects.filter(pk=int(number))).first() if is_number else None
+    return visible_to(user, Ticket.objects.filter(pk=int(number))).first() if is_id(number) else None
 
 
 def _merge_target(user: Any, number: str) -> Ticket:

@@ -44,9 +44,8 @@ def _containing(word: str) -> Q:
         found |= _has("description", spelling) | _has("location", spelling)
         found |= Q(reference=spelling) | Q(pk__in=named)
         if spelling.isdecimal() and len(spelling) >= FEWEST_PHONE_DIGITS:
-            found |= Q(
-                pk__in=ContactDetail.objects.filter(kind="phone", text__contains=spelling).values("ticket")
-            )
+            phones = ContactDetail.objects.filter(kind="phone", text__contains=spelling)
+            found |= Q(pk__in=phones.values("ticket"))
     return found
 
 
@@ -59,16 +58,13 @@ def _at_the_address(tickets: QuerySet[Ticket], text: str) -> Q:
     if not (narrowest := wanted.get(Role.ROOM) or wanted.get(Role.BUILDING)):
         return Q()
     near = tickets.filter(_has("location", narrowest) if Role.ROOM in wanted else Q(building=narrowest))
-    rows = (
-        near.prefetch_related(None).order_by("-id").values_list("pk", "details__place__parts")[:MOST_COMPARED]
-    )
-    return Q(
-        pk__in=[
-            pk
-            for pk, parts in rows
-            if wanted.items() <= {(each["role"], each["value"]) for each in parts or ()}
-        ]
-    )
+    latest = near.prefetch_related(None).order_by("-id")[:MOST_COMPARED]
+    found = [
+        pk
+        for pk, parts in latest.values_list("pk", "details__place__parts")
+        if wanted.items() <= {(each["role"], each["value"]) for each in parts or ()}
+    ]
+    return Q(pk__in=found)
 
 
 def _has(column: str, word: str) -> Q:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -10,6 +11,8 @@ from django.utils.translation import gettext as _
 from bots.models import Bot, Message, Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.roles.limits import visible_to
+from common.admin import list_url
+from tickets.admin.first_run.progress import unfinished
 from tickets.admin.flags.queue import flag_section
 from tickets.admin.paste.views import may_paste
 from tickets.admin.review import queue
@@ -23,7 +26,8 @@ ASSIGNED_NAMED = 5
 
 def index(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     warnings = setup_warnings(visible_to(request.user, Bot.objects.all()))
-    return context | _queue(request.user) | {"title": _("Queue"), "warnings": warnings}
+    context |= {"title": _("Queue"), "warnings": warnings, "progress": unfinished(request.user)}
+    return context | _queue(request.user)
 
 
 def on_every_page(request: HttpRequest) -> dict[str, Any]:
@@ -42,38 +46,27 @@ def live_parts(request: HttpRequest) -> HttpResponse:
     if "queue" in request.GET:
         parts["queue"] = render_to_string("tickets/review/sections.html", _queue(request.user), request)
     if (number := request.GET.get("ticket", "")[:18]).isdecimal():
-        events = TicketEvent.objects.filter(
-            ticket__in=visible_to(request.user, Ticket.objects.filter(pk=int(number)))
-        )
-        parts["last_event"] = events.values_list("pk", flat=True).last()
+        shown = visible_to(request.user, Ticket.objects.filter(pk=int(number)))
+        parts["last_event"] = TicketEvent.objects.filter(ticket__in=shown).values_list("pk", flat=True).last()
     return JsonResponse(parts)
 
 
 def stuck(user: Any) -> list[tuple[str, int, str]]:
     """What else has stopped until somebody looks: a name, how many, and their list."""
-    kinds: list[tuple[str, Any, dict[str, str]]] = [
-        (_("Alerts that did not arrive"), Alert.objects.undelivered(), {"delivery": "undelivered"}),
-        (
-            _("Replies that did not arrive"),
-            Reply.objects.filter(state__in=GIVEN_UP),
-            {"delivery": "undelivered"},
-        ),
-        (
-            _("Parked messages"),
-            Message.objects.filter(state=Message.State.PARKED),
-            {"state__exact": "parked"},
-        ),
-    ]
+
+    def counted(name: str, rows: QuerySet[Any], **query: str) -> tuple[str, int, str]:
+        return name, visible_to(user, rows).count(), list_url(rows.model, **query)
+
+    replies = Reply.objects.filter(state__in=GIVEN_UP)
+    parked = Message.objects.filter(state=Message.State.PARKED)
     found = [
-        (name, visible_to(user, rows).count(), list_of(rows.model, **query)) for name, rows, query in kinds
+        counted(_("Alerts that did not arrive"), Alert.objects.undelivered(), delivery="undelivered"),
+        counted(_("Replies that did not arrive"), replies, delivery="undelivered"),
+        counted(_("Parked messages"), parked, state__exact="parked"),
     ]
     if may_paste(user):
         found.append((_("Replies to copy back"), to_copy(user).count(), reverse("paste")))
     return found
-
-
-def list_of(model: Any, **query: Any) -> str:
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist", query=query)
 
 
 def _queue(user: Any) -> dict[str, Any]:
