@@ -3,12 +3,15 @@ from celery import shared_task
 from bots import energy
 from bots.lanes.drain import drain as drain_queue
 from bots.lanes.sweep import sweep as sweep_lanes
+from bots.lanes.wakeups import stand_by
 from bots.platforms import health
 
 
 @shared_task
 def drain(queue: str) -> None:
     drain_queue(queue)
+    while stand_by(queue):
+        drain_queue(queue)
 
 
 @shared_task

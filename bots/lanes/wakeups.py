@@ -3,11 +3,12 @@
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
 
 from celery import current_app
-from django.db import transaction
+from django.db import close_old_connections, transaction
 from django.utils import timezone
 
 from bots import live
@@ -17,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 LONGEST_COUNTDOWN = 10  # seconds; what is due later is left to the sweep
 BROKER_PAUSE = 2  # seconds without calls after one failed, so that a dead broker slows no message
+STAND_BY_SECONDS = 2
+MOST_STANDING_BY = 8  # threads for each queue
 
 # The queues that only this process drains, as it holds their sockets.
 held_queues: dict[str, Callable[[float], None]] = {}
@@ -24,6 +27,7 @@ held_queues: dict[str, Callable[[float], None]] = {}
 _CELERY_QUEUES = frozenset(Queue)
 _paused_until = 0.0
 _this_thread = threading.local()
+_standing_by: defaultdict[str, list[threading.Event]] = defaultdict(list)
 
 
 def may_drain(queue: str) -> bool:
@@ -44,8 +48,33 @@ def wake(queue: str, *, in_seconds: float = 0) -> None:
         wake_here(in_seconds)
     elif queue not in _CELERY_QUEUES:
         live.publish(queue, {"type": "queue.due", "in_seconds": in_seconds})
+    elif in_seconds <= 0 and _call_one_standing_by(queue):
+        return
     elif time.monotonic() >= _paused_until:
         _call_a_worker(queue, in_seconds)
+
+
+def stand_by(queue: str) -> bool:
+    """Wait a moment for this process's next call, which then need not pass the broker. False if none came."""
+    waiting, call = _standing_by[queue], threading.Event()
+    if len(waiting) >= MOST_STANDING_BY:
+        return False
+    close_old_connections()
+    waiting.append(call)
+    call.wait(STAND_BY_SECONDS)
+    try:
+        waiting.remove(call)
+    except ValueError:  # a caller has taken it, if only this instant
+        return True
+    return False
+
+
+def _call_one_standing_by(queue: str) -> bool:
+    try:
+        _standing_by[queue].pop().set()
+    except IndexError:
+        return False
+    return True
 
 
 def _call_a_worker(queue: str, in_seconds: float) -> None:

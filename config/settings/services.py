@@ -83,7 +83,7 @@ LANE_THREADS = {
     "voice": 8,
 }
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = sum(LANE_THREADS.values()) + 32
+CELERY_WORKER_CONCURRENCY = sum(LANE_THREADS.values()) + 96  # for other tasks, and those that stand by
 
 CACHES = {
     "default": {
