@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from django.utils import timezone
 
 from agents.models import Agent, Document
 from common.prepared import prepared
+from common.text import folded
 
 PASSAGE_CHARACTERS = 400
 MAX_QUERY_TERMS = 64
@@ -43,10 +43,10 @@ def write_document(*, agent: Agent, name: str, content: str, version_read: int |
 
 def mentioned_documents(text: str, names: list[str]) -> list[str]:
     """Chinese runs on without spaces, so look for each name rather than for where a mention ends."""
-    text = _fold(text)
+    text = folded(text)
     if "@" not in text:
         return []
-    return [name for name in names if re.search(rf"@{re.escape(_fold(name))}(?![a-z0-9_])", text)]
+    return [name for name in names if re.search(rf"@{re.escape(folded(name))}(?![a-z0-9_])", text)]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def find_passages(*, agent: Agent, query: str, limit: int = 5) -> list[Hit]:
     found = []
     for name, content in agent.documents.values_list("name", "content"):
         for passage in _passages(content):
-            text = _fold(f"{name}\n{passage}")
+            text = folded(f"{name}\n{passage}")
             found.append((Hit(name, passage), [term for term in terms if _holds(text, term)]))
     spread = Counter(term for _, matched in found for term in matched)
     weight = {
@@ -71,13 +71,9 @@ def find_passages(*, agent: Agent, query: str, limit: int = 5) -> list[Hit]:
     return [hit for hit, matched in found[:limit] if matched]
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 def _terms(query: str) -> Iterator[str]:
     """Words without their endings; for Chinese, each pair of characters and each character."""
-    for word in _WORD.finditer(_fold(query)):
+    for word in _WORD.finditer(folded(query)):
         text = word[0]
         if word["han"]:
             yield from (text[start : start + 2] for start in range(len(text)))

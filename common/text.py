@@ -1,4 +1,5 @@
 import re
+import unicodedata
 
 _HALF_AN_EMOJI = re.compile(r"[\ud800-\udfff]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
@@ -10,6 +11,11 @@ def storable(text: str) -> str:
     """Without what a database refuses: NUL, and the half of a surrogate pair."""
     text = text.replace("\0", "")
     return text if text.isascii() else _HALF_AN_EMOJI.sub("\ufffd", text)
+
+
+def folded(text: str) -> str:
+    """For comparing: without differences of case, or of full and half width."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def language_of(text: str, *, fewest_words: int = 1) -> str:

@@ -1,10 +1,10 @@
 """Recognising a command, however a phone's keyboard wrote it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from bots.models import Message
+from common.text import folded
 
 _SLASH = r"[/／]"
 _ADDRESSEE = re.compile(r"@(\w+)", re.ASCII)  # as in Telegram's /time@desk_bot
@@ -26,15 +26,11 @@ def split_command(message: Message, written: str, commands: Iterable[str]) -> tu
     for command in sorted(commands, key=len, reverse=True):
         name = command[1:]
         rest = written[len(name) :]
-        if _plain(written[: len(name)]) != _plain(name) or _GOES_ON.match(_plain(rest[:2])):
+        if folded(written[: len(name)]) != folded(name) or _GOES_ON.match(folded(rest[:2])):
             continue
         if addressee := _ADDRESSEE.match(rest):
-            if not (message.mentioned or _plain(addressee[1]) in (_plain(bot.slug), _plain(bot.name))):
+            if not (message.mentioned or folded(addressee[1]) in (folded(bot.slug), folded(bot.name))):
                 return None
             rest = rest[addressee.end() :]
         return command, rest.strip()
     return None
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()

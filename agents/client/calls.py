@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
 from django.utils import timezone
 
@@ -149,9 +148,7 @@ def send(provider: Provider, request: Request, deadline: Deadline) -> Completion
     quirks = list(known)
     while not 200 <= (answer := _post(provider, adapted(body, quirks), deadline)).status < 300:
         if not (quirk := quirk_behind(answer.content[:2000].decode(errors="replace"), body, quirks)):
-            raise refusal(
-                status=answer.status, headers=answer.headers, body=answer.content, api_key=provider.api_key
-            )
+            raise refusal(provider, answer)
         quirks.append(quirk.value)
     if quirks != known:
         provider.remember(quirks)
@@ -159,10 +156,5 @@ def send(provider: Provider, request: Request, deadline: Deadline) -> Completion
 
 
 def _post(provider: Provider, body: Body, deadline: Deadline) -> Answer:
-    base = urlsplit(provider.base_url)
-    path = base.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-    headers = {"Content-Type": "application/json"}
-    if provider.api_key:
-        headers["Authorization"] = f"Bearer {provider.api_key}"
     content = storable(to_json(body)).encode()
-    return post(base._replace(path=path).geturl(), content=content, headers=headers, deadline=deadline)
+    return post(provider, "/chat/completions", content, content_type="application/json", deadline=deadline)

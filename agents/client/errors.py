@@ -1,10 +1,8 @@
 import re
 
-import httpx
-
-from agents.models import Exit
+from agents.models import Exit, Provider
 from agents.text import redact, scrub_text
-from common.http import asked_pause
+from common.http import Answer, asked_pause
 
 OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|maximum context length|range of input length"
@@ -44,15 +42,16 @@ class ContextOverflow(ModelError):
         self.context_tokens = context_tokens  # the real size, where the server names it
 
 
-def refusal(*, status: int, headers: httpx.Headers, body: bytes, api_key: str | None) -> ModelError:
-    text = scrub_text(redact(body[:20_000].decode(errors="replace"), [api_key]))
+def refusal(provider: Provider, answer: Answer) -> ModelError:
+    status = answer.status
+    text = scrub_text(redact(answer.content[:20_000].decode(errors="replace"), [provider.api_key]))
     message = f"HTTP {status}: {' '.join(text.split())[:500]}"
     if status == 413 or (status != 429 and OVERFLOW.search(text)):
         stated = STATED_CONTEXT.search(text)
         return ContextOverflow(message, context_tokens=int(stated[1]) if stated else None)
     if "image input is not supported" in text:  # llama.cpp says so with a 500, and still reads text
         return ModelError(message, outage=False)
-    pause = asked_pause(headers)
+    pause = asked_pause(answer.headers)
     is_spent = "insufficient_quota" in text and pause is None and not THROTTLED.search(text)
     return ModelError(
         message,

@@ -1,5 +1,8 @@
+from urllib.parse import urlsplit
+
 import httpx
 
+from agents.models import Provider
 from common.deadlines import Deadline
 from common.http import Answer, TooLarge, exchange
 
@@ -8,8 +11,13 @@ from .errors import ModelError
 MAX_RESPONSE_BYTES = 4 * 1024 * 1024
 
 
-def post(url: str, *, content: bytes, headers: dict[str, str], deadline: Deadline) -> Answer:
-    headers = {"Accept": "application/json", **headers}
+def post(provider: Provider, route: str, content: bytes, *, content_type: str, deadline: Deadline) -> Answer:
+    """The provider's address may end with the route already."""
+    base = urlsplit(provider.base_url)
+    url = base._replace(path=base.path.rstrip("/").removesuffix(route) + route).geturl()
+    headers = {"Accept": "application/json", "Content-Type": content_type}
+    if provider.api_key:
+        headers["Authorization"] = f"Bearer {provider.api_key}"
     try:
         return exchange(
             "POST", url, content=content, headers=headers, deadline=deadline, most_bytes=MAX_RESPONSE_BYTES

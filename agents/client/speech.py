@@ -5,7 +5,6 @@ import re
 import time
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 
@@ -82,8 +81,6 @@ def _ask(provider: Provider, sound: bytes, extension: str) -> str:
 
 
 def _send(provider: Provider, sound: bytes, extension: str, deadline: Deadline) -> str:
-    base = urlsplit(provider.base_url)
-    path = base.path.rstrip("/").removesuffix("/audio/transcriptions") + "/audio/transcriptions"
     fields = {"model": provider.model, "response_format": "json", **(provider.extra_body or {})}
     form = httpx.Request(
         "POST",
@@ -91,15 +88,13 @@ def _send(provider: Provider, sound: bytes, extension: str, deadline: Deadline) 
         data={name: v if isinstance(v, str) else to_json(v) for name, v in fields.items() if v is not None},
         files={"file": (f"voice.{extension}", sound)},  # servers tell the format by the name
     )
-    headers = {"Content-Type": form.headers["Content-Type"]}
-    if provider.api_key:
-        headers["Authorization"] = f"Bearer {provider.api_key}"
     release_connection()
-    answer = post(base._replace(path=path).geturl(), content=form.read(), headers=headers, deadline=deadline)
+    content_type = form.headers["Content-Type"]
+    answer = post(
+        provider, "/audio/transcriptions", form.read(), content_type=content_type, deadline=deadline
+    )
     if not 200 <= answer.status < 300:
-        raise refusal(
-            status=answer.status, headers=answer.headers, body=answer.content, api_key=provider.api_key
-        )
+        raise refusal(provider, answer)
     add_daily_usage(provider=provider, usage=Usage(0, 0))
     try:
         return storable(scrub_text(json.loads(answer.content)["text"]))

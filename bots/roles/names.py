@@ -1,12 +1,9 @@
 """“dee” and “Dee” are one name. Two accounts that already had both keep them, each by its own spelling."""
 
-import unicodedata
 
 from django.contrib.auth.models import User
 
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+from common.text import folded
 
 
 def spellings_of(name: str) -> list[str]:

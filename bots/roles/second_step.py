@@ -18,9 +18,9 @@ from django.utils.translation import gettext as _
 from pyotp.exceptions import OTPVerificationError
 
 from bots.models import SecondStep
-from bots.roles.names import folded
 from bots.roles.sessions import end_sessions
 from common.errors import Refused
+from common.text import folded
 
 RECOVERY_CODES = 10
 # The lock-out counts by address, and six digits could be guessed from many.

@@ -1,7 +1,7 @@
 """OneBot v11 events as `Incoming` values."""
 
 from bots.inbox.incoming import Incoming
-from bots.models import Message
+from bots.platforms.contents import recall
 from bots.platforms.onebot.segments import OpenForward, read_segments, segments_of
 from bots.platforms.payloads import Payload
 
@@ -12,14 +12,9 @@ def read_event(event: Payload, open_forward: OpenForward = lambda _: Payload()) 
     if event["post_type"].text == "message":
         return read_message(event, self_id=event["self_id"].text, open_forward=open_forward)
     if event["notice_type"].text in ("group_recall", "friend_recall"):
-        return Incoming(
-            kind=Message.Kind.RECALL,
-            conversation=event["group_id"].text or DIRECT + event["user_id"].text,
-            sender=event["user_id"].text,
-            message_id=event["message_id"].text,
-            delivery_key=f"recall:{event['message_id'].text}",
-            sent_at=event["time"].time(),
-        )
+        sender = event["user_id"].text
+        conversation = event["group_id"].text or DIRECT + sender
+        return recall(conversation, event["message_id"].text, at=event["time"].time(), by=sender)
     return None
 
 

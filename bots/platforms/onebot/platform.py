@@ -3,7 +3,6 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bots.attachments.download import Unavailable
@@ -21,7 +20,6 @@ from bots.platforms.payloads import Payload
 QUESTION_SECONDS = 5
 UNKNOWN_ACTION = 1404
 OK_FACE = "124"
-FILE_DOMAINS = ("nt.qq.com.cn", "qpic.cn", "ftn.qq.com")
 
 
 class Unsupported(PermanentError):
@@ -42,6 +40,7 @@ class OneBot(Platform):
     has_reactions = True
     marks_bots = False
     longest_text = 3000
+    file_domains = ("nt.qq.com.cn", "qpic.cn", "ftn.qq.com")
 
     @property
     def keeps_connection(self) -> bool:
@@ -79,17 +78,14 @@ class OneBot(Platform):
         """If the link fails, the client has a new one or the file, for the process that holds its socket."""
         url, _, name = attachment.source.partition("\n")
         try:
-            return self._fetch(url)
+            return self.fetch_file(url)
         except Unavailable:
             image = self.ask("get_image", file=name) if name else Payload()
             if image["base64"]:
                 return base64.b64decode(image["base64"].text)
             if image["url"].text.startswith("http"):
-                return self._fetch(image["url"].text)
+                return self.fetch_file(image["url"].text)
             raise
-
-    def _fetch(self, url: str) -> bytes:
-        return http.fetch(url, trusted=self.api_base, domains=FILE_DOMAINS)
 
     def ask(self, action: str, **params: Any) -> Payload:
         """For what not every client knows. Empty if no answer comes."""
@@ -108,7 +104,7 @@ class OneBot(Platform):
         if result["status"].text in ("ok", "async"):
             return result["data"]
         code, words = result["retcode"].number, result["wording"].text or result["message"].text
-        reason = gettext("The platform refused it: %s") % f"{code} {words}".strip()
+        reason = http.refusal(code, words).strip()
         if code == UNKNOWN_ACTION:
             raise Unsupported(reason)
         if "timeout" in words.lower() or "超时" in words:

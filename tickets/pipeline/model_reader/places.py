@@ -5,9 +5,9 @@ assumed.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
+from common.text import folded
 from tickets.intake.place import Place, Role
 from tickets.intake.reader import BuiltinReader
 
@@ -50,4 +50,4 @@ def occurs(piece: str, text: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(folded(text).split())
