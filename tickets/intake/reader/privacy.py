@@ -1,8 +1,9 @@
 """Phone numbers and ways to get in, which no description or reply repeats. A ticket keeps them apart."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -89,7 +90,12 @@ RULES = [
         ),
     ]
 ]
-WORTH_A_LOOK = re.compile(r"\d\d|\d[ -]\d[ -]\d|钥匙|key|code|pin|combo", re.IGNORECASE)
+# Every rule needs one of these, so a text with none of them is spared the rules. A new rule may need more.
+WORTH_A_LOOK = re.compile(
+    r"\d(?:[ ().-]{0,2}\d){5}|\d#|[码锁]|口令|门禁|钥匙|分机|电话|手机|短号"
+    r"|code|\b(?:pass|pin|comb|lock|key|ext|phone|tel|mobile|cell)",
+    re.IGNORECASE,
+)
 LONGEST_GIVING = 200
 MOST_BESIDE_A_NUMBER = 3  # letters: "王姐 138…"
 OWN = re.compile(
@@ -156,14 +162,18 @@ def gives_own_details(text: str) -> bool:
     return bool(OWN.search(text)) or sum(map(str.isalpha, masked(text))) <= MOST_BESIDE_A_NUMBER
 
 
-def _details(text: str) -> Iterator[Detail]:
+@lru_cache(maxsize=256)  # reading, describing and keeping a message's details each ask about the same text
+def _details(text: str) -> tuple[Detail, ...]:
     left = plain = _plain(text)
+    details = []
     for kind, rule in RULES if WORTH_A_LOOK.search(plain) else ():
         for found in rule.finditer(left):
             start, end = found.span("secret")
             is_number = kind is DetailKind.PHONE and not found[0].lower().startswith(("分机", "ext"))
-            yield Detail(kind, plain[start:end] if is_number else text[slice(*found.span())], start, end)
+            kept = plain[start:end] if is_number else text[found.start() : found.end()]
+            details.append(Detail(kind, kept, start, end))
             left = _starred(left, start, end)
+    return tuple(details)
 
 
 def _plain(text: str) -> str:

@@ -40,6 +40,7 @@ def test_so_is_one_that_needs_its_words_or_another_spelling(text, hidden, kept):
         *("door code - <4471>", "code’s <C1234X>", "code for the front door is <4471>", "keypad <4471>"),
         *("<4471> is the door code", "door codes are <4471 and 9902>", "punch in <4471#>"),
         *("door code is <four four seven one>", "key is under <the mat>", "钥匙在<门口地垫下面>"),
+        *("password is <four four seven one>", "combination <one two three>", "lockbox <nine nine one>"),
     ],
 )
 def test_a_way_in_is_hidden_and_kept_with_its_words(text):
