@@ -1,6 +1,5 @@
 """The reader that needs no model."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -20,9 +19,9 @@ from tickets.intake.reader.mentions import place_among
 from tickets.intake.reader.nicknames import flat_in
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import SiteWords
-from tickets.intake.reader.text import HAN, fold
+from tickets.intake.reader.text import fold
 from tickets.intake.reader.titles import shortened, title_of
-from tickets.intake.reader.vocabulary import Vocabulary, things_of, vocabulary
+from tickets.intake.reader.vocabulary import things_of, vocabularies, vocabulary_for
 from tickets.intake.reader.weights import Learned
 from tickets.intake.reading import FOREIGN, Fault, Intent, Message, Reading, Roles
 from tickets.intake.rules.state import State
@@ -40,7 +39,6 @@ CUES = (
     "reported_before",
 )
 LONGEST_READ_ON_ARRIVAL = 300  # characters; the conversation is locked meanwhile
-ENGLISH = re.compile(r"[A-Za-z]{3}")
 
 
 class Reader(Protocol):
@@ -76,8 +74,8 @@ class BuiltinReader:
         """Most messages are cleared without being read."""
         if len(text) <= LONGEST_READ_ON_ARRIVAL:
             folded = fold(text).folded
-            exact = (each for words in self._vocabularies(text) for each in words.hazards.values())
-            is_named = any(hazards.hazard_words(folded)) or any(each.search(folded) for each in exact)
+            exact = (each for words in vocabularies(text, self.site) for each in words.hazards.values())
+            is_named = hazards.hazard_words(folded) or any(each.search(folded) for each in exact)
             yield from [text] if is_named or hazards.foreign_hazard(text) else []
             return
         starts = {each.start // hazards.REACH * hazards.REACH for each in hazards.hazard_words(text.lower())}
@@ -86,10 +84,11 @@ class BuiltinReader:
 
     def is_small_talk(self, text: str) -> bool:
         """Whether the whole text is a greeting, thanks or a sticker."""
-        return not any(map(str.isalnum, without("small_talk", fold(text).folded, self._words(text))))
+        rest = without("small_talk", fold(text).folded, vocabulary_for(text, self.site))
+        return not any(map(str.isalnum, rest))
 
     def is_question(self, text: str) -> bool:
-        return self._words(text).says("question", fold(text).folded)
+        return vocabulary_for(text, self.site).says("question", fold(text).folded)
 
     def place(self, text: str) -> Place | None:
         """A text that is known to be a place. What the grammar does not know is taken as a name."""
@@ -107,9 +106,7 @@ class BuiltinReader:
 
     def nickname_place(self, name: str) -> Place | None:
         """The flat in a nickname such as "3-201 王姐" or "Sam (Flat 12)"."""
-        if not any(map(str.isnumeric, name)):
-            return None
-        return flat_in(self.parse(f"~ {name}"))  # so that "Anna 27" is not read as an address
+        return flat_in(name, self.site) if any(map(str.isnumeric, name)) else None
 
     def fault(self, text: str, *, intent: Intent) -> Fault:
         """A description whose intent is known, with its title, place, category, things and scope."""
@@ -121,7 +118,7 @@ class BuiltinReader:
         return fault_about(things, Fault(intent, redact(text.strip()), place=place, scope=scope, title=title))
 
     def parse(self, text: str) -> Parse:
-        return parse(text, *self._vocabularies(text))
+        return parse(text, *vocabularies(text, self.site))
 
     def _read(self, message: Message) -> Reading:
         text = without_addressees(message.text, message.addressees)
@@ -133,10 +130,8 @@ class BuiltinReader:
         return replace(reading, nickname_place=flat) if flat else reading
 
     def _interpreted(self, parsed: Parse, reading: Reading) -> Reading:
-        features = features_of(parsed, parsed.clauses)
-        roles = Roles(
-            **{role: each for role, each in self.learned.chances("role", features).items() if role != "idle"}
-        )
+        chances = self.learned.chances("role", features_of(parsed, parsed.clauses))
+        roles = Roles(**{role: each for role, each in chances.items() if role != "idle"})
         found = {
             "small_talk": self.is_small_talk(parsed.text.written),
             "premises named": names_the_premises(parsed),
@@ -144,7 +139,7 @@ class BuiltinReader:
         }
         cues = {*filter(parsed.says, CUES), *filter(found.get, found)}
         reading = replace(reading, roles=roles, cues=frozenset(cues))
-        danger = hazards.danger_in(parsed, features, roles, self.learned)
+        danger = hazards.danger_in(parsed, roles, self.learned)
         reading = interpret(hazards.as_judged(parsed, danger), reading, self.learned)
         if danger is None:
             return reading
@@ -167,12 +162,3 @@ class BuiltinReader:
             fault = fault_about([thing], replace(fault, emergency=True, hazard=danger.named.hazard))
             return replace(reading, language=FOREIGN, faults=(fault,))
         return replace(reading, language=FOREIGN, faults=(fault,), unreadable=True)
-
-    def _vocabularies(self, text: str) -> list[Vocabulary]:
-        """Of its own language, and of the other one if it mixes that in."""
-        own = self._words(text)
-        other, letters = ("en", ENGLISH) if own.language == "zh" else ("zh", HAN)
-        return [own, vocabulary(other, self.site)] if letters.search(text) else [own]
-
-    def _words(self, text: str) -> Vocabulary:
-        return vocabulary(language_of(text) or "en", self.site)

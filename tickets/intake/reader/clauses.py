@@ -75,7 +75,7 @@ class Clause:
         ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # it keys a cache, so it hashes by identity
 class Parse:
     text: Text
     plain: str  # folded, with figures of speech blanked out

@@ -1,9 +1,10 @@
 """What the learned weights see of a message: its wording, and what the vocabulary found in it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from itertools import pairwise
 from math import sqrt
 
 from tickets.intake.reader.clauses import Clause, Parse
@@ -36,12 +37,21 @@ class Features:
 
 
 def features_of(parse: Parse, clauses: Sequence[Clause]) -> Features:
+    if len(clauses) == len(parse.clauses):
+        return _of_the_whole(parse)
+    return _features(parse, clauses, partial(parse.words.says, text="".join(each.text for each in clauses)))
+
+
+@lru_cache(maxsize=4)  # most messages are about one matter, whose intent goes by the same features
+def _of_the_whole(parse: Parse) -> Features:
+    return _features(parse, parse.clauses, parse.says)
+
+
+def _features(parse: Parse, clauses: Sequence[Clause], says: Callable[[str], bool]) -> Features:
     said = " ".join(parse.text.folded[clause.start : clause.end] for clause in clauses)
     outline = [token for clause in clauses for token in _outline(clause)]
-    wording = {*wording_of(said), *(pair for pair in _runs(["^^", *outline, "$$"], 2) if "<" in pair)}
+    wording = {*wording_of(said), *(pair for pair in _pairs(outline) if "<" in pair)}
     findings = {f"length {len(outline).bit_length()}", *_findings(clauses)}
-    is_whole = len(clauses) == len(parse.clauses)
-    says = parse.says if is_whole else partial(parse.words.says, text="".join(each.text for each in clauses))
     findings.update(filter(says, CUES))
     if len(outline) <= TERSE and findings.isdisjoint(DOUBTS):
         findings.update([f"terse {each}" for each in findings if each.startswith(("troubles", "symptom by"))])
@@ -54,15 +64,15 @@ def wording_of(folded: str) -> Iterator[str]:
     """Words and Chinese characters alone and in pairs, and the runs of four letters within a word."""
     tokens = TOKEN.findall(DIGIT.sub("0", folded))
     yield from tokens
-    yield from _runs(["^^", *tokens, "$$"], 2)
+    yield from _pairs(tokens)
     for word in tokens:
         if len(word) > 3:
             marked = f"_{word}_"
             yield from (f"~{marked[start : start + 4]}" for start in range(len(word) - 1))
 
 
-def _runs(tokens: Sequence[str], length: int) -> Iterator[str]:
-    return map(" ".join, zip(*(tokens[skip:] for skip in range(length)), strict=False))
+def _pairs(tokens: Sequence[str]) -> Iterator[str]:
+    return map(" ".join, pairwise(["^^", *tokens, "$$"]))
 
 
 def _outline(clause: Clause) -> Iterator[str]:

@@ -17,19 +17,16 @@ MOST_BESIDE_A_PLACE = {"zh": 6, "en": 16}
 
 def read_fragment(parse: Parse, reading: Reading) -> Reading:
     """Words that are nothing but a place or small talk are no detail, and no fault either."""
-    place = _lone_place(parse)
-    is_room = place and not place.has(*ADDRESS, *COMMON)  # "the one in the bedroom"
     letters = _letters_besides_places(parse)
+    place = _lone_place(parse, letters) if parse.mentions else None
+    is_room = place and not place.has(*ADDRESS, *COMMON)  # "the one in the bedroom"
     has_words = is_room or letters > (MOST_BESIDE_A_SMALL_NUMBER if place else 0)
     if has_words or any(clause.signs for clause in parse.clauses):
         return replace(reading, place=place, detail=describe(parse, parse.clauses))
     return replace(reading, place=place)
 
 
-def _lone_place(parse: Parse) -> Place | None:
-    if not parse.mentions:
-        return None
-    besides = _letters_besides_places(parse)
+def _lone_place(parse: Parse, besides: int) -> Place | None:
     homes = [
         each
         for each in parse.mentions

@@ -1,9 +1,10 @@
 """Whether a message tells of a present danger. The check errs toward the alarm."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from tickets.intake.reader.clauses import Clause, Kind, Parse, Sign, without
@@ -60,25 +61,29 @@ def _compile(lines: str) -> re.Pattern[str]:
     return re.compile("|".join(lines.splitlines()))
 
 
-def _found(section: str, text: str) -> Iterator[Named]:
-    for hazard, pattern in _patterns(section).items():
-        yield from (Named(hazard, *each.span()) for each in islice(pattern.finditer(text), MOST_JUDGED))
+@lru_cache(maxsize=256)  # a message is searched on arrival, and again when it is read
+def _found(section: str, text: str) -> tuple[Named, ...]:
+    return tuple(
+        Named(hazard, *match.span())
+        for hazard, pattern in _patterns(section).items()
+        for match in islice(pattern.finditer(text), MOST_JUDGED)
+    )
 
 
-def hazard_words(folded: str) -> Iterator[Named]:
+def hazard_words(folded: str) -> tuple[Named, ...]:
     return _found("words", folded)
 
 
 def foreign_hazard(text: str) -> Danger | None:
     text = text.lower()
-    if not (named := next(_found("foreign", text), None)):
+    if not (named := _found("foreign", text)):
         return None
-    return Danger(named, is_real=not _compile(load("hazards")["foreign_drills"]).search(text))
+    return Danger(named[0], is_real=not _compile(load("hazards")["foreign_drills"]).search(text))
 
 
 def named_in(parse: Parse) -> list[Named]:
     """The exact phrases first. Of gas, only the words tell carbon monoxide."""
-    words = list(hazard_words(parse.plain))
+    words = hazard_words(parse.plain)
     signs = (sign for clause in parse.clauses for sign in clause.signs if sign.kind is Kind.HAZARD)
     exact = [Named(BY_THING[sign.implies.name], sign.start, sign.end, True) for sign in signs if sign.implies]
     if any(each.hazard is Hazard.CARBON_MONOXIDE for each in words):
@@ -89,9 +94,9 @@ def named_in(parse: Parse) -> list[Named]:
 
 
 def clauses_near(parse: Parse, named: Named) -> Sequence[Clause]:
-    return [
-        each for each in parse.clauses if named.start - REACH < each.end and each.start < named.end + REACH
-    ]
+    first = bisect_right(parse.clauses, named.start - REACH, key=lambda each: each.end)
+    last = bisect_left(parse.clauses, named.end + REACH, key=lambda each: each.start)
+    return parse.clauses[first:last]
 
 
 def with_findings(features: Features, named: Sequence[Named]) -> Features:
@@ -99,10 +104,14 @@ def with_findings(features: Features, named: Sequence[Named]) -> Features:
     return replace(features, findings=features.findings | found)
 
 
-def danger_in(parse: Parse, features: Features, roles: Roles, learned: Learned) -> Danger | None:
+def danger_in(parse: Parse, roles: Roles, learned: Learned) -> Danger | None:
     """A long message is judged in parts, or a hazard would drown in the rest."""
     named = named_in(parse)
-    if named and _is_a_cry(parse):
+    if not named:
+        if parse.clauses and _chance(features_of(parse, parse.clauses), roles, learned) >= FLAG[False] * 2:
+            return Danger(Named(Hazard.OTHER, parse.clauses[0].start, parse.clauses[0].end), is_real=False)
+        return None
+    if _is_a_cry(parse):
         return Danger(named[0], is_real=True)
     parts = {_span(near): (each, near) for each in named[::-1] if (near := clauses_near(parse, each))}
     has_a_phrase = any(each.is_exact for each in named)
@@ -112,12 +121,9 @@ def danger_in(parse: Parse, features: Features, roles: Roles, learned: Learned) 
     is_pressing = is_terse or (is_now and (is_reported or parse.says("urgent")))
     judged = []
     for first, clauses in sorted(parts.values(), key=lambda part: not part[0].is_exact)[:MOST_JUDGED]:
-        own = features if len(clauses) == len(parse.clauses) else features_of(parse, clauses)
-        chance = _chance(with_findings(own, named), roles, learned)
+        chance = _chance(with_findings(features_of(parse, clauses), named), roles, learned)
         if chance >= FLAG[first.is_exact]:
             judged.append(Danger(first, is_real=chance >= ALARM[first.is_exact] / (4 if is_pressing else 1)))
-    if not named and parse.clauses and _chance(features, roles, learned) >= FLAG[False] * 2:
-        return Danger(Named(Hazard.OTHER, parse.clauses[0].start, parse.clauses[0].end), is_real=False)
     return max(judged, key=lambda each: each.is_real, default=None)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation
@@ -108,7 +109,7 @@ def _is_another(new: Matter, old: Matter) -> bool:
         for thing in theirs.things[:2]
         if thing is theirs.things[0] or not thing.is_part
     ):
-        return _is_elsewhere(new, old) and mine.things[:1] == theirs.things[:1]
+        return mine.things[:1] == theirs.things[:1] and _is_elsewhere(new, old)
     if new.separate:
         return mine.certainty > Certainty.GUESS or _is_elsewhere(new, old)
     if not (_is_a_plain_repair(new, mine) and _is_a_plain_repair(old, theirs)):
@@ -130,11 +131,12 @@ def _is_terse(clause: Clause) -> bool:
 
 
 def _is_elsewhere(new: Matter, old: Matter) -> bool:
-    here, there = _place(new, new.verdict), _place(old, old.verdict)
-    if not (here and there and is_enough(here) and is_enough(there) and disagree(here, there)):
-        return False
     is_plain = new.verdict.intent is Intent.REPAIR and new.verdict.certainty is Certainty.SURE
-    return here.relation is Relation.HERE and (new.separate or is_plain)
+    here = _place(new, new.verdict) if new.separate or is_plain else None
+    if not (here and is_enough(here) and here.relation is Relation.HERE):
+        return False
+    there = _place(old, old.verdict)
+    return bool(there and is_enough(there) and disagree(here, there))
 
 
 def _is_a_plain_repair(matter: Matter, verdict: Verdict) -> bool:
@@ -149,7 +151,10 @@ def _are_related(one: Thing, other: Thing) -> bool:
 
 def _place(matter: Matter, verdict: Verdict) -> Place | None:
     mentions = (_as_meant(mention, clause) for clause in matter.clauses for mention in clause.mentions)
-    return place_among(islice(mentions, MOST_MENTIONS), verdict.intent)
+    return _place_among(tuple(islice(mentions, MOST_MENTIONS)), verdict.intent)
+
+
+_place_among = lru_cache(maxsize=8)(place_among)  # a long matter is asked again for each statement after it
 
 
 def _as_meant(mention: Mention, clause: Clause) -> Mention:

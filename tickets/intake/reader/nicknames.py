@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from tickets.intake.place import ADDRESS, WIDE, Part, Place, Relation, Role
-from tickets.intake.reader.clauses import Parse
+from tickets.intake.reader.clauses import parse
 from tickets.intake.reader.mentions import place_among
 from tickets.intake.reader.numerals import plain_number
+from tickets.intake.reader.site import SiteWords
+from tickets.intake.reader.vocabulary import vocabularies
 
 # A building's name and a number, apart from the person's name: "竹502 吴老师", "Ann (Cedar 4)".
 NAMED = re.compile(
@@ -20,10 +23,13 @@ SMALL = re.compile(
 )
 
 
-def flat_in(parse: Parse) -> Place | None:
-    written = parse.text.written.removeprefix("~ ")
-    place = place_among(each for each in parse.mentions if each.place.has(*ADDRESS))
-    if parse.says("no_flat"):
+@lru_cache(maxsize=4096)  # each message comes with its sender's nickname
+def flat_in(nickname: str, site: SiteWords) -> Place | None:
+    marked = f"~ {nickname}"  # so that "Anna 27" is not read as an address
+    parsed = parse(marked, *vocabularies(marked, site))
+    written = parsed.text.written.removeprefix("~ ")
+    place = place_among(each for each in parsed.mentions if each.place.has(*ADDRESS))
+    if parsed.says("no_flat"):
         return None
     if (not place or place.bare) and " " in written.strip() and (named := NAMED.search(written)):
         name, number = filter(None, named.groups())

@@ -24,6 +24,7 @@ class Text:
         return self.written[self.offsets[start] : self.offsets[end]]
 
 
+@lru_cache(maxsize=16)  # the emergency check, the parser and the test for small talk each ask
 def fold(written: str) -> Text:
     respelt = _respellings()
     pieces: list[str] = []
@@ -56,16 +57,16 @@ def _variants() -> dict[str, str]:
 
 @cache
 def _respellings() -> dict[str, str]:
-    """The listed misspellings, and every slip of the fingers in a long word of the vocabulary."""
+    """The listed misspellings, and the typos of each long word of the vocabulary."""
     listed = load("spelling")["words"]
     known = {word for words in load("en/things").values() for word in LATIN_WORD.findall(words)} | set(listed)
-    slips = {slip: word for word in sorted(known) for slip in _slips(word) if slip not in known}
-    respelt = slips | {wrong: right for right, wrongs in listed.items() for wrong in wrongs.split()}
+    typos = {typo: word for word in sorted(known) for typo in _typos(word) if typo not in known}
+    respelt = typos | {wrong: right for right, wrongs in listed.items() for wrong in wrongs.split()}
     plurals = {f"{wrong}s": f"{right}s" for wrong, right in respelt.items() if len(wrong) >= LONG_WORD}
     return plurals | respelt
 
 
-def _slips(word: str) -> Iterator[str]:
+def _typos(word: str) -> Iterator[str]:
     """The word with two inner letters swapped. A dropped letter too often makes another word."""
     for index in range(1, len(word) - 2) if len(word) >= LONG_WORD else ():
         yield word[:index] + word[index + 1] + word[index] + word[index + 2 :]

@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from common.text import language_of
 from tickets.intake.place import Role
 from tickets.intake.reader.files import load
 from tickets.intake.reader.site import SiteWords
-from tickets.intake.reader.text import fold
+from tickets.intake.reader.text import HAN, fold
 from tickets.intake.reading import Scope
 
 Meaning = TypeVar("Meaning")
 
 TOKEN = re.compile(r"[a-z]+|\d+|[^\s-]")
+ENGLISH = re.compile(r"[A-Za-z]{3}")
 MACRO = re.compile(r"<([a-z_]+)>")
 # With every repeat bounded, a search takes time in step with the text, whatever a data file says.
 OPEN_ENDED = re.compile(r"(?:(?<=\\[dwWsS])|(?<=[.\])]))[+*]")
@@ -132,6 +134,17 @@ class Vocabulary:
 @lru_cache(maxsize=64)
 def vocabulary(language: str, site: SiteWords) -> Vocabulary:
     return Vocabulary(language, site)
+
+
+def vocabulary_for(text: str, site: SiteWords) -> Vocabulary:
+    return vocabulary(language_of(text) or "en", site)
+
+
+def vocabularies(text: str, site: SiteWords) -> list[Vocabulary]:
+    """Of the text's own language, and of the other one if it mixes that in."""
+    own = vocabulary_for(text, site)
+    other, letters = ("en", ENGLISH) if own.language == "zh" else ("zh", HAN)
+    return [own, vocabulary(other, site)] if letters.search(text) else [own]
 
 
 @lru_cache(maxsize=64)
