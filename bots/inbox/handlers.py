@@ -62,10 +62,7 @@ class Batch:
         options = {"message": self.last, "topic": self.last.topic, **options}
         options["withheld"] = not urgent and is_in_a_loop(options["message"] or self.last)
         reply = say(conversation=self.conversation, text=text, **options)
-        self.replies.append(reply)
-        if reply.text != text:  # it was split; we hold the lock, so its other parts are the newer replies
-            later = self.conversation.replies.filter(pk__gt=reply.pk, message=reply.message)
-            self.replies += later.order_by("id")
+        self.replies += [reply, *reply.later_parts]
         return reply
 
     def note(self, event: str, handler: "Handler[Any] | None", outcome: Outcome) -> None:

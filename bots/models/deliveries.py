@@ -68,6 +68,8 @@ class Reply(Delivery):
     )  # no model is shown it
     external_id = models.CharField(max_length=ID_LENGTH, blank=True, editable=False)
 
+    later_parts: tuple["Reply", ...] = ()  # of a text that was split; only on the reply that `say` returns
+
     class Meta(Delivery.Meta):
         verbose_name = _("reply")
         verbose_name_plural = _("replies")

@@ -65,6 +65,7 @@ def say(
     insert(*replies)
     for reply in replies:
         message_log.note_delivery(reply)
+    replies[0].later_parts = tuple(replies[1:])
     return replies[0]
 
 

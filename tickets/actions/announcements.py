@@ -15,7 +15,6 @@ from bots.platforms.base import platform_of
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.models import Announcement
-from tickets.models.replies import parts_of
 
 REPEAT = timedelta(minutes=1)  # the same again within this time is a second click, or a caller's retry
 
@@ -73,6 +72,6 @@ def _send(announcement: Announcement) -> None:
             message=None if unprompted else group.messages.last(),
             subject=f"announcement:{announcement.pk}",
         )
-        announcement.replies.add(*parts_of(reply))
+        announcement.replies.add(reply, *reply.later_parts)
     announcement.sent_at = timezone.now()
     announcement.save(update_fields=["sent_at"])

@@ -1,7 +1,6 @@
 """A ticket's private details: typed in chat, given on the reporter's page, or entered by staff."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import timedelta
 
 from django.db import transaction
 
@@ -9,13 +8,11 @@ from bots.models import Member, Message
 from common.text import storable
 from tickets.actions.actors import Actor
 from tickets.actions.history import Change, lock
-from tickets.intake.reader.privacy import DetailKind, gives_own_details, private_details, without_details
+from tickets.intake.reader.privacy import DetailKind, private_details, without_details
 from tickets.models import ContactDetail, Ticket, TicketEvent
 from tickets.models.contacts import DETAIL_LENGTH
 
 MOST_DETAILS = 100  # of one ticket
-LINES_BEFORE = 10
-BEFORE_THE_REPORT = timedelta(minutes=30)
 
 
 @transaction.atomic
@@ -57,16 +54,10 @@ def keep_details(
     )
 
 
-def keep_typed_details(ticket: Ticket, member: Member, messages: Sequence[Message], *, joins: bool) -> int:
-    """From a reporter's new messages and, when they join, from a line with their number just before."""
-    texts = [each.text for each in messages]
-    if joins and messages:
-        latest = member.messages.order_by("-id").values_list("text", "sent_at")[:LINES_BEFORE]
-        since = messages[0].sent_at - BEFORE_THE_REPORT
-        texts += [text for text, at in latest if at >= since and gives_own_details(text)]
-    return len(
-        keep_details(ticket, (each for text in texts for each in private_details(text)), member=member)
-    )
+def keep_typed_details(ticket: Ticket, member: Member, messages: Iterable[Message]) -> int:
+    """Those in a reporter's messages. Returns how many are new."""
+    details = (each for message in messages for each in private_details(message.text))
+    return len(keep_details(ticket, details, member=member))
 
 
 def note_own_details(*, message: Message) -> Ticket | None:

@@ -8,7 +8,7 @@ from tickets.actions.actors import Actor
 from tickets.actions.contacts import keep_details
 from tickets.actions.history import Change
 from tickets.actions.incident_members import group_with_its_kind
-from tickets.actions.reporters import set_remarks, set_reporters
+from tickets.actions.reporters import add_reporters, set_remarks
 from tickets.actions.transitions import approve_if_urgent
 from tickets.intake.reader import redact
 from tickets.intake.reading import Fault
@@ -37,14 +37,14 @@ def create_ticket(
         opened_at=value.opened_at,
         last_report_at=value.spoken_at,
     )
-    change = Change(ticket)
     fault = replace(value.fault, description=redact(value.fault.description), title=redact(value.fault.title))
     ticket.set_fault(Site.of(conversation).settings.placed(fault))
+    change = Change(ticket)  # before it has a number, so that its first entry lists no changes
     ticket.save()
     keep_details(ticket, contact)
     if uploads:
         ticket.uploads.add(*uploads)
-    added = set_reporters(ticket, value.reports)
+    added = add_reporters(ticket, value.reports, sender=actor.member)
     set_remarks(ticket, value)
     change.record(TicketEvent.Kind.REPORTED, actor, **added)
     approve_if_urgent(ticket=ticket)

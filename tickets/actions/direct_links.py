@@ -30,12 +30,15 @@ def send_link_directly(*, ticket: Ticket, member: Member) -> None:
     group, bot = member.conversation, member.conversation.bot
     if group.is_direct or group.is_pasted or group.mode == Conversation.Mode.SHADOW:
         return
+    chat = direct_chat(bot, member.external_id)
+    if not (chat or _may_open_a_chat(member)):
+        return
     if ticket.reply_links.filter(kind=ReplyLink.Kind.CONFIRMATION, reply__message__member=member).exists():
         return
-    if chat := direct_chat(bot, member.external_id):
+    if chat:
         reply = say(conversation=chat, text=_words(ticket), subject=subjects.about(ticket.pk, "link"))
         link_reply(reply, ticket.pk, ReplyLink.Kind.NOTICE)
-    elif _may_open_a_chat(member) and (reporter := ticket.reporters.filter(member=member).first()):
+    elif reporter := ticket.reporters.filter(member=member).first():
         settled = timezone.now() + timedelta(seconds=bot.settle_seconds)
         schedule(lane_key("link", reporter.pk), Due(platform_of(bot).queue, settled))
 

@@ -119,7 +119,7 @@ def _put_on(ticket: Ticket, flag: Flag, actor: Actor, change: Change, outcome: F
     added = theirs.filter(kind=Attachment.Kind.PHOTO).exclude(reports=reporter).values_list("pk", flat=True)
     reporter.messages.add(message)
     reporter.photos.add(*added)
-    contacts = keep_typed_details(ticket, message.member, [message], joins=False)
+    contacts = keep_typed_details(ticket, message.member, [message])
     change.record(Kind.ADDED, replace(actor, message=message), photos=len(added), contacts=contacts)
     status = Status.SAVED if outcome == Flag.State.FILED else Status.UPDATED
     message.outcome |= {"status": status, "intent": ticket.intent, "ticket": ticket.pk}

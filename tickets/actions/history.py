@@ -25,9 +25,7 @@ TRACKED = (
     "assignee_name",
     "rating",
 )
-# Grouping writes the last two without the conversation's lock, so a change must not write them back.
-NOT_SAVED = ("id", "incident", "stands_alone")
-SAVED = [field.name for field in Ticket._meta.concrete_fields if field.name not in NOT_SAVED]
+COLUMNS = [field.attname for field in Ticket._meta.concrete_fields if not field.primary_key]
 
 
 def lock(*tickets: Ticket, version: int | None = None) -> None:
@@ -58,6 +56,7 @@ class Change:
     def __init__(self, ticket: Ticket) -> None:
         self.ticket = ticket
         self.before = self._values() if ticket.pk else {}
+        self._stored = {name: getattr(ticket, name) for name in COLUMNS}
 
     @property
     def changes(self) -> dict[str, list[Any]]:
@@ -77,7 +76,9 @@ class Change:
         return event
 
     def save(self) -> None:
-        self.ticket.save(update_fields=SAVED)
+        """Only what has changed, since grouping sets a ticket's incident without holding its lock."""
+        changed = [name for name, old in self._stored.items() if getattr(self.ticket, name) != old]
+        self.ticket.save(update_fields=[*changed, "updated_at"])
 
     def _history_entry(
         self, kind: TicketEvent.Kind, actor: Actor, note: str, details: dict[str, Any]

@@ -90,8 +90,9 @@ def things_out(site: Site, title: str) -> tuple[str, ...]:
 
 
 def _incident_of_peers(ticket: Ticket) -> Incident | None:
-    if not _peers(ticket):
-        return None
+    peers = _peers(ticket)
+    if all(peer.incident for peer in peers):  # so none of them is written, and no lock is needed
+        return peers[0].incident if peers else None
     bot_id = ticket.conversation.bot_id
     # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
     Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot_id)

@@ -36,7 +36,7 @@ def save_reported(*, value: state.Ticket, member: Member) -> Ticket:
     change = transitions.start_move(ticket, kind) if kind in transitions.MOVES else Change(ticket)
     ticket.status, ticket.last_report_at = value.status.value, value.spoken_at
     ticket.set_fault(Site.of(conversation).settings.placed(value.fault))
-    added = set_reporters(ticket, value.reports)
+    added = set_reporters(ticket, value.reports, sender=member)
     set_remarks(ticket, value)
     if kind in (Kind.AMENDED, Kind.REMARKED) and not (change.changes or any(added.values())):
         change.save()
@@ -64,7 +64,7 @@ def note_news(*, ticket: Ticket, news: News, message: Message) -> None:
         return
     change = Change(ticket)
     is_theirs = ticket.reporters.filter(member=message.member).exists()
-    contacts = keep_typed_details(ticket, message.member, [message], joins=False) if is_theirs else 0
+    contacts = keep_typed_details(ticket, message.member, [message]) if is_theirs else 0
     if news is News.ANSWERED:
         rest = message.received_at + REST_OF_ANSWER
         ticket.reporters.filter(member=message.member, answers_until__gt=rest).update(answers_until=rest)

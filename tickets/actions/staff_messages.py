@@ -56,7 +56,7 @@ def send(*, tickets: Sequence[Ticket], actor: Actor, text: str) -> list[Reply]:
 
 
 def record(ticket: Ticket, actor: Actor, text: str, replies: list[Reply]) -> None:
+    change = Change(ticket)
     if ticket.flag in (Ticket.Flag.ANSWERED, Ticket.Flag.CHASED):
         ticket.flag = ""
-    sent = [each.pk for each in replies]
-    Change(ticket).record(TicketEvent.Kind.WROTE, actor, note=text.strip(), replies=sent)
+    change.record(TicketEvent.Kind.WROTE, actor, note=text.strip(), replies=[each.pk for each in replies])

@@ -125,8 +125,10 @@ def _rewrite(share: Share) -> None:
         fault = replace(fault, title=old.title if share.others_said(old.title) else title)
     if hides_place:
         fault = replace(fault, place=old.place and _without_the_flat(old.place))
+    change = Change(ticket)
     ticket.set_fault(site.settings.placed(fault))
     ticket.answer = ""
+    change.save()  # with no entry in the history, which would keep the old words
     for event in share.events:
         changes = dict(event.changes)
         if "description" in changes:

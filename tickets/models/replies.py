@@ -45,9 +45,9 @@ def note_retelling(message: Message, ticket_ids: Iterable[int | None]) -> None:
 
 
 def link_reply(reply: Reply, ticket_id: int, kind: ReplyLink.Kind) -> None:
-    ReplyLink.objects.bulk_create(
-        ReplyLink(reply=part, ticket_id=ticket_id, kind=kind) for part in parts_of(reply)
-    )
+    """Give it what `say` has returned."""
+    parts = [reply, *reply.later_parts]
+    ReplyLink.objects.bulk_create(ReplyLink(reply=part, ticket_id=ticket_id, kind=kind) for part in parts)
 
 
 def link_of(reply: Reply | None) -> ReplyLink | None:
