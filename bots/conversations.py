@@ -1,8 +1,10 @@
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import QuerySet
 
 from bots import live
-from bots.models import Conversation, Member, Topic
+from bots.models import Bot, Conversation, Member, Topic
 from common.prepared import prepared
 
 
@@ -21,6 +23,17 @@ def lock_conversation(conversation: Conversation) -> None:
     (fresh,) = _locked_by_id(conversation.pk)
     for field in Conversation._meta.concrete_fields:
         setattr(conversation, field.attname, getattr(fresh, field.attname))
+
+
+def lock_conversations(conversations: Iterable[Conversation]) -> None:
+    """Always in the order of their ids, so that two callers cannot deadlock."""
+    for conversation in sorted(set(conversations), key=lambda each: each.pk):
+        lock_conversation(conversation)
+
+
+def lock_bot(bot_id: int) -> None:
+    """For work that spans a bot's conversations, where one's lock keeps nobody out of the others."""
+    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot_id)
 
 
 @transaction.atomic

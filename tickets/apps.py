@@ -14,7 +14,7 @@ class TicketsConfig(AppConfig):
         from bots.desk import staff_answered
         from bots.inbox.failures import message_parked
         from tickets.actions.flag_verdicts import note_staff_answer
-        from tickets.actions.late_photos import note_late_photos
+        from tickets.actions.reports import note_late_photos
         from tickets.admin.review import live  # noqa: F401 (its signal receiver)
         from tickets.orders.alerts import alert_of_trouble
         from tickets.pipeline.inquiries import take_answer

@@ -20,9 +20,8 @@ class StillBusy(Exception):
 
 def open_work_of(person: Person) -> list[OpenWork]:
     erasers = _load(settings.COPY_ERASERS + settings.SOURCE_ERASERS)
-    return sorted(
-        (work for each in erasers for work in each.open_work(person)), key=lambda w: not w.is_danger
-    )
+    work = [each for eraser in erasers for each in eraser.open_work(person)]
+    return sorted(work, key=lambda each: not each.is_danger)
 
 
 def erase_person(*, bot: Bot, sender_id: str) -> bool:

@@ -20,7 +20,7 @@ REPEAT = timedelta(minutes=1)  # the same again within this time is a second cli
 
 
 def residents_groups(bot: Bot) -> QuerySet[Conversation]:
-    """A group of staff or crew collects no reports."""
+    """Its groups that collect reports, which leaves out those of staff and crew."""
     return bot.conversations.filter(is_direct=False).exclude(intake__enabled=False)
 
 

@@ -1,11 +1,11 @@
-"""Whose job a ticket is. To take one says that they have it in hand."""
+"""Whose job a ticket is. Whether they have it in hand yet is a matter for `claims`."""
 
 from django.db import transaction
 
 from bots.models.conversations import NAME_LENGTH
 from tickets.actions.actors import Actor
-from tickets.actions.history import Change, lock
-from tickets.actions.transitions import too_late
+from tickets.actions.history import Change
+from tickets.actions.transitions import lock_pending
 from tickets.models import Ticket, TicketEvent
 from tickets.site.people import Assignee
 
@@ -14,17 +14,15 @@ from tickets.site.people import Assignee
 def assign(
     *, ticket: Ticket, actor: Actor, to: Assignee | None, note: str = "", order_follows: bool = False
 ) -> Ticket:
-    """They are told, unless an order that follows at once will do so. None leaves it to nobody."""
-    lock(ticket)
-    if not ticket.is_pending:
-        raise too_late(ticket)
+    """The assignee is told, unless an order follows at once to tell them. `to=None` unassigns it."""
+    lock_pending(ticket)
     change, earlier = Change(ticket), assignee_of(ticket)
     if (earlier and (earlier.id, earlier.user_id)) == (to and (to.id, to.user_id)):
         return ticket
     if earlier:
         ticket.job_links_ended += 1
         if ticket.taken_by == earlier.name:
-            ticket.taken_by, ticket.taken_by_user, ticket.taken_at = "", None, None
+            ticket.clear_taker()
     set_assignee(ticket, to)
     taken_from = earlier.id if earlier and not earlier.user_id else ""
     change.record(
@@ -34,9 +32,9 @@ def assign(
 
 
 def assignee_of(ticket: Ticket) -> Assignee | None:
-    return (
-        Assignee(ticket.assignee, ticket.assignee_name, ticket.assignee_user_id) if ticket.assignee else None
-    )
+    if not ticket.assignee:
+        return None
+    return Assignee(ticket.assignee, ticket.assignee_name, ticket.assignee_user_id)
 
 
 def set_assignee(ticket: Ticket, to: Assignee | None) -> None:

@@ -8,8 +8,8 @@ from bots.models.conversations import NAME_LENGTH
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.assignments import set_assignee
-from tickets.actions.history import Change, lock
-from tickets.actions.transitions import too_late
+from tickets.actions.history import Change
+from tickets.actions.transitions import lock_pending
 from tickets.models import Ticket, TicketEvent
 from tickets.site.people import Assignee
 
@@ -20,9 +20,7 @@ def take(*, ticket: Ticket, actor: Actor, note: str = "", over: bool = False) ->
 
     One of the crew who takes an order that is nobody's becomes its assignee.
     """
-    lock(ticket)
-    if not ticket.is_pending:
-        raise too_late(ticket)
+    lock_pending(ticket)
     if ticket.is_taken and not (over or _is_past_review(ticket) or _waits_for(actor, ticket)):
         text = _("%(name)s has already taken #%(number)s.")
         raise Refused(text % {"name": ticket.taken_by, "number": ticket.pk})
@@ -46,12 +44,10 @@ def _is_past_review(ticket: Ticket) -> bool:
 
 @transaction.atomic
 def release(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
-    lock(ticket)
-    if not ticket.is_pending:
-        raise too_late(ticket)
+    lock_pending(ticket)
     if not ticket.is_taken:
         raise Refused(_("Nobody has taken #%(number)s.") % {"number": ticket.pk})
     change = Change(ticket)
-    ticket.taken_by, ticket.taken_by_user, ticket.taken_at = "", None, None
+    ticket.clear_taker()
     change.record(TicketEvent.Kind.RELEASED, actor, note=note)
     return ticket

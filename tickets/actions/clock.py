@@ -18,12 +18,8 @@ def follow_the_clock() -> None:
     now = timezone.now()
     for options in DispatchSettings.objects.select_related("bot"):
         tickets = Ticket.objects.pending().filter(conversation__bot=options.bot_id)
-        hold, settling = (
-            timedelta(seconds=options.hold_seconds),
-            timedelta(seconds=options.bot.settle_seconds),
-        )
-        _bring_forward(tickets, "approve_at", latest=now + hold)
-        _bring_forward(tickets, "announce_at", latest=now + settling)
+        _bring_forward(tickets, "approve_at", latest=now + timedelta(seconds=options.hold_seconds))
+        _bring_forward(tickets, "announce_at", latest=now + timedelta(seconds=options.bot.settle_seconds))
         unattended = tickets.taken(False).filter(emergency=True)
         _bring_forward(unattended, "alert_at", latest=now + timedelta(minutes=options.repeat_minutes))
     for flag in Flag.objects.waiting().filter(reason__in=PRESSING, raised_at__gt=now + SLACK):

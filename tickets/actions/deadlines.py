@@ -61,8 +61,9 @@ def approves_itself(ticket: Ticket, options: DispatchSettings) -> bool:
 def stamp_times(ticket: Ticket, event: TicketEvent) -> None:
     if event.kind == Kind.REOPENED:
         ticket.reopened_at = event.at
-        ticket.responded_at = ticket.approved_at = ticket.resolved_at = ticket.taken_at = None
-        ticket.taken_by, ticket.taken_by_user, ticket.held_seconds = "", None, 0
+        ticket.responded_at = ticket.approved_at = ticket.resolved_at = None
+        ticket.clear_taker()
+        ticket.held_seconds = 0
         ticket.job_links_ended += 1
     elif event.kind == Kind.UNMERGED:
         ticket.approved_at = None
@@ -71,7 +72,7 @@ def stamp_times(ticket: Ticket, event: TicketEvent) -> None:
     elif event.kind == Kind.RESOLVED:
         ticket.resolved_at = event.at
     if ticket.emergency and "emergency" in event.changes and not event.name:  # by a resident's message
-        ticket.taken_by, ticket.taken_by_user, ticket.taken_at = "", None, None
+        ticket.clear_taker()
     if event.kind in RESPONSES:
         ticket.responded_at = ticket.responded_at or event.at
 

@@ -1,4 +1,4 @@
-"""Orders and alerts go out by the one delivery mechanism."""
+"""Sends orders and alerts through the same outbox as replies, and watches for those that fail."""
 
 from datetime import datetime, timedelta
 from typing import TypeVar

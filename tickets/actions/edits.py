@@ -41,9 +41,8 @@ def edit_ticket(
     if location is not None and location != ticket.location:
         fault = replace(fault, place=site.typed_place(location, Source.STAFF))
         contacts += len(keep_details(ticket, private_details(location)))
-    ticket.set_fault(
-        site.settings.placed(replace(fault, intent=Intent(fault.intent), title=redact(fault.title)))
-    )
+    fault = replace(fault, intent=Intent(fault.intent), title=redact(fault.title))
+    ticket.set_fault(site.settings.placed(fault))
     ticket.priority, ticket.flag = priority or ticket.priority, ""
     if change.changes and ticket.status in UNDECIDED:
         ticket.status = Ticket.Status.DRAFT if is_ready(ticket) else Ticket.Status.INCOMPLETE
@@ -72,11 +71,8 @@ def _redescribed(fault: Fault, description: str, site: Site) -> Fault:
 
 def _regroup(ticket: Ticket, *, recategorised: bool) -> None:
     group_with_its_kind(ticket=ticket)
-    if (
-        recategorised
-        and ticket.incident
-        and ticket.incident.tickets.filter(category=ticket.category).count() < 2
-    ):
+    incident = ticket.incident
+    if recategorised and incident and incident.tickets.filter(category=ticket.category).count() < 2:
         ungroup(tickets=Ticket.objects.filter(pk=ticket.pk))
 
 

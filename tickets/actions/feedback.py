@@ -51,7 +51,7 @@ def say_still_broken(*, ticket: Ticket, comment: str) -> None:
     lock(ticket)
     note, contacts = redact(comment), len(keep_details(ticket, private_details(comment)))
     if not ticket.is_pending:
-        _check(ticket)
+        _check_it_takes_feedback(ticket)
         reopen(ticket=ticket, actor=ON_THE_PAGE, note=note)
     elif note and not ticket.events.filter(via=Via.PAGE, note=note).exists():  # a neighbour was faster
         Change(ticket).record(Kind.REMARKED, ON_THE_PAGE, note=note, contacts=contacts)
@@ -61,7 +61,7 @@ def say_still_broken(*, ticket: Ticket, comment: str) -> None:
 def rate(*, ticket: Ticket, rating: int, comment: str) -> None:
     """The first rating stands, until the ticket is reopened. A later one is only kept in the history."""
     lock(ticket)
-    _check(ticket)
+    _check_it_takes_feedback(ticket)
     change, note = Change(ticket), redact(comment)
     last = ticket.events.latest("id")
     if (last.kind, last.note, last.details.get("rating")) == (Kind.RATED, note, rating):
@@ -72,6 +72,6 @@ def rate(*, ticket: Ticket, rating: int, comment: str) -> None:
     change.record(Kind.RATED, ON_THE_PAGE, note=note, rating=rating)
 
 
-def _check(ticket: Ticket) -> None:
+def _check_it_takes_feedback(ticket: Ticket) -> None:
     if not takes_feedback(ticket):
         raise Refused(_("That is no longer possible here. Please tell the desk instead."))

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from bots import live
-from bots.conversations import lock_conversation
+from bots.conversations import lock_conversation, lock_conversations
 from bots.models import Attachment, Conversation, Message, Status
 from common.errors import Refused
 from tickets.actions.actors import Actor
@@ -46,8 +46,7 @@ def file_flag(*, flag: Flag, actor: Actor, emergency: bool = False) -> Ticket:
 @transaction.atomic
 def attach_flag(*, flag: Flag, ticket: Ticket, actor: Actor) -> Ticket:
     """Its sender becomes a reporter. The ticket gains what the message adds, and keeps its status."""
-    for conversation in sorted({flag.conversation, ticket.conversation}, key=lambda each: each.pk):
-        lock_conversation(conversation)
+    lock_conversations([flag.conversation, ticket.conversation])
     lock(ticket)
     _check_it_is_on_no_ticket(flag)
     if ticket.conversation.bot_id != flag.conversation.bot_id:

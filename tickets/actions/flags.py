@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from bots.conversations import lock_conversation
+from bots.conversations import lock_bot, lock_conversation
 from bots.models import Bot, Conversation
 from tickets.intake.rules import state
 from tickets.models import DispatchSettings, Flag, Ticket
@@ -69,7 +69,7 @@ def watch_flags() -> None:
 @transaction.atomic
 def _tell_on_call(bot: Bot, reason: str) -> None:
     """One alert tells of all that are due, and the next one waits for the bot's pause between alerts."""
-    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot.pk)
+    lock_bot(bot.pk)
     now, options = timezone.now(), DispatchSettings.of(bot.pk)
     pause = timedelta(minutes=options.repeat_minutes)
     alike = Flag.objects.filter(conversation__bot=bot, reason=reason)

@@ -70,11 +70,9 @@ def file_ticket(
     key = _ticket_key(bot, key)
     caller = _caller(calls, contact, key=key, language=answer_language(description))
     call = _message(caller, description) if caller else None
-    reports = (
-        [state.Report(call.member.external_id, now, call.member.language[:2], (str(call.pk),))]
-        if call
-        else []
-    )
+    reports = []
+    if call:
+        reports.append(state.Report(call.member.external_id, now, call.member.language[:2], (str(call.pk),)))
     is_ready = is_complete(fault) or (fault.place and fault.place.source is Source.STAFF)
     status = state.TicketStatus.DRAFT if is_ready else state.TicketStatus.INCOMPLETE
     ticket = create_ticket(

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext as _
 
-from bots.conversations import lock_conversation
+from bots.conversations import lock_conversations
 from bots.models.conversations import NAME_LENGTH
+from common.errors import Refused
 from common.text import storable
 from tickets.actions.actors import Actor
 from tickets.actions.deadlines import plan_timers, stamp_times
-from tickets.actions.errors import Stale
 from tickets.models import Ticket, TicketEvent
 from tickets.orders.assignees import keep_assignee_informed
 from tickets.orders.parcels import keep_crew_informed
@@ -28,11 +29,18 @@ TRACKED = (
 COLUMNS = [field.attname for field in Ticket._meta.concrete_fields if not field.primary_key]
 
 
+class Stale(Refused):
+    """The ticket has changed since the version that the caller saw."""
+
+    def __init__(self, ticket: Ticket, version: int) -> None:
+        self.events = list(ticket.events.filter(version__gt=version).select_related("member"))
+        super().__init__(_("#%(number)s has changed since you opened it.") % {"number": ticket.pk})
+
+
 def lock(*tickets: Ticket, version: int | None = None) -> None:
     """Take their conversations' locks and read them again. `version` is what the caller saw of the first."""
     conversations = {ticket.conversation_id: ticket.conversation for ticket in tickets}
-    for number in sorted(conversations):
-        lock_conversation(conversations[number])
+    lock_conversations(conversations.values())
     for ticket in tickets:
         ticket.refresh_from_db()
         ticket.conversation = conversations[ticket.conversation_id]

@@ -14,7 +14,7 @@ from tickets.actions import notices
 from tickets.actions.actors import SYSTEM, Actor
 from tickets.actions.contacts import fit_for_reporters
 from tickets.actions.history import Change, lock
-from tickets.actions.transitions import too_late
+from tickets.actions.transitions import lock_pending
 from tickets.intake.reader import redact
 from tickets.models import Ticket, TicketEvent
 from tickets.models.tickets import REASON_LENGTH
@@ -28,9 +28,7 @@ LONGEST_HOLD = timedelta(days=366)
 @transaction.atomic
 def hold(*, ticket: Ticket, actor: Actor, reason: str, until: datetime | None = None) -> Ticket:
     """The reporters are told the reason and the day. A second hold replaces both."""
-    lock(ticket)
-    if not ticket.is_pending:
-        raise too_late(ticket)
+    lock_pending(ticket)
     if ticket.emergency:
         raise Refused(_("#%(number)s is an emergency, so it cannot be put on hold.") % {"number": ticket.pk})
     reason = fit_for_reporters(redact(" ".join(storable(reason).split())), [ticket])

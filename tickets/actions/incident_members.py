@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from bots.models import Bot
+from bots.conversations import lock_bot
 from tickets.actions.history import lock
 from tickets.intake.place import Place, Role
 from tickets.intake.reading import Fault, Intent
@@ -36,18 +36,17 @@ def group_with_its_kind(*, ticket: Ticket) -> None:
 
 def _is_followed(ticket: Ticket) -> bool:
     """A neighbour's "mine too" keeps it in their incident."""
+    if ticket.incident_id is None:
+        return False
     others = Ticket.objects.pending().filter(incident=ticket.incident_id, details__same_as=ticket.key)
-    return ticket.incident_id is not None and any(
-        _is_alike_still(each, ticket) for each in others[:MOST_PEERS]
-    )
+    return any(_is_alike_still(each, ticket) for each in others[:MOST_PEERS])
 
 
 def _is_alike_still(follower: Ticket, original: Ticket) -> bool:
     """Either may since have been corrected to another fault or building."""
     ours, theirs = follower.fault, original.fault
-    is_same_thing = not (ours.things or theirs.things) or bool(
-        {*ours.things} & {*theirs.things, *theirs.related}
-    )
+    shared_things = {*ours.things} & {*theirs.things, *theirs.related}
+    is_same_thing = bool(shared_things) or not (ours.things or theirs.things)
     is_same_building = len({follower.building, original.building} - {""}) < 2
     is_moved = Ticket.LocationSource.STAFF in (follower.location_source, original.location_source)
     return is_same_thing and ours.intent is theirs.intent and (is_same_building or not is_moved)
@@ -60,9 +59,8 @@ def planned_outage_for(
     if fault.emergency or fault.intent is not Intent.REPAIR or not fault.things:
         return None
     place = site.in_a_building(fault.place)
-    for outage in PlannedOutage.objects.filter(bot=site.bot, starts_at__lte=at, ends_at__gt=at).order_by(
-        "id"
-    ):
+    outages = PlannedOutage.objects.filter(bot=site.bot, starts_at__lte=at, ends_at__gt=at)
+    for outage in outages.order_by("id"):
         is_there = covers(site, outage, place) if place else anywhere or not site.buildings(outage.location)
         if is_there and not set(things_out(site, outage.title)).isdisjoint(fault.things):
             return outage
@@ -77,9 +75,8 @@ def covers(site: Site, outage: Incident, place: Place) -> bool:
 def regroup_for(*, outage: PlannedOutage) -> None:
     """It may be saved after the first reports of it, or changed."""
     during = Q(opened_at__range=(outage.starts_at, outage.ends_at), conversation__bot=outage.bot_id)
-    for ticket in (
-        Ticket.objects.pending().filter(during | Q(incident=outage)).select_related("conversation__bot")
-    ):
+    tickets = Ticket.objects.pending().filter(during | Q(incident=outage))
+    for ticket in tickets.select_related("conversation__bot"):
         with transaction.atomic():
             lock(ticket)
             group_with_its_kind(ticket=ticket)
@@ -94,8 +91,7 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
     if all(peer.incident for peer in peers):  # so none of them is written, and no lock is needed
         return peers[0].incident if peers else None
     bot_id = ticket.conversation.bot_id
-    # The peers may be in other conversations, whose locks we do not hold: one grouping at a time for a bot.
-    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot_id)
+    lock_bot(bot_id)  # the peers may be in other conversations, whose locks we do not hold
     if not (peers := _peers(ticket)):
         return None
     theirs = next((peer.incident for peer in peers if peer.incident), None)
@@ -108,19 +104,14 @@ def _incident_of_peers(ticket: Ticket) -> Incident | None:
 
 def _peers(ticket: Ticket) -> list[Ticket]:
     """The ticket that it took its fault from, or else other people's for the same outage, newest first."""
-    fault, pending = (
-        ticket.fault,
-        Ticket.objects.pending().filter(stands_alone=False).select_related("incident"),
-    )
-    original = (
-        pending.exclude(incident__planned=True).filter(key=fault.same_as).first() if fault.same_as else None
-    )
+    fault = ticket.fault
+    pending = Ticket.objects.pending().filter(stands_alone=False).exclude(incident__planned=True)
+    pending = pending.select_related("incident")
+    original = pending.filter(key=fault.same_as).first() if fault.same_as else None
     if original and _is_alike_still(ticket, original):
         return [original]
-    outage = outage_of(fault)
-    if ticket.intent != Intent.REPAIR or not (
-        outage or (ticket.building and (ticket.emergency or not ticket.at_home))
-    ):
+    may_be_shared = outage_of(fault) or (ticket.building and (ticket.emergency or not ticket.at_home))
+    if ticket.intent != Intent.REPAIR or not may_be_shared:
         return []
     nearby = pending.filter(
         opened_at__range=(ticket.opened_at - ONE_TIME, ticket.opened_at + ONE_TIME),
@@ -131,8 +122,7 @@ def _peers(ticket: Ticket) -> list[Ticket]:
     # Flats with no building go by their group. The time is what lets an index pass over its history.
     here = Q(conversation=ticket.conversation_id, last_report_at__gte=ticket.opened_at - ONE_TIME)
     nearby = nearby.filter(Q(building=ticket.building) | (here & Q(building="")) if ticket.building else here)
-    reporters = ticket.reporters.values("member")
-    others = nearby.exclude(reporters__member__in=reporters).exclude(incident__planned=True)
+    others = nearby.exclude(reporters__member__in=ticket.reporters.values("member"))
     return [peer for peer in others.order_by("-opened_at")[:MOST_PEERS] if _is_alike(fault, peer.fault)]
 
 

@@ -12,7 +12,7 @@ from hashlib import sha256
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bots.conversations import lock_conversation
+from bots.conversations import lock_conversations
 from common.errors import Refused
 from tickets.actions import notices, staff_messages, transitions
 from tickets.actions.actors import Actor
@@ -42,13 +42,12 @@ def order_as_one(*, incident: Incident, actor: Actor, as_of: int | None = None) 
 
 
 def update_incident(*, incident: Incident, actor: Actor, text: str, as_of: int | None = None) -> list[Ticket]:
-    """Tell all its reporters how things stand. One page sends one text only once."""
+    """Tell all its reporters how things stand. Submitting the same page twice sends it once."""
     tickets, key = _some(_pending(incident)), sha256(f"{as_of} {text}".encode()).hexdigest()
     with transaction.atomic():
-        _lock_groups(tickets)
-        is_new = (
-            Incident.objects.filter(pk=incident.pk).exclude(last_message_key=key).update(last_message_key=key)
-        )
+        lock_conversations(each.conversation for each in tickets)
+        row = Incident.objects.filter(pk=incident.pk)
+        is_new = row.exclude(last_message_key=key).update(last_message_key=key)
         if as_of is not None and not is_new:
             raise Refused(_("This message has already been sent."))
         replies = staff_messages.send(tickets=tickets, actor=actor, text=text)
@@ -60,11 +59,11 @@ def resolve_incident(*, incident: Incident, actor: Actor, as_of: int | None = No
     subject = f"notice:{secrets.token_hex(8)}"
 
     def resolve(ticket: Ticket) -> None:
-        transitions.start_move(ticket, Kind.RESOLVED).record(Kind.RESOLVED, actor, shared_notice=subject)
+        transitions.change_status(ticket, Kind.RESOLVED, actor, shared_notice=subject)
 
     tickets = _with_each(incident, resolve, as_of)
     with transaction.atomic():
-        _lock_groups(tickets)
+        lock_conversations(each.conversation for each in tickets)
         still = Ticket.objects.filter(pk__in=[each.pk for each in tickets], status=Ticket.Status.RESOLVED)
         notices.tell_resolved(tickets=list(still.order_by("id")), shared_subject=subject)
     return tickets
@@ -84,11 +83,6 @@ def _with_each(incident: Incident, act: Callable[[Ticket], object], as_of: int |
 def _pending(incident: Incident) -> list[Ticket]:
     tickets = Ticket.objects.pending().filter(incident=incident)
     return list(tickets.select_related("conversation__bot").order_by("id"))
-
-
-def _lock_groups(tickets: list[Ticket]) -> None:
-    for conversation in sorted({ticket.conversation for ticket in tickets}, key=lambda each: each.pk):
-        lock_conversation(conversation)
 
 
 def _some(tickets: list[Ticket]) -> list[Ticket]:

@@ -52,7 +52,7 @@ def file_messages(*, messages: list[Message], actor: Actor) -> Ticket:
     ticket = create_from_messages(messages=messages, fault=fault, key=key)
     take(ticket=ticket, actor=actor)
     settle_flags(messages=[each.pk for each in messages])
-    # Or it would expire into a second ticket.
+    # An unfinished report of these messages would otherwise expire into a second ticket.
     for context in MessageContext.objects.filter(messages__in=messages).distinct():
         if not context.messages.exclude(pk__in=rows).exists():
             drop_context(member=context.member)

@@ -7,7 +7,7 @@ from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.contacts import keep_details
 from tickets.actions.history import Change, lock
-from tickets.actions.transitions import start_move, too_late
+from tickets.actions.transitions import start_transition, too_late
 from tickets.intake.rules.faults import described
 from tickets.models import Reporter, Ticket, TicketEvent
 
@@ -19,7 +19,7 @@ def merge(*, ticket: Ticket, into: Ticket, actor: Actor) -> Ticket:
     """All that it has carries over, and its own order is cancelled. Returns `into`."""
     lock(ticket, into)
     _check(ticket, into)
-    change, gain, photos = start_move(ticket, Kind.MERGED), Change(into), len(into.photos)
+    change, gain, photos = start_transition(ticket, Kind.MERGED), Change(into), len(into.photos)
     carried = [_carry_over(reporter, into) for reporter in ticket.reporters.all()]
     contacts = [
         kept.pk
@@ -72,7 +72,7 @@ def unmerge(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
         raise Refused(_("#%(number)s is not merged into another ticket.") % {"number": ticket.pk})
     if into.status == Status.MERGED:
         raise Refused(_("Undo the merge of #%(number)s first.") % {"number": into.pk})
-    change, loss, photos = start_move(ticket, Kind.UNMERGED), Change(into), len(into.photos)
+    change, loss, photos = start_transition(ticket, Kind.UNMERGED), Change(into), len(into.photos)
     merged = ticket.events.filter(kind=Kind.MERGED).latest("id").details
     for carried in merged["carried"]:
         if there := into.reporters.filter(pk=carried["reporter"]).first():
@@ -85,9 +85,8 @@ def unmerge(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
     _take_back(into, into.events.filter(kind=Kind.ABSORBED, note=f"#{ticket.pk}").last())
     ticket.merged_into = None
     change.record(Kind.UNMERGED, actor, note=f"#{into.pk} {note}".strip())
-    loss.record(
-        Kind.PARTED, actor, note=f"#{ticket.pk}", photos=len(into.photos) - photos, contacts=-contacts
-    )
+    photos = len(into.photos) - photos
+    loss.record(Kind.PARTED, actor, note=f"#{ticket.pk}", photos=photos, contacts=-contacts)
     return ticket
 
 

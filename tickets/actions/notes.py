@@ -15,7 +15,6 @@ def add_note(*, ticket: Ticket, actor: Actor, text: str, for_crew: bool = False)
     lock(ticket)
     if not 0 < len(text := text.strip()) <= LONGEST_NOTE:
         raise Refused(_("Write a note of at most %(count)d characters.") % {"count": LONGEST_NOTE})
-    Change(ticket).record(
-        TicketEvent.Kind.CREW_NOTE if for_crew else TicketEvent.Kind.NOTED, actor, note=text
-    )
+    kind = TicketEvent.Kind.CREW_NOTE if for_crew else TicketEvent.Kind.NOTED
+    Change(ticket).record(kind, actor, note=text)
     return ticket

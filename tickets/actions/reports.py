@@ -1,8 +1,11 @@
 """What reporters' messages do to a ticket. The caller holds the lock of the ticket's conversation."""
 
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
-from bots.models import Member, Message
+from bots.models import Attachment, Member, Message
 from tickets.actions import notices, transitions
 from tickets.actions.actors import SYSTEM, Actor
 from tickets.actions.contacts import keep_typed_details
@@ -31,9 +34,10 @@ def save_reported(*, value: state.Ticket, member: Member) -> Ticket:
     if ticket.conversation_id == conversation.pk:  # after a merge, it may be another group's
         ticket.conversation = conversation
     kind = _kind_of_change(ticket, value)
-    if kind == Kind.AMENDED and any(each.sender == member.external_id for each in value.witnesses[-1:]):
-        kind = kind if value.report_of(member.external_id) else Kind.REMARKED
-    change = transitions.start_move(ticket, kind) if kind in transitions.MOVES else Change(ticket)
+    is_witness = any(each.sender == member.external_id for each in value.witnesses[-1:])
+    if kind == Kind.AMENDED and is_witness and not value.report_of(member.external_id):
+        kind = Kind.REMARKED
+    change = transitions.start_transition(ticket, kind) if kind in transitions.TRANSITIONS else Change(ticket)
     ticket.status, ticket.last_report_at = value.status.value, value.spoken_at
     ticket.set_fault(Site.of(conversation).settings.placed(value.fault))
     added = set_reporters(ticket, value.reports, sender=member)
@@ -74,10 +78,20 @@ def note_news(*, ticket: Ticket, news: News, message: Message) -> None:
 
 
 def flag_ticket(*, ticket: Ticket, flag: Ticket.Flag, revision: Message) -> None:
-    """One of its messages was edited or recalled. The entry stops a button on a page from before."""
+    """One of its messages was edited or recalled. The history entry makes an open page stale."""
     lock(ticket)
-    change, ticket.flag = Change(ticket), flag
+    change = Change(ticket)
+    ticket.flag = flag
     change.record(Kind.AMENDED, Actor.of_reporter(revision.member))
+
+
+def note_late_photos(*, photos: Sequence[Attachment], **signal: Any) -> None:
+    """Receives `photos_arrived`. Their tickets have kept their places, but an order went without them."""
+    message = photos[0].message
+    theirs = Ticket.objects.pending().filter(reporters__photos__in=photos).select_related("conversation")
+    for ticket, count in Counter(theirs.order_by("id")).items():
+        lock(ticket)
+        Change(ticket).record(Kind.AMENDED, Actor.of_reporter(message.member), photos=count)
 
 
 def note_answer(*, ticket: Ticket, answer: str) -> None:
@@ -94,4 +108,4 @@ def unread_key(message: Message) -> str:
 def drop_unread(*, ticket: Ticket) -> None:
     """Its message has been read after all, and belongs to it no more."""
     ticket.reporters.all().delete()
-    transitions.start_move(ticket, Kind.CANCELLED).record(Kind.CANCELLED, SYSTEM)
+    transitions.change_status(ticket, Kind.CANCELLED, SYSTEM)

@@ -13,7 +13,8 @@ from tickets.actions import notices
 from tickets.actions.actors import Actor
 from tickets.actions.contacts import fit_for_reporters
 from tickets.actions.history import Change, lock
-from tickets.models import ReplyLink, Ticket, TicketEvent
+from tickets.actions.transitions import resolve
+from tickets.models import ReplyLink, SavedAnswer, Ticket, TicketEvent
 from tickets.models.tickets import ANSWER_AWAITED
 from tickets.site.wording import gettext as _
 
@@ -29,6 +30,13 @@ def write_to_reporters(*, ticket: Ticket, actor: Actor, text: str) -> list[Reply
     asked.update(answers_until=timezone.now() + ANSWER_AWAITED)
     record(ticket, actor, text, replies)
     return replies
+
+
+@transaction.atomic
+def send_answer(*, ticket: Ticket, answer: SavedAnswer, actor: Actor) -> None:
+    """Staff accept a suggestion. It is resolved first, so that a second click sends nothing."""
+    resolve(ticket=ticket, actor=actor, note=answer.name, tell=False)
+    write_to_reporters(ticket=ticket, actor=actor, text=answer.text)
 
 
 def send(*, tickets: Sequence[Ticket], actor: Actor, text: str) -> list[Reply]:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -39,19 +38,16 @@ def watch() -> None:
         "announce_at": _announce,
     }
     for column, duty in duties.items():
-        for ticket in _first_due(timezone.now(), column=column):
+        due = _due(column).select_related("conversation__bot").order_by(column)
+        for ticket in due[:MOST_A_TICK]:
             try:
                 _do(ticket, column, duty)
             except Exception:
                 logger.exception("ticket %s: what was due by %s failed", ticket.pk, column)
 
 
-def _first_due(now: datetime, *, column: str) -> QuerySet[Ticket]:
-    return _due(column, now).select_related("conversation__bot").order_by(column)[:MOST_A_TICK]
-
-
-def _due(column: str, now: datetime) -> QuerySet[Ticket]:
-    due = Ticket.objects.filter(**{f"{column}__lte": now})
+def _due(column: str) -> QuerySet[Ticket]:
+    due = Ticket.objects.filter(**{f"{column}__lte": timezone.now()})
     if column != "approve_at":
         return due
     # A reporter's unread message may be a correction.
@@ -64,7 +60,7 @@ def _due(column: str, now: datetime) -> QuerySet[Ticket]:
 @transaction.atomic
 def _do(ticket: Ticket, column: str, duty: Duty) -> None:
     lock(ticket)
-    if _due(column, timezone.now()).filter(pk=ticket.pk).update(**{column: None}):
+    if _due(column).filter(pk=ticket.pk).update(**{column: None}):
         duty(ticket, DispatchSettings.of(ticket.conversation.bot_id))
 
 

@@ -1,6 +1,6 @@
 """From status to status. Each function reads the ticket again under the lock, or raises `Refused`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -18,36 +18,36 @@ Kind = TicketEvent.Kind
 Status = Ticket.Status
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     start: tuple[str, ...]
     end: Status
 
 
-MOVES = {
-    Kind.APPROVED: Move((Status.INCOMPLETE, Status.DRAFT), Status.APPROVED),
-    Kind.DISPATCHED: Move((Status.APPROVED,), Status.DISPATCHED),
-    Kind.RESOLVED: Move(PENDING, Status.RESOLVED),
-    Kind.REJECTED: Move(PENDING, Status.REJECTED),
-    Kind.DISMISSED: Move(PENDING, Status.REJECTED),
-    Kind.FALSE_ALARM: Move(PENDING, Status.REJECTED),
-    Kind.CANCELLED: Move(PENDING, Status.CANCELLED),
-    Kind.MERGED: Move(PENDING, Status.MERGED),
-    Kind.REOPENED: Move((Status.RESOLVED, Status.REJECTED, Status.CANCELLED), Status.DRAFT),
-    Kind.UNMERGED: Move((Status.MERGED,), Status.DRAFT),
+TRANSITIONS = {
+    Kind.APPROVED: Transition((Status.INCOMPLETE, Status.DRAFT), Status.APPROVED),
+    Kind.DISPATCHED: Transition((Status.APPROVED,), Status.DISPATCHED),
+    Kind.RESOLVED: Transition(PENDING, Status.RESOLVED),
+    Kind.REJECTED: Transition(PENDING, Status.REJECTED),
+    Kind.DISMISSED: Transition(PENDING, Status.REJECTED),
+    Kind.FALSE_ALARM: Transition(PENDING, Status.REJECTED),
+    Kind.CANCELLED: Transition(PENDING, Status.CANCELLED),
+    Kind.MERGED: Transition(PENDING, Status.MERGED),
+    Kind.REOPENED: Transition((Status.RESOLVED, Status.REJECTED, Status.CANCELLED), Status.DRAFT),
+    Kind.UNMERGED: Transition((Status.MERGED,), Status.DRAFT),
 }
 
 
 def can(ticket: Ticket, kind: Kind) -> bool:
     """Whether to offer a button. It makes no query."""
-    return ticket.status in MOVES[kind].start and (ticket.emergency or kind != Kind.FALSE_ALARM)
+    return ticket.status in TRANSITIONS[kind].start and (ticket.emergency or kind != Kind.FALSE_ALARM)
 
 
-def start_move(ticket: Ticket, kind: Kind) -> Change:
+def start_transition(ticket: Ticket, kind: Kind) -> Change:
     """Set the status, if the table allows it. The caller holds the lock, and records the change."""
-    if ticket.status not in MOVES[kind].start:
+    if ticket.status not in TRANSITIONS[kind].start:
         raise too_late(ticket)
     change = Change(ticket)
-    ticket.status = MOVES[kind].end
+    ticket.status = TRANSITIONS[kind].end
     if ticket.status == Status.DRAFT and not is_ready(ticket):
         ticket.status = Status.INCOMPLETE
     if kind != Kind.DISPATCHED:
@@ -55,6 +55,18 @@ def start_move(ticket: Ticket, kind: Kind) -> Change:
     if kind == Kind.REOPENED:
         ticket.rating = None
     return change
+
+
+def change_status(ticket: Ticket, kind: Kind, actor: Actor, **details: Any) -> None:
+    """For a transition that changes nothing else. The caller holds the lock."""
+    start_transition(ticket, kind).record(kind, actor, **details)
+
+
+def lock_pending(ticket: Ticket) -> None:
+    """Lock it and read it again, and refuse if it has been closed."""
+    lock(ticket)
+    if not ticket.is_pending:
+        raise too_late(ticket)
 
 
 def too_late(ticket: Ticket) -> Refused:
@@ -75,7 +87,7 @@ def approve(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
     if ticket.status == Status.INCOMPLETE and not is_ready(ticket):
         text = _("#%(number)s needs a description and a location first.")
         raise Refused(text % {"number": ticket.pk})
-    start_move(ticket, Kind.APPROVED).record(Kind.APPROVED, actor, note=note)
+    change_status(ticket, Kind.APPROVED, actor, note=note)
     return ticket
 
 
@@ -90,14 +102,14 @@ def mark_dispatched(*, ticket: Ticket) -> None:
     """Its order has arrived. It may have been closed meanwhile, and then stays so."""
     lock(ticket)
     if can(ticket, Kind.DISPATCHED):
-        start_move(ticket, Kind.DISPATCHED).record(Kind.DISPATCHED, SYSTEM)
+        change_status(ticket, Kind.DISPATCHED, SYSTEM)
 
 
 @transaction.atomic
 def resolve(*, ticket: Ticket, actor: Actor, note: str = "", tell: bool = True) -> Ticket:
     """The note is for staff. Without `tell`, the caller tells the reporters."""
     lock(ticket)
-    start_move(ticket, Kind.RESOLVED).record(Kind.RESOLVED, actor, note=note)
+    change_status(ticket, Kind.RESOLVED, actor, note=note)
     if tell:
         notices.tell_resolved(tickets=[ticket])
     return ticket
@@ -110,7 +122,7 @@ def reject(
     """The note stays with staff, whatever happens to the reason."""
     lock(ticket)
     noted = "\n".join(filter(None, [reason, note]))
-    start_move(ticket, Kind.REJECTED).record(Kind.REJECTED, actor, note=noted, shared=share_reason)
+    change_status(ticket, Kind.REJECTED, actor, note=noted, shared=share_reason)
     notices.tell_rejected(ticket=ticket, reason=fit_for_reporters(reason, [ticket]) if share_reason else "")
     return ticket
 
@@ -119,7 +131,7 @@ def reject(
 def dismiss(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
     """It was no report, so the group hears nothing of it."""
     lock(ticket)
-    start_move(ticket, Kind.DISMISSED).record(Kind.DISMISSED, actor, note=note)
+    change_status(ticket, Kind.DISMISSED, actor, note=note)
     for reporter in ticket.reporters.select_related("member__conversation"):
         subjects.withdraw_confirmations(reporter.member, ticket.pk)
     return ticket
@@ -130,7 +142,7 @@ def mark_false_alarm(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
     lock(ticket)
     if not ticket.emergency:
         raise Refused(_("#%(number)s is not an emergency.") % {"number": ticket.pk})
-    start_move(ticket, Kind.FALSE_ALARM).record(Kind.FALSE_ALARM, actor, note=note)
+    change_status(ticket, Kind.FALSE_ALARM, actor, note=note)
     notices.tell_rejected(ticket=ticket)
     return ticket
 
@@ -139,13 +151,13 @@ def mark_false_alarm(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
 def cancel(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
     """On the reporter's behalf, so they are not told."""
     lock(ticket)
-    start_move(ticket, Kind.CANCELLED).record(Kind.CANCELLED, actor, note=note)
+    change_status(ticket, Kind.CANCELLED, actor, note=note)
     return ticket
 
 
 @transaction.atomic
 def reopen(*, ticket: Ticket, actor: Actor, note: str = "") -> Ticket:
     lock(ticket)
-    start_move(ticket, Kind.REOPENED).record(Kind.REOPENED, actor, note=note)
+    change_status(ticket, Kind.REOPENED, actor, note=note)
     notices.withdraw_notices(ticket=ticket)
     return ticket

@@ -74,6 +74,10 @@ def summary(ticket: Ticket, *, private: bool) -> str:
     return what or where or _("your report")
 
 
+def _facts(ticket: Ticket, private: bool) -> dict[str, object]:
+    return {"number": ticket.number, "summary": summary(ticket, private=private)}
+
+
 def confirmation(reply: Reply, ticket: Ticket, *, private: bool) -> str:
     template = {
         Reply.SAVED: _("Thanks, that's logged as #%(number)s: %(summary)s."),
@@ -83,7 +87,7 @@ def confirmation(reply: Reply, ticket: Ticket, *, private: bool) -> str:
         Reply.CANCELLED: _("All right, #%(number)s is cancelled."),
         Reply.DETACHED: _("All right, I've taken you off #%(number)s. It stays open for the others."),
     }[reply]
-    return template % {"number": ticket.number, "summary": summary(ticket, private=private)}
+    return template % _facts(ticket, private)
 
 
 def state_of(ticket: Ticket) -> str:
@@ -97,15 +101,8 @@ def follow_it(link: str) -> str:
 
 
 def status(tickets: Iterable[Ticket], *, private: bool) -> str:
-    lines = [
-        _("#%(number)s, %(summary)s: %(state)s.")
-        % {
-            "number": ticket.number,
-            "summary": summary(ticket, private=private),
-            "state": state_of(ticket),
-        }
-        for ticket in tickets
-    ]
+    template = _("#%(number)s, %(summary)s: %(state)s.")
+    lines = [template % {**_facts(ticket, private), "state": state_of(ticket)} for ticket in tickets]
     return "\n".join(lines) or _("I can't find a ticket of yours here. Tell me what's wrong and where.")
 
 
@@ -159,19 +156,15 @@ def safety(options: IntakeSettings, tickets: Sequence[Ticket], *, private: bool)
         _("If anyone is in danger, call %(phone)s now.") % {"phone": number},
         _("Our duty phone is %(phone)s.") % {"phone": options.duty_phone} if options.duty_phone else "",
     )
-    logged = [
-        _("Logged as emergency #%(number)s: %(summary)s.")
-        % {"number": ticket.number, "summary": summary(ticket, private=private)}
-        for ticket in tickets
-    ]
-    return "\n".join([advice, calls, *logged])
+    logged = _("Logged as emergency #%(number)s: %(summary)s.")
+    return "\n".join([advice, calls, *(logged % _facts(ticket, private) for ticket in tickets)])
 
 
 def desk_knows(ticket: Ticket, *, private: bool) -> str:
     return _(
         "Logged as #%(number)s: %(summary)s. Several of you have reported this, so the desk knows. "
         "I'll keep noting further reports without answering each one."
-    ) % {"number": ticket.number, "summary": summary(ticket, private=private)}
+    ) % _facts(ticket, private)
 
 
 def planned(outage: Incident) -> str:

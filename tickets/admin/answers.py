@@ -16,7 +16,7 @@ from bots.models import Reply
 from common.admin import BaseAdmin, link_to
 from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.answers import send_answer
+from tickets.actions.staff_messages import send_answer
 from tickets.admin.defaults import only_bot, row_named
 from tickets.intake.reader import redact
 from tickets.models import SavedAnswer, Ticket, TicketEvent

@@ -18,8 +18,7 @@ from common.admin import admin_page
 from common.errors import Refused
 from tickets.actions import transitions
 from tickets.actions.claims import take
-from tickets.actions.errors import Stale
-from tickets.actions.history import last_entry
+from tickets.actions.history import Stale, last_entry
 from tickets.actions.incident_members import ungroup
 from tickets.actions.merges import merge
 from tickets.admin.labels import views as labels

@@ -90,11 +90,10 @@ class Assign(TicketCommand):
             )
         name = note.removeprefix("to ").removeprefix("给")
         is_themselves = name.casefold() in ("me", "我", "自己")
-        bot = ticket.conversation.bot
-        to = (
-            Assignee.of_member(actor.member) if is_themselves and actor.member else assignee_called(bot, name)
-        )
-        assign(ticket=ticket, actor=actor, to=to)
+        if is_themselves and actor.member:
+            assign(ticket=ticket, actor=actor, to=Assignee.of_member(actor.member))
+        else:
+            assign(ticket=ticket, actor=actor, to=assignee_called(ticket.conversation.bot, name))
 
 
 class Hold(TicketCommand):

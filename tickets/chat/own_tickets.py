@@ -46,10 +46,8 @@ def file_for(
     conversation = message.member.conversation = message.conversation
     lock_conversation(conversation)
     key = f"{message.pk}.filed"
-    earlier = (
-        Ticket.objects.filter(key=key).first() or Ticket.objects.filter(reporters__messages=message).first()
-    )
-    if earlier:
+    theirs = Ticket.objects.filter(reporters__messages=message)
+    if earlier := Ticket.objects.filter(key=key).first() or theirs.first():
         return earlier
     site = Site.of(conversation)
     fault = site.builtin.fault(description, intent=Intent(intent))

@@ -39,13 +39,14 @@ def quoted_numbers(message: Message) -> list[int]:
         return [link.ticket_id]
     quoted = reply.message_id if reply else message.quoted_message_id
     if quoted:
-        tickets = Ticket.objects.filter(Q(reporters__messages=quoted))
+        tickets = Ticket.objects.filter(reporters__messages=quoted)
     elif message.topic_id:
         tickets = Ticket.objects.filter(reporters__messages__topic=message.topic_id)
     else:
         return []
     found = list(tickets.exclude(status=Ticket.Status.MERGED).distinct().order_by("id"))
-    return [each.pk for each in [each for each in found if each.is_pending] or found]
+    pending = [each for each in found if each.is_pending]
+    return [each.pk for each in pending or found]
 
 
 def ticket_and_note(message: Message, text: str) -> tuple[Ticket, str]:

@@ -25,9 +25,8 @@ class ContactDetail(models.Model):
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="contact_details")
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.CharField(max_length=DETAIL_LENGTH)
-    member = models.ForeignKey(
-        Member, models.CASCADE, null=True, related_name="+"
-    )  # if they typed it in chat
+    # Who typed it, if it came from a chat.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
     added_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:

@@ -93,9 +93,8 @@ class TicketEvent(models.Model):
     changes = models.JSONField(default=dict, editable=False)  # {field: [old, new]}
     details = models.JSONField(default=dict, editable=False)
     version = models.PositiveIntegerField(editable=False)  # the ticket's, afterwards
-    position = models.BigIntegerField(
-        null=True, editable=False, db_index=True
-    )  # in the feed, once it is read
+    # Its place in the API's feed of events, given when the feed is next read.
+    position = models.BigIntegerField(null=True, editable=False, db_index=True)
 
     class Meta:
         verbose_name = _("history entry")

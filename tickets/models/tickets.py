@@ -69,7 +69,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
 
 
 class Ticket(models.Model):
-    """One matter for the desk. Every write goes through `tickets.actions` or `tickets.actions.reports`."""
+    """One matter for the desk. Every write goes through `tickets.actions`."""
 
     class Status(models.TextChoices):
         INCOMPLETE = "incomplete", _("Incomplete")
@@ -192,9 +192,8 @@ class Ticket(models.Model):
         db_default="",
         editable=False,
     )
-    held_seconds = models.PositiveIntegerField(
-        default=0, db_default=0, editable=False
-    )  # of its deadline's time
+    # The time spent on hold, by which its deadline is put off.
+    held_seconds = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     rating = models.PositiveSmallIntegerField(_("rating"), null=True, editable=False)
     reopened_at = models.DateTimeField(_("reopened"), null=True, editable=False)
     responded_at = models.DateTimeField(_("first response"), null=True, editable=False)
@@ -240,6 +239,9 @@ class Ticket(models.Model):
         self.place_id, self.location_doubt = listing.id, listing.doubt.value if listing.doubt else ""
         self.building = (listing.building or place.building)[:LOCATION_LENGTH] if place else ""
         self.at_home = bool(place and place.is_home)
+
+    def clear_taker(self) -> None:
+        self.taken_by, self.taken_by_user, self.taken_at = "", None, None
 
     @property
     def heading(self) -> str:
@@ -312,16 +314,14 @@ class Ticket(models.Model):
 
     def messages(self) -> models.QuerySet[Message]:
         reported = Message.objects.filter(reports__ticket=self).values("pk")
-        return Message.objects.filter(pk__in=reported.union(self.remarks.values("pk"), all=True)).order_by(
-            "id"
-        )
+        ids = reported.union(self.remarks.values("pk"), all=True)
+        return Message.objects.filter(pk__in=ids).order_by("id")
 
     def runs(self) -> models.QuerySet[Run]:
         """The model calls that read its messages."""
         outcomes = self.messages().values_list("outcome", flat=True)
-        return Run.objects.filter(pk__in={each.get("reader_run") for each in outcomes} - {None}).order_by(
-            "id"
-        )
+        ids = {each.get("reader_run") for each in outcomes} - {None}
+        return Run.objects.filter(pk__in=ids).order_by("id")
 
 
 class Reporter(models.Model):

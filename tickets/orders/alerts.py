@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from bots import alerts
+from bots.conversations import lock_bot
 from bots.lanes import leases
 from bots.models import Bot
 from bots.models.deliveries import GIVEN_UP
@@ -30,7 +31,7 @@ def alert_of_ticket(*, ticket: Ticket, options: DispatchSettings) -> datetime | 
     """Raise what is due, and say when to look again. The caller holds the conversation's lock."""
     if not ticket.is_pending:
         return None
-    _one_at_a_time(ticket.conversation.bot)
+    lock_bot(ticket.conversation.bot_id)  # an incident's tickets may be in several conversations
     now = timezone.now()
     looks = [_alert_of_emergency(ticket, options, now)] if ticket.awaits_a_taker else []
     deadlines = {Alert.Type.OVERDUE: ticket.resolve_by}
@@ -64,10 +65,8 @@ def _alert_of_flood(ticket: Ticket, now: datetime, pause: timedelta) -> datetime
     """The first ones have alerted singly, so this one can wait a moment for the count."""
     if now < (counted_at := ticket.opened_at + FLOOD_COUNTED_AFTER):
         return counted_at
-    bot, key = (
-        ticket.conversation.bot,
-        f"flood:{0 if ticket.conversation.is_direct else ticket.conversation_id}",
-    )
+    bot = ticket.conversation.bot
+    key = f"flood:{0 if ticket.conversation.is_direct else ticket.conversation_id}"
     if not Alert.objects.filter(bot=bot, trouble=key, created_at__range=(now - pause, now)).exists():
         text = gettext_lazy(
             "{count} emergencies are waiting in {group}. So many came at once that the later ones "
@@ -103,13 +102,13 @@ def _raise(ticket: Ticket, kind: Alert.Type, options: DispatchSettings, *, repea
     bot = ticket.conversation.bot
     with translation.override(bot.language):
         title = wording.title(_("Emergency, still not taken") if repeated else str(kind.label), ticket)
-        lines = [title, *wording.facts(ticket, confidential=confides_in(options.on_call))]
-        if (phone := ticket.contact["phone"]) and confides_in(options.on_call):
+        confidential = confides_in(options.on_call)
+        lines = [title, *wording.facts(ticket, confidential=confidential)]
+        if confidential and (phone := ticket.contact["phone"]):
             lines.append(wording.line(_("Phone"), phone))
         if ticket.incident:
-            lines.append(
-                _("Tickets in this incident: %(count)d") % {"count": ticket.incident.tickets.count()}
-            )
+            count = ticket.incident.tickets.count()
+            lines.append(_("Tickets in this incident: %(count)d") % {"count": count})
         text = "\n".join([*lines, wording.link(ticket)])
     data = {"bot": bot.slug, "text": text, "ticket": ticket_data(ticket)}
     post(Alert(bot=bot, ticket=ticket, target=options.on_call, type=kind, title=title, text=text, data=data))
@@ -130,7 +129,7 @@ def alert_of_flags(*, bot: Bot, flags: list[Flag], options: DispatchSettings) ->
 @transaction.atomic
 def alert_of_trouble(*, alert: alerts.Alert, **signal: Any) -> None:
     """Receives `alert_raised`. The same trouble is told once in a while, however often it happens."""
-    _one_at_a_time(alert.bot)
+    lock_bot(alert.bot.pk)
     bot, since = alert.bot, timezone.now() - timedelta(minutes=settings.SYSTEM_ALERT_PAUSE_MINUTES)
     told = Alert.objects.filter(bot=bot, trouble=alert.key, created_at__range=(since, timezone.now()))
     if not told.exists():
@@ -151,8 +150,3 @@ def _tell(bot: Bot, words: StrOrPromise, *, trouble: str) -> None:
     alert.title, alert.text = wording.one_line(text, wording.LONGEST_TITLE), text
     alert.data = {"bot": bot.slug, "text": text, "ticket": None}
     post(alert)
-
-
-def _one_at_a_time(bot: Bot) -> None:
-    """An incident's tickets may be in several conversations, whose locks keep nobody out of the others."""
-    Bot.objects.select_for_update(no_key=True).only("pk").get(pk=bot.pk)

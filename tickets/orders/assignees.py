@@ -33,7 +33,7 @@ def keep_assignee_informed(*, ticket: Ticket, event: TicketEvent) -> None:
 
 
 def where_told(ticket: Ticket) -> Conversation | None:
-    """A colleague also finds it at the top of every page of the admin."""
+    """The chat in which its assignee is told. A colleague also sees it at the top of the admin."""
     bot = ticket.conversation.bot
     own = None if ticket.assignee_user_id else chat_with(bot, ticket.assignee)
     target = target_for(ticket) if ticket.is_ordered and not ticket.assignee_user_id else None
@@ -55,7 +55,6 @@ def _lines(ticket: Ticket, event: TicketEvent, chat: Conversation) -> list[str]:
 
 
 def _say(chat: Conversation, ticket: Ticket, lines: list[str], about: object) -> None:
-    reply = say(
-        conversation=chat, text="\n".join(lines), subject=f"job:{ticket.pk}:{about}", confidential=True
-    )
+    text = "\n".join(lines)
+    reply = say(conversation=chat, text=text, subject=f"job:{ticket.pk}:{about}", confidential=True)
     link_reply(reply, ticket.pk, ReplyLink.Kind.INTERNAL)

@@ -60,7 +60,7 @@ def ticket_data(ticket: Ticket) -> dict[str, Any]:
 
 
 def post(parcel: Order | Alert) -> None:
-    """Orders keep their order by ticket and target. No alert waits for another."""
+    """A ticket's orders to one target go out in sequence. No alert waits for another."""
     if isinstance(parcel, Order):
         parcel.lane = f"orders:{parcel.ticket_id}:{parcel.target_id}"
     else:
@@ -125,11 +125,8 @@ def _place(ticket: Ticket, event: TicketEvent, target: OrderTarget, kind: Order.
         data, lines = order_contents(ticket, target, kind)
         if kind == Type.UPDATED and not is_again:
             lines.insert(0, wording.changed(event))
-    post(
-        Order(
-            ticket=ticket, target=target, type=kind, data=data, title=title, text="\n".join([title, *lines])
-        )
-    )
+    text = "\n".join([title, *lines])
+    post(Order(ticket=ticket, target=target, type=kind, data=data, title=title, text=text))
 
 
 def order_contents(ticket: Ticket, target: OrderTarget, kind: Order.Type) -> tuple[dict[str, Any], list[str]]:
@@ -137,11 +134,12 @@ def order_contents(ticket: Ticket, target: OrderTarget, kind: Order.Type) -> tup
     data = ticket_data(ticket)
     if places := wording.other_places(ticket):
         data["also_at"] = places
-    facts = wording.facts(ticket, confidential=confides_in(target))
+    confidential = confides_in(target)
+    facts = wording.facts(ticket, confidential=confidential)
     if kind == Type.CANCELLED:
         return data, [facts[0], why_cancelled(ticket)]
     lines = [*facts, *wording.photos(photo["url"] for photo in data["photos"])]
-    return data, lines + (wording.for_the_crew(ticket) if confides_in(target) else [])
+    return data, lines + (wording.for_the_crew(ticket) if confidential else [])
 
 
 def why_cancelled(ticket: Ticket) -> str:

@@ -19,9 +19,8 @@ class Refusal(NamedTuple):
 
     @property
     def is_temporary(self) -> bool:
-        return (
-            self.code in TRY_AGAIN or "too many request" in self.words.lower()
-        )  # Feishu's 9499 means either
+        # Feishu's 9499 may be either, so its words decide.
+        return self.code in TRY_AGAIN or "too many request" in self.words.lower()
 
 
 def refusal_in(body: Payload, *, url: str) -> Refusal | None:

@@ -112,15 +112,14 @@ class Site:
         return self.register.resolve(place) if place and self.register else place
 
     def buildings(self, text: str) -> list[str]:
-        """Those of a list or a range. None stands for the whole site."""
+        """Those that a list or a range names. An empty result stands for the whole site."""
         return buildings_in(text, is_name=self.is_listed)
 
     def is_listed(self, building: str) -> bool:
         place = self.typed_building(building)
-        is_whole = (
-            place and spaced(part.text for part in place.parts).casefold() == building.strip().casefold()
-        )
-        return bool(place and is_whole and place.listing and place.listing.id and not place.doubt)
+        if not (place and place.listing and place.listing.id) or place.doubt:
+            return False
+        return spaced(part.text for part in place.parts).casefold() == building.strip().casefold()
 
     def is_a_building(self, name: str) -> bool:
         """Whether a report could be read as lying in it."""
@@ -162,10 +161,9 @@ def _words(settings_id: int, updated_at: datetime) -> tuple[reader.SiteWord, ...
 
 
 def load_vocabularies() -> None:
-    """It takes a second or two, which the first message would else spend with its conversation locked."""
+    """It takes a second or two, which the first message would otherwise spend holding a lock."""
+    samples = [Message("", "", timezone.now(), text) for text in ("gas in 4B?", "4楼煤气?")]
     for bot in Bot.objects.filter(enabled=True).exclude(intake__enabled=False):
         site, state = Site.of_bot(bot), State()
-        for each in site.builtin.read(
-            state, [Message("", "", timezone.now(), text) for text in ("gas in 4B?", "4楼煤气?")]
-        ):
+        for each in site.builtin.read(state, samples):
             site.linker.link(state, each)

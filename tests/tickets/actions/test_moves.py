@@ -11,8 +11,7 @@ from tests.tickets.actions.helpers import ANN, BEN, deliver, fresh, heard, repor
 from tickets.actions import transitions
 from tickets.actions.claims import release, take
 from tickets.actions.edits import edit_ticket
-from tickets.actions.errors import Stale
-from tickets.actions.history import lock
+from tickets.actions.history import Stale, lock
 from tickets.actions.merges import merge, unmerge
 from tickets.models import Order, Ticket
 

@@ -12,8 +12,7 @@ from django.utils.translation import ngettext
 
 from common.errors import Refused
 from tickets.actions.actors import Actor
-from tickets.actions.errors import Stale
-from tickets.actions.history import has_news, lock
+from tickets.actions.history import Stale, has_news, lock
 from tickets.models import Ticket
 
 MOST_AT_ONCE = 200

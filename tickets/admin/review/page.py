@@ -67,7 +67,7 @@ def facts(ticket: Ticket, user: Any) -> dict[str, Any]:
     return {
         "events": events,
         "origins": origins(ticket, events),
-        "can": {kind.value: transitions.can(ticket, kind) for kind in transitions.MOVES},
+        "can": {kind.value: transitions.can(ticket, kind) for kind in transitions.TRANSITIONS},
         "is_ready": transitions.is_ready(ticket),
         "is_mine": ticket.taken_by_user_id == user.pk,
         "following": next_after(ticket, user),
