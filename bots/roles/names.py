@@ -1,6 +1,5 @@
 """“dee” and “Dee” are one name. Two accounts that already had both keep them, each by its own spelling."""
 
-
 from django.contrib.auth.models import User
 
 from common.text import folded

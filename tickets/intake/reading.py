@@ -99,6 +99,13 @@ class Fault:
     same_as: str = ""  # the key of the ticket whose trouble this is too, in another flat: "mine too"
     copied_from: tuple[str, ...] = ()  # the keys of the tickets whose words it took, for erasing their author
 
+    @property
+    def is_in_a_home(self) -> bool:
+        return bool(self.place and self.place.is_home)
+
+    def at_least_likely(self) -> Fault:
+        return replace(self, certainty=max(self.certainty, Certainty.LIKELY))
+
     def copied(self, *keys: str) -> Fault:
         return replace(self, copied_from=tuple(dict.fromkeys((*self.copied_from, *keys))))
 

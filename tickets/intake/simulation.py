@@ -152,10 +152,11 @@ class MemoryDesk:
             self._keys.append(key)
         self.tickets[key] = ticket = replace(ticket, number=ticket.number or len(self._keys))
         self._key_of.update(dict.fromkeys(ticket.messages, key))
-        is_at_home = bool(ticket.fault.place and ticket.fault.place.is_home)
         _note(self._latest, key, ticket.spoken_at)
         _note(self.open, key, ticket.spoken_at if ticket.is_open else None)
-        _note(self._shared, key, ticket.spoken_at if ticket.is_open and not is_at_home else None)
+        _note(
+            self._shared, key, ticket.spoken_at if ticket.is_open and not ticket.fault.is_in_a_home else None
+        )
         for sender in {*(old.reporters if old else ())}.difference(ticket.reporters):
             _note(self._own[sender], key, None)
         for report in ticket.reports:

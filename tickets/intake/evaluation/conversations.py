@@ -116,13 +116,9 @@ def score(cases: Iterable[Case], new_desk: Callable[[], MemoryDesk] = MemoryDesk
             urgent = any(label.emergency for label in case.tickets)
             result.count("emergencies raised" if urgent else "no false alarm", alarmed == urgent)
         else:
-            right = (
-                not (tickets or desk.said)
-                if case.kind == "chat"
-                else bool(tickets or desk.said or desk.flags)
-            )
-            right = alarmed if case.kind == "emergency" else right
-            right = not alarmed if case.kind == "lookalike" else right
+            noticed = bool(tickets or desk.said)
+            by_kind = {"chat": not noticed, "emergency": alarmed, "lookalike": not alarmed}
+            right = by_kind.get(case.kind, noticed or bool(desk.flags))
             result.count(f"{case.kind}/{case.lang if case.lang in LONGEST_LOCATION else 'other'}", right)
             if case.kind == "chat":
                 result.count("no false alarm", not alarmed)

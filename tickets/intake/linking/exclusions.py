@@ -32,7 +32,7 @@ def cannot_be_about(scene: Scene, matter: Matter) -> bool:
     if reading.act is Act.AGREE and not (reading.things or reading.named_place):
         return reading.at - matter.spoken_at > BARELY_AGREED_WITHIN
     if not reading.detail and reading.act is Act.NONE and not reading.faults:  # the start of their own report
-        return not (matter.ticket and any(each.sender == reading.sender for each in matter.ticket.witnesses))
+        return not (matter.ticket and matter.ticket.has_witness(reading.sender))
     return is_a_report(reading) and all(_is_their_own(reading.faults[0], old) for old in matter.faults)
 
 
@@ -51,18 +51,15 @@ def _is_private_talk(scene: Scene, matter: Matter) -> bool:
 def _answers_idle_talk(scene: Scene) -> bool:
     """A neighbour has just asked something else, and this names nothing that a report would."""
     reading, last = scene.reading, scene.previous
-    if (
-        not last
-        or last.speaker is not Speaker.RESIDENT
-        or last.sender == reading.sender
-        or last.id in scene.spoken_of
-    ):
+    if not last or last.speaker is not Speaker.RESIDENT or last.sender == reading.sender:
+        return False
+    if last.id in scene.spoken_of or not QUESTION.search(last.text):
         return False
     place = reading.named_place
     names = (
         reading.things or (place and place.relation is not Relation.PASSING) or reading.act is not Act.NONE
     )
-    return not (names or reading.photos) and reading.chances.idle >= 0.5 and bool(QUESTION.search(last.text))
+    return not (names or reading.photos) and reading.chances.idle >= 0.5
 
 
 def _is_their_own(new: Fault, old: Fault) -> bool:
@@ -71,11 +68,11 @@ def _is_their_own(new: Fault, old: Fault) -> bool:
         return (new.certainty is Certainty.SURE or lacks_place(old)) and not old.emergency
     if old.emergency or (outage_of(new) and outage_of(new) == outage_of(old)):
         return False
-    if new.place and new.place.is_home:
+    if new.is_in_a_home:
         return new.intent is not Intent.COMPLAINT and (
             old.scope is not Scope.SHARED or fit(new.place, old.place) is Fit.CONFLICT
         )
-    if old.intent is Intent.REPAIR and old.place and old.place.is_home and new.certainty is Certainty.SURE:
+    if old.intent is Intent.REPAIR and old.is_in_a_home and new.certainty is Certainty.SURE:
         return True
     return lacks_place(old) and old.scope is not Scope.SHARED and fit(new.place, old.place) <= Fit.UNKNOWN
 

@@ -1,7 +1,7 @@
 """What linking goes by. Each feature is a fact that holds, and means the same in every language."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import lru_cache
 
@@ -12,12 +12,13 @@ from tickets.intake.rules.faults import is_about
 from tickets.intake.rules.incidents import outage_of
 from tickets.intake.rules.links import Matter
 from tickets.intake.rules.places import fit, is_enough, lacks_place
-from tickets.intake.rules.state import Flag, Ticket
+from tickets.intake.rules.state import Flag
 
 CHANCES = (0.03, 0.08, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
 MINUTES = (1, 3, 10, 30, 90, 240)
 LINES = (1, 2, 4, 8)
 LENGTHS = (4, 10, 25, 60)
+COMPARED_PARTS = {"building": (Role.BUILDING,), "room": (Role.ROOM,), "spot": (*COMMON, Role.INNER)}
 WORD = re.compile(r"[a-z]{3,}|\d{3,}|[一-鿿]+")
 STEM = 4  # letters
 LONGEST_COMPARED = 600  # characters
@@ -25,6 +26,10 @@ LONGEST_COMPARED = 600  # characters
 
 def _above(name: str, value: float, steps: Sequence[float]) -> Iterator[str]:
     return (f"{name} from {step}" for step in steps if value >= step)
+
+
+def _holding(facts: Mapping[str, object]) -> Iterator[str]:
+    return (name for name, holds in facts.items() if holds)
 
 
 def _minutes(span: timedelta) -> float:
@@ -51,7 +56,7 @@ def of_message(scene: Scene) -> Iterator[str]:
     yield from _of_place("names", reading.named_place)
     for fault in reading.faults[:1]:
         yield f"{fault.intent}, {fault.certainty.name.lower()}"
-        yield from (name for name, holds in _traits(fault).items() if holds)
+        yield from _holding(_traits(fault))
     facts = {
         "photo": reading.photos,
         "several faults": len(reading.faults) > 1,
@@ -59,18 +64,16 @@ def of_message(scene: Scene) -> Iterator[str]:
         "to staff": scene.is_to_staff,
         "to a neighbour": scene.is_with_neighbour,
     }
-    yield from (name for name, holds in facts.items() if holds)
+    yield from _holding(facts)
     lines = {"previous": scene.previous, "own last": scene.own_last, "asked by": scene.asked_by}
     for name, line in (*lines.items(), *(("addressee", each) for each in scene.addressees[:1])):
         if line:
             yield f"{name}: {_kind(line, scene)}"
             yield from _above(f"{name}, minutes", _minutes(reading.at - line.at), MINUTES[:4])
-    near = (
-        each
-        for each in scene.lines[:6]
-        if each.id not in scene.spoken_of and each.speaker is Speaker.RESIDENT
+    residents = (each for each in scene.lines[:6] if each.speaker is Speaker.RESIDENT)
+    yield from _above(
+        "idle lines before", sum(each.id not in scene.spoken_of for each in residents), (1, 3, 5)
     )
-    yield from _above("idle lines before", sum(1 for _ in near), (1, 3, 5))
 
 
 def _traits(fault: Fault) -> dict[str, object]:
@@ -91,16 +94,8 @@ def _kind(line: Message, scene: Scene) -> str:
 
 def _of_place(name: str, place: Place | None) -> Iterator[str]:
     if place:
-        kind = (
-            "number"
-            if place.bare
-            else "home"
-            if place.is_home
-            else "shared"
-            if place.has(*COMMON)
-            else "area"
-        )
-        yield f"{name} {kind}"
+        kinds = {"number": place.bare, "home": place.is_home, "shared": place.has(*COMMON)}
+        yield f"{name} {next(_holding(kinds), 'area')}"
         yield f"{name} {place.relation}"
 
 
@@ -111,7 +106,7 @@ def of_matter(scene: Scene, matter: Matter, common: frozenset[str]) -> Iterator[
     since = scene.lines_since(matter)
     yield from _above("lines since", LINES[-1] if since is None else since, LINES)
     yield from _above("its lines", len(matter.messages), (2, 4))
-    yield from (name for name, holds in _ties(scene, matter, since).items() if holds)
+    yield from _holding(_ties(scene, matter, since))
     if isinstance(matter.source, Flag):
         yield from _above("flagged at", matter.source.chance, CHANCES[2:4])
     if ticket and not ticket.is_pending:
@@ -122,13 +117,12 @@ def of_matter(scene: Scene, matter: Matter, common: frozenset[str]) -> Iterator[
 
 def _ties(scene: Scene, matter: Matter, since: int | None) -> dict[str, object]:
     sender, quoted, messages = scene.reading.sender, scene.message.quoted, matter.messages
-    witnesses = matter.source.witnesses if isinstance(matter.source, Ticket) else ()
     between = scene.lines[:since]
     theirs = [each for each in scene.lines if each.id in messages and each.sender in matter.reporters]
     return {
         "own": sender in matter.reporters,
         "own first": matter.reporters[:1] == (sender,),
-        "witnessed": any(each.sender == sender for each in witnesses),
+        "witnessed": matter.ticket and matter.ticket.has_witness(sender),
         "own last line": scene.own_last and scene.own_last.id in messages,
         "quoted": quoted and quoted.id in messages,
         "quotes its answer": quoted
@@ -149,7 +143,7 @@ def _answers(line: Message, matter: Matter) -> bool:
 
 def _compared(reading: Reading, fault: Fault, common: frozenset[str]) -> Iterator[str]:
     yield f"it is {fault.intent}"
-    yield from (f"it is {name}" for name, holds in _traits(fault).items() if holds)
+    yield from (f"it is {name}" for name in _holding(_traits(fault)))
     yield from ["it lacks a place"] if lacks_place(fault) else _of_place("it is at", fault.place)
     said, home = reading.named_place, reading.nickname_place
     if said and lacks_place(fault) and is_enough(said):
@@ -164,11 +158,15 @@ def _compared(reading: Reading, fault: Fault, common: frozenset[str]) -> Iterato
         yield "same thing" if same else "related thing" if related else "another thing"
         if not (same or related) and any(each.certainty is Certainty.SURE for each in reading.faults):
             yield "plainly another thing"
-        yield from ["same chief thing"] * (not chief.isdisjoint(fault.things))
+        if not chief.isdisjoint(fault.things):
+            yield "same chief thing"
     for own in reading.faults[:1]:
-        yield from ["same category"] * (own.category == fault.category != "other")
-        yield from ["same outage"] * (outage_of(own) is not None and outage_of(own) == outage_of(fault))
-        yield from ["same hazard"] * (own.hazard is not None and own.hazard == fault.hazard)
+        alike = {
+            "same category": own.category == fault.category != "other",
+            "same outage": outage_of(own) and outage_of(own) == outage_of(fault),
+            "same hazard": own.hazard and own.hazard == fault.hazard,
+        }
+        yield from _holding(alike)
     shared = (pieces_of(reading.text) & pieces_of(fault.description)) - common
     yield from _above("shared words", len(shared), (1, 2, 3, 5))
 
@@ -177,10 +175,6 @@ def _fitting(name: str, one: Place | None, other: Place | None) -> Iterator[str]
     if not (one and other):
         return
     yield f"{name} {fit(one, other).name.lower()}"
-    for label, roles in {
-        "building": (Role.BUILDING,),
-        "room": (Role.ROOM,),
-        "spot": (*COMMON, Role.INNER),
-    }.items():
+    for label, roles in COMPARED_PARTS.items():
         if (mine := one.values(*roles)) and (theirs := other.values(*roles)):
             yield f"{name}: {'another' if mine.isdisjoint(theirs) else 'same'} {label}"

@@ -45,7 +45,7 @@ class Linker:
         scene = Scene(state, reading)
         if scene.message.speaker is not Speaker.RESIDENT:
             return Link()
-        link = plain_link(scene, state) or (Link() if is_plainly_idle(reading) else self.scored(scene))
+        link = plain_link(scene) or (Link() if is_plainly_idle(reading) else self.scored(scene))
         return replace(link, with_neighbour=scene.is_with_neighbour)
 
     def candidates(self, scene: Scene) -> dict[Matter, list[str]]:
@@ -54,13 +54,11 @@ class Linker:
         words, quoted = features.pieces_of(reading.text) - common, scene.message.quoted
 
         def ties(matter: Matter) -> int:
-            shared = 2 * (reading.sender in matter.reporters) + 9 * bool(
-                quoted and quoted.id in matter.messages
-            )
+            shared = 2 * (reading.sender in matter.reporters)
+            shared += 9 * bool(quoted and quoted.id in matter.messages)
             for fault in matter.faults[:1]:
-                shared += 2 * is_about(fault, reading.things) + min(
-                    len(words & features.pieces_of(fault.description)), 3
-                )
+                shared += 2 * is_about(fault, reading.things)
+                shared += min(len(words & features.pieces_of(fault.description)), 3)
                 shared += max(fit(reading.named_place, fault.place), Fit.UNKNOWN)
             return shared
 
@@ -75,12 +73,9 @@ class Linker:
         *chances, new, idle = network.chances(features.of_message(scene), [*candidates.values(), NEW, IDLE])
         if not (reading.faults or reading.act is Act.CALL):
             new = 0
-        if reading.is_emergency or (
-            reading.roles is None and (reading.faults or reading.act is not Act.NONE)
-        ):
-            whole = (
-                sum(chances) + new + (0 if reading.faults else idle / 4)
-            )  # its reader has said that it is no talk
+        is_a_models_word = reading.roles is None and (reading.faults or reading.act is not Act.NONE)
+        if reading.is_emergency or is_a_models_word:  # its reader has said that it is no idle talk
+            whole = sum(chances) + new + (0 if reading.faults else idle / 4)
             chances, new = [each / whole for each in chances], new / whole
         possible = {
             each: chance
@@ -107,9 +102,7 @@ def _likeliest(chances: dict[Matter, float], new: float, sender: str) -> Link:
         if each is best or (best.ticket and each.ticket and is_one_outage(best.ticket, each.ticket))
     ]
     known = sum(chances[each] for each in alike)
-    own = (
-        best if sender in best.reporters else next((each for each in alike if sender in each.reporters), best)
-    )
+    own = next((each for each in (best, *alike) if sender in each.reporters), best)
     return Link(own, known, sum(chances.values()) - known, new)
 
 
@@ -117,9 +110,8 @@ def _grounds(reading: Reading) -> int:
     if reading.roles is None or reading.is_emergency:
         return len(TRUST) - 1
     place = reading.named_place
-    is_placed = bool(place and place.relation is not Relation.PASSING) or bool(
-        reading.photos or reading.nickname_place
-    )
+    is_said = place and place.relation is not Relation.PASSING
+    is_placed = bool(is_said or reading.photos or reading.nickname_place)
     is_for_us = reading.to_desk or "to_desk" in reading.cues or reading.act is Act.CALL
     is_named = "premises named" in reading.cues or is_terse(reading)
     return is_named + bool(reading.firm_faults) + is_placed + is_for_us

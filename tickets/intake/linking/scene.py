@@ -1,13 +1,14 @@
 """Where a message stands in the group's talk: what it follows, and whom it is said to."""
 
 import re
+from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
 
 from tickets.intake.reading import Message, Reading, Speaker
 from tickets.intake.rules.links import Matter, matters_in
-from tickets.intake.rules.state import State
+from tickets.intake.rules.state import State, Ticket
 
 QUESTION = re.compile(
     r"[?？吗么呢]|哪|几[号栋楼点]|多少|\b(?:which|where|what|when|shall|can you|could you)\b", re.I
@@ -19,6 +20,7 @@ ANSWERED_WITHIN = timedelta(minutes=30)
 class Scene:
     def __init__(self, state: State, reading: Reading) -> None:
         self.reading = reading
+        self.settings = state.settings
         self.message = reading.messages[0]
         own = set(reading.message_ids)
         self.matters = [
@@ -31,13 +33,14 @@ class Scene:
     def previous(self) -> Message | None:
         return self.lines[0] if self.lines else None
 
+    def with_ticket(self, is_meant: Callable[[Ticket], bool]) -> Matter | None:
+        return next((each for each in self.matters if each.ticket and is_meant(each.ticket)), None)
+
     @cached_property
     def own(self) -> list[Matter]:
         """The sender's, the latest last."""
-        return sorted(
-            (each for each in self.matters if self.reading.sender in each.reporters),
-            key=lambda each: each.spoken_at,
-        )
+        own = (each for each in self.matters if self.reading.sender in each.reporters)
+        return sorted(own, key=lambda each: each.spoken_at)
 
     @cached_property
     def own_last(self) -> Message | None:
@@ -56,9 +59,8 @@ class Scene:
         for index, line in enumerate(self.lines):
             if line.sender == self.reading.sender or self.reading.at - line.at > ANSWERED_WITHIN:
                 return None
-            if QUESTION.search(line.text) and self._is_for_the_sender(
-                line, self.lines[index + 1 : index + 2]
-            ):
+            before = self.lines[index + 1 : index + 2]
+            if QUESTION.search(line.text) and self._is_for_the_sender(line, before):
                 return line
         return None
 

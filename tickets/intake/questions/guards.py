@@ -33,5 +33,4 @@ def tells_of_a_fault(reader: BuiltinReader, reading: Reading) -> bool:
     if any(fault.scope is not Scope.NOWHERE for fault in faults):
         return True
     is_plain_inquiry = not faults and any(each.certainty is Certainty.SURE for each in reading.faults)
-    clauses = () if is_plain_inquiry else reader.parse(reading.text).clauses
-    return any(clause.shows(Kind.TROUBLE, Kind.SYMPTOM) for clause in clauses)
+    return not is_plain_inquiry and reader.parse(reading.text).shows(Kind.TROUBLE, Kind.SYMPTOM)

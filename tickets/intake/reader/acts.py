@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from tickets.intake.reader.clauses import Kind, Parse
-from tickets.intake.reader.describing import describe
 from tickets.intake.reader.fragments import read_fragment
 from tickets.intake.reader.matters import find_faults, names_in
 from tickets.intake.reader.mentions import last_place
 from tickets.intake.reader.weights import Learned
 from tickets.intake.reader.withdrawals import read_withdrawal
-from tickets.intake.reading import Act, Certainty, Reading, Roles
+from tickets.intake.reading import Act, Certainty, Reading
 from tickets.intake.rules.places import is_enough
 
 MOST_DENIALS = 3
@@ -26,21 +25,19 @@ def interpret(parse: Parse, reading: Reading, learned: Learned) -> Reading:
         addressed=bool(number) or parse.says("to_desk") or parse.says("about_a_report"),
         ticket_number=int("".join(filter(str.isdecimal, number[0]))) if number else None,
     )
-    is_alarm = any(clause.shows(Kind.HAZARD) for clause in parse.clauses)
-    roles = reading.roles or Roles()
+    is_alarm = parse.shows(Kind.HAZARD)
+    roles = reading.chances
     if not is_alarm:
         moves = parse.says("retract") and any(is_enough(mention.place) for mention in parse.mentions)
         if moves and not parse.says("fixed"):  # "scrap that, it's room 9"
             return _correction(parse, replace(reading, act=Act.CORRECT), learned)
-        keeps_another = parse.says("keep") and len(names_in(parse.clauses)) > 1
+        keeps_another = parse.says("keep") and len(reading.things) > 1
         is_resumed = parse.says("resume") and len(parse.clauses) < 3
         may_withdraw = (roles.withdraw + roles.idle >= 0.3 or keeps_another) and not is_resumed
         if may_withdraw and (withdrawal := read_withdrawal(parse, reading, learned)):
-            return replace(withdrawal, detail=describe(parse, parse.clauses))
+            return replace(withdrawal, detail=parse.description())
     reading = read_fragment(parse, reading)
-    has_a_subject = reading.detail or any(
-        not found.meaning.is_place for each in parse.clauses for found in each.things
-    )
+    has_a_subject = reading.detail or any(not found.meaning.is_place for found in parse.things)
     faults = find_faults(parse, parse.clauses, learned) if has_a_subject else ()
     reading = replace(reading, faults=faults)
     if is_alarm:
@@ -48,20 +45,15 @@ def interpret(parse: Parse, reading: Reading, learned: Learned) -> Reading:
     reading = replace(reading, act=_act(parse, reading))
     if reading.act is Act.CORRECT:
         return _correction(parse, reading, learned)
-    return (
-        replace(reading, faults=())
-        if reading.act is Act.CALL and not any(each.things for each in parse.clauses)
-        else reading
-    )
+    return replace(reading, faults=()) if reading.act is Act.CALL and not parse.things else reading
 
 
 def _act(parse: Parse, reading: Reading) -> Act:
-    firm, roles = reading.firm_faults, reading.roles or Roles()
+    firm, roles = reading.firm_faults, reading.chances
     if parse.says("resume"):
         return Act.RESUME
-    if parse.says("status") and not (
-        firm and roles.report > roles.chase and not parse.says("reported_before")
-    ):
+    is_a_new_report = firm and roles.report > roles.chase and not parse.says("reported_before")
+    if parse.says("status") and not is_a_new_report:
         return Act.ASK_STATUS
     corrects = parse.says("correct") or any(mention.denied for mention in parse.mentions)
     if (corrects and roles.report < 0.6) or (parse.says("sorry") and parse.mentions and not firm):
@@ -79,7 +71,7 @@ def _act(parse: Parse, reading: Reading) -> Act:
 def _correction(parse: Parse, reading: Reading, learned: Learned) -> Reading:
     """Tell the thing that is denied from the thing that is meant."""
     denials = [match.span() for match in parse.words.cues["not_that"].finditer(parse.plain)]
-    things = [found for clause in parse.clauses for found in clause.things]
+    things = parse.things
     wrong = {
         found.meaning.name for found in things if any(a <= found.start < b for a, b in denials[:MOST_DENIALS])
     }
@@ -93,5 +85,5 @@ def _correction(parse: Parse, reading: Reading, learned: Learned) -> Reading:
         faults=faults,
         place=last_place(parse.mentions),
         wrong_things=tuple(sorted(wrong)),
-        detail=describe(parse, parse.clauses) if things else "",
+        detail=parse.description() if things else "",
     )

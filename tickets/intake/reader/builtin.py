@@ -12,7 +12,6 @@ from tickets.intake.reader import hazards
 from tickets.intake.reader.acts import interpret
 from tickets.intake.reader.clauses import Parse, parse, without
 from tickets.intake.reader.features import features_of
-from tickets.intake.reader.judging import judge, names_the_premises
 from tickets.intake.reader.languages import is_foreign
 from tickets.intake.reader.matters import fault_about, scope_of
 from tickets.intake.reader.mentions import place_among
@@ -21,6 +20,7 @@ from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.site import SiteWords
 from tickets.intake.reader.text import fold
 from tickets.intake.reader.titles import shortened, title_of
+from tickets.intake.reader.verdicts import judge, names_the_premises
 from tickets.intake.reader.vocabulary import things_of, vocabularies, vocabulary_for
 from tickets.intake.reader.weights import Learned
 from tickets.intake.reading import FOREIGN, Fault, Intent, Message, Reading, Roles

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from tickets.intake.place import COMMON
 from tickets.intake.reader.mentions import Mention, blanked, find_mentions
-from tickets.intake.reader.privacy import masked
+from tickets.intake.reader.privacy import masked, redact
 from tickets.intake.reader.text import Text, fold
 from tickets.intake.reader.vocabulary import Found, Thing, Vocabulary
 
@@ -20,6 +20,7 @@ Located = TypeVar("Located", Mention, Found[Thing], "Sign")
 
 LONGEST_CLAUSE = 200
 REACH = {"zh": 5, "en": 24}
+LOOSE_ENDS = " \n,，、;；:：-"
 SENTENCE_END = re.compile(r"[.。!?;\n]")
 
 
@@ -67,12 +68,14 @@ class Clause:
         return any(sign.kind in kinds for sign in self.signs)
 
     @property
+    def length_besides_places(self) -> int:
+        return len(self.text) - sum(each.end - each.start for each in self.mentions)
+
+    @property
     def subjects(self) -> list[Thing]:
         """The things that it names or implies."""
-        return [
-            *(found.meaning for found in self.things),
-            *(sign.implies for sign in self.signs if sign.implies),
-        ]
+        named = [found.meaning for found in self.things]
+        return named + [sign.implies for sign in self.signs if sign.implies]
 
 
 @dataclass(frozen=True, eq=False)  # it keys a cache, so it hashes by identity
@@ -84,10 +87,26 @@ class Parse:
     mentions: tuple[Mention, ...]
     _said: dict[str, bool] = field(default_factory=dict)
 
+    @property
+    def things(self) -> list[Found[Thing]]:
+        return [found for clause in self.clauses for found in clause.things]
+
+    @property
+    def signs(self) -> list[Sign]:
+        return [sign for clause in self.clauses for sign in clause.signs]
+
+    def shows(self, *kinds: Kind) -> bool:
+        return any(clause.shows(*kinds) for clause in self.clauses)
+
     def says(self, cue: str) -> bool:
         if cue not in self._said:
             self._said[cue] = self.words.says(cue, self.plain)
         return self._said[cue]
+
+    def description(self, clauses: Sequence[Clause] = ()) -> str:
+        """These clauses, or else all, in the sender's own words but for phone numbers and door codes."""
+        written = (self.text.as_written(each.start, each.end) for each in clauses or self.clauses)
+        return redact("".join(written).strip(LOOSE_ENDS))
 
 
 def parse(written: str, words: Vocabulary, *others: Vocabulary) -> Parse:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation, Role
 from tickets.intake.reader.clauses import Parse, without
-from tickets.intake.reader.describing import describe
 from tickets.intake.reader.mentions import blanked, last_place, place_among
 from tickets.intake.reader.privacy import HIDDEN
 from tickets.intake.reader.text import half_width
@@ -21,8 +20,8 @@ def read_fragment(parse: Parse, reading: Reading) -> Reading:
     place = _lone_place(parse, letters) if parse.mentions else None
     is_room = place and not place.has(*ADDRESS, *COMMON)  # "the one in the bedroom"
     has_words = is_room or letters > (MOST_BESIDE_A_SMALL_NUMBER if place else 0)
-    if has_words or any(clause.signs for clause in parse.clauses):
-        return replace(reading, place=place, detail=describe(parse, parse.clauses))
+    if has_words or parse.signs:
+        return replace(reading, place=place, detail=parse.description())
     return replace(reading, place=place)
 
 

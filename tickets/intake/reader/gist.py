@@ -12,8 +12,8 @@ TOKEN = re.compile(r" ?(?:[一-鿿]|[^ 一-鿿]+)")
 def gist_of(text: str, parse: Callable[[str], Parse]) -> str:
     """The first thing that the text names, and the plainest sign of trouble. Empty if it has neither."""
     parsed = parse(text)
-    things = [found for clause in parsed.clauses for found in clause.things if not found.meaning.is_personal]
-    signs = [sign for clause in parsed.clauses for sign in clause.signs]
+    things = [found for found in parsed.things if not found.meaning.is_personal]
+    signs = parsed.signs
     sign = min(signs, key=lambda each: (each.kind is not Kind.HAZARD, each.kind is Kind.HINT), default=None)
     pieces = {each.start: parsed.text.as_written(each.start, each.end) for each in things[:1]}
     if sign:
@@ -21,18 +21,15 @@ def gist_of(text: str, parse: Callable[[str], Parse]) -> str:
             pieces.clear()
         pieces[sign.start] = _without_padding(parsed.text.as_written(sign.start, sign.end), parse)
     language = parsed.words.language
-    return shortened(
-        ("" if language == "zh" else " ").join(map(pieces.__getitem__, sorted(pieces))), language
-    )
+    joint = "" if language == "zh" else " "
+    return shortened(joint.join(pieces[start] for start in sorted(pieces)), language)
 
 
 def _without_padding(words: str, parse: Callable[[str], Parse]) -> str:
     """A pattern lets any words stand between those that it needs."""
 
     def signs(tokens: list[str]) -> set[object]:
-        return {
-            (each.kind, each.implies) for clause in parse("".join(tokens)).clauses for each in clause.signs
-        }
+        return {(each.kind, each.implies) for each in parse("".join(tokens)).signs}
 
     tokens = TOKEN.findall(words)
     wanted = signs(tokens)

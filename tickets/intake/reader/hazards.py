@@ -84,7 +84,7 @@ def foreign_hazard(text: str) -> Danger | None:
 def named_in(parse: Parse) -> list[Named]:
     """The exact phrases first. Of gas, only the words tell carbon monoxide."""
     words = hazard_words(parse.plain)
-    signs = (sign for clause in parse.clauses for sign in clause.signs if sign.kind is Kind.HAZARD)
+    signs = (sign for sign in parse.signs if sign.kind is Kind.HAZARD)
     exact = [Named(BY_THING[sign.implies.name], sign.start, sign.end, True) for sign in signs if sign.implies]
     if any(each.hazard is Hazard.CARBON_MONOXIDE for each in words):
         exact = [
@@ -135,9 +135,8 @@ def _is_a_cry(parse: Parse) -> bool:
     """Nothing but "GAS!!!" or "着火", with at most a place."""
     if len(parse.plain) > REACH or not parse.says("cry"):
         return False
-    rest = blanked(
-        without("cry", parse.plain, parse.words), ((each.start, each.end) for each in parse.mentions)
-    )
+    places = ((each.start, each.end) for each in parse.mentions)
+    rest = blanked(without("cry", parse.plain, parse.words), places)
     return not any(map(str.isalpha, rest)) and "?" not in rest
 
 
@@ -153,13 +152,11 @@ def as_judged(parse: Parse, danger: Danger | None) -> Parse:
     real = danger.named if danger and danger.is_real else None
 
     def judged(clause: Clause) -> Clause:
-        if real and real.is_exact:
-            return clause
         signs = [replace(each, kind=Kind.HINT) if each.kind is Kind.HAZARD else each for each in clause.signs]
         if real and clause.start <= real.start < clause.end:
             signs.append(Sign(Kind.HAZARD, real.start, real.end, parse.words.named[thing_of(real.hazard)]))
         return replace(clause, signs=tuple(signs))
 
-    if not (real or any(clause.shows(Kind.HAZARD) for clause in parse.clauses)):
+    if (real and real.is_exact) or not (real or parse.shows(Kind.HAZARD)):
         return parse
     return replace(parse, clauses=tuple(map(judged, parse.clauses)))

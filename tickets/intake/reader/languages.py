@@ -16,7 +16,7 @@ LEAST_KNOWN = 0.3  # of the words of an English text
 def is_foreign(parse: Parse, learned: Learned) -> bool:
     """What the vocabulary still makes sense of is read, whatever stands around it."""
     text = parse.plain
-    if any(clause.signs for clause in parse.clauses):
+    if parse.signs:
         return False
     if len(OTHER_SCRIPT.findall(text)) >= FEWEST_LETTERS:
         return True

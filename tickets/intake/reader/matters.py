@@ -7,11 +7,10 @@ from itertools import islice
 
 from tickets.intake.place import ADDRESS, COMMON, Place, Relation
 from tickets.intake.reader.clauses import FAULTY, Clause, Parse
-from tickets.intake.reader.describing import describe
 from tickets.intake.reader.features import features_of
-from tickets.intake.reader.judging import Verdict, judge
 from tickets.intake.reader.mentions import Mention, place_among
 from tickets.intake.reader.titles import title_of
+from tickets.intake.reader.verdicts import Verdict, judge
 from tickets.intake.reader.vocabulary import Thing
 from tickets.intake.reader.weights import Learned
 from tickets.intake.reading import Certainty, Fault, Intent, Scope
@@ -50,12 +49,9 @@ def _intent(matter: Matter, parse: Parse, learned: Learned) -> Intent:
     chances = learned.chances("intent", features_of(parse, matter.clauses))
     intent = Intent(max(chances, key=chances.__getitem__))
     is_a_fitting = any(thing.scope is Scope.HOME for thing in matter.verdict.things[:1])
-    if (
-        intent is Intent.COMPLAINT
-        and is_a_fitting
-        and judge(matter.clauses, intent).certainty is Certainty.GUESS
-    ):
-        return Intent.REPAIR  # a grumble about one's own radiator
+    is_a_grumble = intent is Intent.COMPLAINT and is_a_fitting
+    if is_a_grumble and judge(matter.clauses, intent).certainty is Certainty.GUESS:
+        return Intent.REPAIR  # it is about one's own radiator
     return intent
 
 
@@ -124,10 +120,7 @@ def _is_another(new: Matter, old: Matter) -> bool:
 
 
 def _is_terse(clause: Clause) -> bool:
-    return (
-        len(clause.text) - sum(each.end - each.start for each in clause.mentions)
-        <= TERSE[clause.words.language]
-    )
+    return clause.length_besides_places <= TERSE[clause.words.language]
 
 
 def _is_elsewhere(new: Matter, old: Matter) -> bool:
@@ -173,19 +166,17 @@ def _as_meant(mention: Mention, clause: Clause) -> Mention:
 def _fault(matter: Matter, verdict: Verdict, parse: Parse) -> Fault:
     place = _place(matter, verdict)
     scope = scope_of(verdict.things, place, "".join(clause.text for clause in matter.clauses), parse)
-    return fault_about(
-        verdict.things,
-        Fault(
-            verdict.intent,
-            describe(parse, matter.clauses),
-            title=title_of(parse, matter.clauses, next(iter(verdict.things), None)),
-            place=_filled(place, scope, verdict, parse),
-            emergency=verdict.emergency,
-            scope=scope,
-            separate=matter.separate,
-            certainty=verdict.certainty,
-        ),
+    fault = Fault(
+        verdict.intent,
+        parse.description(matter.clauses),
+        title=title_of(parse, matter.clauses, next(iter(verdict.things), None)),
+        place=_filled(place, scope, verdict, parse),
+        emergency=verdict.emergency,
+        scope=scope,
+        separate=matter.separate,
+        certainty=verdict.certainty,
     )
+    return fault_about(verdict.things, fault)
 
 
 def _filled(place: Place | None, scope: Scope, verdict: Verdict, parse: Parse) -> Place | None:

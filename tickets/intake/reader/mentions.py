@@ -113,9 +113,8 @@ def _goes_on(run: list[Piece], piece: Piece, folded: str, words: Vocabulary) -> 
     clashes = any(part.role in taken and part.role in ADDRESS for part in piece.meaning)
     between = folded[run[-1].end : piece.start]
     if between and piece.meaning[0].role is run[-1].meaning[-1].role:  # "不是西门 东门"
-        clashes = clashes or words.says(
-            "not_there", f"{folded[max(0, run[0].start - NEARBY) : run[0].start]}§"
-        )
+        before = folded[max(0, run[0].start - NEARBY) : run[0].start]
+        clashes = clashes or words.says("not_there", f"{before}§")
     return not clashes and len(run) < MOST_PARTS and bool(words.cues["joins"].fullmatch(between))
 
 
@@ -125,26 +124,15 @@ def _mention(run: list[Piece], number: str, text: Text, folded: str, words: Voca
     around = f"{before}§{folded[end : end + NEARBY]}"
     relation = next((each for each in RELATIONS if words.says(each, around)), None)
     place = Place.of(dict.fromkeys(part for piece in run for part in piece.meaning))
-    if (
-        not number
-        and run[-1].meaning[-1].role in (*WIDE, Role.FLOOR)
-        and (side := words.cues["side"].match(folded, end))
-    ):
+    may_have_a_side = not number and run[-1].meaning[-1].role in (*WIDE, Role.FLOOR)
+    if may_have_a_side and (side := words.cues["side"].match(folded, end)):
         place = replace(place, text=place.text + text.as_written(*side.span()))  # 14栋门口
-    place = replace(
-        place,
-        bare=bool(number) and (relation is None or number == "small_number"),
-        relation=relation or Relation.HERE,
-    )
+    is_small = number == "small_number"
+    is_bare = is_small or (bool(number) and not relation)
+    place = replace(place, bare=is_bare, relation=relation or Relation.HERE)
     addresses = tuple((piece.start, piece.end) for piece in run if piece.meaning[0].role in ADDRESS)
-    return Mention(
-        start,
-        end,
-        place,
-        addresses,
-        words.says("not_there", around),
-        number == "small_number" and not relation,
-    )
+    denied = words.says("not_there", around)
+    return Mention(start, end, place, addresses, denied, faint=is_small and not relation)
 
 
 def place_among(mentions: Iterable[Mention], intent: Intent = Intent.REPAIR) -> Place | None:

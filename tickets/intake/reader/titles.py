@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tickets.intake.reader.clauses import Clause, Kind, Parse
-from tickets.intake.reader.describing import LOOSE_ENDS
+from tickets.intake.reader.clauses import LOOSE_ENDS, Clause, Kind, Parse
 from tickets.intake.reader.mentions import NEARBY, Mention
 from tickets.intake.reader.privacy import redact
 from tickets.intake.reader.vocabulary import Thing
@@ -16,8 +15,10 @@ WEIGHTS = {Kind.HAZARD: 8, Kind.TROUBLE: 3, Kind.SYMPTOM: 3, Kind.NUISANCE: 2, K
 
 
 def title_of(parse: Parse, clauses: Sequence[Clause], chief: Thing | None) -> str:
-    telling = [each for each in clauses if each.things or each.signs] or [_longest(clauses)]
-    best = max(telling, key=lambda clause: _weight(clause, chief))
+    if telling := [each for each in clauses if each.things or each.signs]:
+        best = max(telling, key=lambda clause: _weight(clause, chief))
+    else:
+        best = max(clauses, key=lambda clause: clause.length_besides_places)
     chosen, at = [best], clauses.index(best)
     if not best.subjects and at and clauses[at - 1].things:  # "the balcony door, it won't lock"
         chosen.insert(0, clauses[at - 1])
@@ -30,18 +31,12 @@ def title_of(parse: Parse, clauses: Sequence[Clause], chief: Thing | None) -> st
 
 
 def shortened(words: str, language: str) -> str:
-    words, longest = (
-        " ".join(words.split()).strip(f"{LOOSE_ENDS}.。!！?？~"),
-        LONGEST.get(language, LONGEST["en"]),
-    )
+    words = " ".join(words.split()).strip(f"{LOOSE_ENDS}.。!！?？~")
+    longest = LONGEST.get(language, LONGEST["en"])
     if len(words) > longest:
         words = words[: longest - 1]
         words = (words if language == "zh" else words.rsplit(" ", 1)[0]).rstrip(LOOSE_ENDS) + "…"
     return words[:1].upper() + words[1:]
-
-
-def _longest(clauses: Sequence[Clause]) -> Clause:
-    return max(clauses, key=lambda each: len(each.text) - sum(one.end - one.start for one in each.mentions))
 
 
 def _weight(clause: Clause, chief: Thing | None) -> int:

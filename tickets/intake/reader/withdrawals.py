@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tickets.intake.reader.clauses import Clause, Kind, Parse, without
-from tickets.intake.reader.judging import judge
 from tickets.intake.reader.matters import find_faults, names_in
 from tickets.intake.reader.mentions import place_among
+from tickets.intake.reader.verdicts import judge
 from tickets.intake.reader.weights import Learned
 from tickets.intake.reading import Act, Certainty, Intent, Reading
 from tickets.intake.rules.faults import is_about

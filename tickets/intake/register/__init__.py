@@ -2,6 +2,6 @@
 
 from tickets.intake.register.entries import Entry
 from tickets.intake.register.names import is_code, key_of
-from tickets.intake.register.resolving import Register
+from tickets.intake.register.resolver import Register
 
 __all__ = ["Entry", "Register", "is_code", "key_of"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tickets.intake.reading import Act
 from tickets.intake.rules.actions import Raise, Reply
-from tickets.intake.rules.locating import locate
+from tickets.intake.rules.locations import locate
 from tickets.intake.rules.state import Audience, Flag, Reason
 from tickets.intake.rules.turn import Turn
 
@@ -33,10 +33,9 @@ def tell_staff(turn: Turn) -> None:
         if is_greeted and not (turn.has_acted or settings.has_agent):
             turn.say(Reply.ASK_FAULT)
         return
-    fault = (
-        next(iter(reading.faults), None) if reason is not Reason.FOLLOW_UP and not turn.has_acted else None
-    )
-    fault = fault and replace(locate(turn, fault), hazard=reading.danger)
+    fault = None
+    if reading.faults and reason is not Reason.FOLLOW_UP and not turn.has_acted:
+        fault = replace(locate(turn, reading.faults[0]), hazard=reading.danger)
     matter = turn.link.matter if turn.link.known >= MAY_FOLLOW_UP / 2 else None
     ticket = turn.doubted_ticket or next(iter(turn.touched()), None) or (matter and matter.ticket)
     message = reading.unheard or reading.message_ids[-1]
@@ -62,12 +61,8 @@ def _reason(turn: Turn) -> Reason | None:
         return Reason.UNREAD
     if reading.is_forwarded and reading.named_place:  # its writer is not here to say the rest
         return Reason.REPORT
-    if (
-        reading.to_desk
-        and not turn.state.settings.has_agent
-        and reading.text
-        and reading.cues.isdisjoint(GREETINGS)
-    ):
+    has_more_than_a_greeting = reading.text and reading.cues.isdisjoint(GREETINGS)
+    if reading.to_desk and has_more_than_a_greeting and not turn.state.settings.has_agent:
         return None if turn.held and not reading.detail else Reason.DIRECT
     if reading.unsure or (reading.faults and link.new >= MAY_BE_NEW and link.new >= link.known / 2):
         return Reason.REPORT

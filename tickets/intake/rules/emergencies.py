@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from tickets.intake.reading import Fault
-from tickets.intake.rules import collecting
+from tickets.intake.rules import contexts
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import are_linked, described, extended
 from tickets.intake.rules.filing import amend, file, join
-from tickets.intake.rules.following import as_ticket
-from tickets.intake.rules.locating import locate
+from tickets.intake.rules.known_matters import as_ticket
+from tickets.intake.rules.locations import locate
 from tickets.intake.rules.places import Fit, fit, in_one_building
 from tickets.intake.rules.state import Ticket
 from tickets.intake.rules.turn import Turn, union
@@ -41,11 +41,8 @@ def _is_the_same(new: Fault, old: Fault) -> bool:
 
 
 def _is_in_another_flat(new: Fault, old: Fault) -> bool:
-    if not (old.place and old.place.is_home):
-        return False
-    return not old.emergency or bool(
-        new.place and new.place.is_home and fit(new.place, old.place) is Fit.CONFLICT
-    )
+    is_elsewhere = new.is_in_a_home and fit(new.place, old.place) is Fit.CONFLICT
+    return old.is_in_a_home and (is_elsewhere or not old.emergency)
 
 
 def _open(turn: Turn, fault: Fault) -> None:
@@ -79,4 +76,4 @@ def finish_alarms(turn: Turn, alarms: list[Ticket], *, is_said: bool = True) -> 
     if is_said:
         turn.say(Reply.SAFETY, *alarms, aloud=False)
         if reading.is_emergency:
-            collecting.report(turn, tuple(new for new in reading.faults if not new.emergency))
+            contexts.report(turn, tuple(new for new in reading.faults if not new.emergency))

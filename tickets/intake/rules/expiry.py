@@ -22,19 +22,12 @@ def as_tickets(context: Context) -> list[Ticket]:
     tickets = []
     for index, fault in enumerate(faults):
         others = {photo for other in faults if other is not fault for photo in other.photos}
-        photos = tuple(photo for photo in context.photos if photo not in others)
+        photos = fault.photos if index else tuple(photo for photo in context.photos if photo not in others)
+        report = Report(context.sender, context.at, context.language, context.messages, photos)
         ticket = Ticket(
             key=f"{context.messages[-1]}.expired.{index}",
             fault=replace(fault, place=fault.place or context.place, photos=()),
-            reports=(
-                Report(
-                    context.sender,
-                    context.at,
-                    context.language,
-                    context.messages,
-                    fault.photos if index else photos,
-                ),
-            ),
+            reports=(report,),
             opened_at=context.at,
             status=TicketStatus.INCOMPLETE,
             reader=context.reader,

@@ -13,6 +13,7 @@ from tickets.intake.rules.places import (
     disagree,
     is_enough,
     is_located,
+    is_only_its_cause,
     is_same_shared_place,
 )
 
@@ -41,7 +42,7 @@ def is_same_shared_fault(one: Fault, other: Fault) -> bool:
 
 def accepts(fault: Fault, place: Place) -> bool:
     """Whether a place that the sender names later, without calling it a correction, is this fault's."""
-    if place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT:
+    if is_only_its_cause(place, fault):
         return False
     if not fault.place or not is_located(fault):
         return True
@@ -93,6 +94,8 @@ def joined(old: Fault, new: Fault) -> Fault:
     lead = new if escalates or (is_plainer and not old.emergency) or not old.description else old
     things = lead.things or old.things
     mentioned = (*old.things, *old.related, *new.things)
+    related = dict.fromkeys(name for name in (*lead.related, *mentioned) if name not in things)
+    has_no_scope = old.scope is Scope.ANY or (escalates and old.scope is Scope.NOWHERE)
     is_trapped = EMERGENCY_TOGETHER.issubset(mentioned)
     return replace(
         described(old, new.description).copied(*new.copied_from),
@@ -101,13 +104,9 @@ def joined(old: Fault, new: Fault) -> Fault:
         title=lead.title or old.title,
         emergency=old.emergency or new.emergency or is_trapped,
         hazard=old.hazard or new.hazard or (Hazard.TRAPPED if is_trapped else None),
-        scope=lead.scope
-        if old.scope is Scope.ANY or (escalates and old.scope is Scope.NOWHERE)
-        else old.scope,
+        scope=lead.scope if has_no_scope else old.scope,
         things=things,
-        related=tuple(dict.fromkeys(name for name in (*lead.related, *mentioned) if name not in things))[
-            :MOST_RELATED
-        ],
+        related=tuple(related)[:MOST_RELATED],
         certainty=max(old.certainty, new.certainty),
     )
 

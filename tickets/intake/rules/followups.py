@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tickets.intake.place import COMMON, Role
 from tickets.intake.reading import Act, Certainty, Reading
-from tickets.intake.rules import collecting
+from tickets.intake.rules import contexts
 from tickets.intake.rules.actions import News, Reply
 from tickets.intake.rules.faults import accepts, described, is_about, moved
 from tickets.intake.rules.filing import amend
@@ -44,7 +44,8 @@ def is_chaser(reading: Reading) -> bool:
 
 def chase(turn: Turn, ticket: Ticket) -> None:
     reading, fault = turn.reading, ticket.fault
-    if not ticket.report_of(reading.sender):
+    is_own = ticket.report_of(reading.sender)
+    if not is_own:
         turn.save(turn.witnessed(ticket), Reply.UPDATED)
     elif reading.act is not Act.ASK_STATUS:
         place = reading.named_place
@@ -53,26 +54,22 @@ def chase(turn: Turn, ticket: Ticket) -> None:
     else:
         turn.save(turn.signed(ticket, photos=turn.take_photos()))
     turn.mark(ticket, News.CHASED)
-    if reading.act is Act.ASK_STATUS and (ticket.report_of(reading.sender) or _is_public(ticket)):
+    if reading.act is Act.ASK_STATUS and (is_own or _is_public(ticket)):
         is_vague = not (reading.things or reading.ticket_number or reading.messages[0].quoted)
-        others = [
-            each for each in turn.own() if is_vague and each.is_pending and ticket.report_of(reading.sender)
-        ]
+        others = [each for each in turn.own() if each.is_pending] if is_own and is_vague else []
         turn.say(Reply.STATUS, *[ticket, *others][:MOST_IN_A_STATUS])
 
 
 def _is_public(ticket: Ticket) -> bool:
     """Whether anyone in the group may be told how it stands."""
-    return bool(ticket.place_for_group and ticket.fault.place and not ticket.fault.place.is_home)
+    return bool(ticket.place_for_group) and not ticket.fault.is_in_a_home
 
 
 def after_closing(turn: Turn, ticket: Ticket) -> None:
     """Only its own reporter reopens a ticket, and only by saying that it is not right."""
     reading = turn.reading
-    is_own, is_plain = (
-        ticket.report_of(reading.sender),
-        any(each.certainty is Certainty.SURE for each in reading.faults),
-    )
+    is_own = ticket.report_of(reading.sender)
+    is_plain = any(each.certainty is Certainty.SURE for each in reading.faults)
     is_back = reading.act in (Act.STILL_BROKEN, Act.RESUME) or (is_plain and turn.quotes(ticket))
     is_reopenable = ticket.status is TicketStatus.RESOLVED or (
         ticket.status is TicketStatus.CANCELLED and turn.is_fresh(ticket)
@@ -83,8 +80,8 @@ def after_closing(turn: Turn, ticket: Ticket) -> None:
     elif reading.act is Act.ASK_STATUS and (is_own or _is_public(ticket)):
         turn.say(Reply.STATUS, ticket)
     elif is_plain and reading.intent is reading.faults[0].intent:
-        collecting.report(turn, reading.faults)
-    elif not ({"small_talk"} & reading.cues):
+        contexts.report(turn, reading.faults)
+    elif "small_talk" not in reading.cues:
         turn.doubt(Reason.FOLLOW_UP, ticket)
 
 
@@ -93,13 +90,10 @@ def tell_status(turn: Turn) -> bool:
     reading, own = turn.reading, turn.own()
     tickets = named_by(reading, own)
     if not tickets and turn.waiting():
-        collecting.ask(turn, Reply.ASK_PLACE)
+        contexts.ask(turn, Reply.ASK_PLACE)
         return True
-    is_for_us = (
-        reading.to_desk
-        or reading.ticket_number is not None
-        or (reading.addressed and not reading.firm_faults)
-    )
+    is_addressed = reading.addressed and not reading.firm_faults
+    is_for_us = reading.to_desk or reading.ticket_number is not None or is_addressed
     if not tickets and reading.ticket_number is None and (is_for_us or not reading.things):
         tickets = [ticket for ticket in own if ticket.is_pending] or (own[:1] if is_for_us else [])
     if len(tickets) == 1 and tickets[0].is_pending:

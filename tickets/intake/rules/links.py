@@ -49,11 +49,8 @@ class Matter:
 def matters_in(state: State) -> Iterator[Matter]:
     tickets = (each for each in state.tickets if each.status is not TicketStatus.MERGED)
     contexts = (each for each in (state.context, *state.neighbours) if each and (each.faults or each.called))
-    sources: list[Ticket | Context | Flag] = [
-        *tickets,
-        *contexts,
-        *(each for each in state.flags if each.fault),
-    ]
+    flags = (each for each in state.flags if each.fault)
+    sources: list[Ticket | Context | Flag] = [*tickets, *contexts, *flags]
     return map(Matter.of, sources)
 
 

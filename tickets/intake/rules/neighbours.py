@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tickets.intake.place import COMMON, WIDE, Place, Relation, Role, Source
 from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading, Scope
-from tickets.intake.rules import collecting
+from tickets.intake.rules import contexts
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import accepts, moved
 from tickets.intake.rules.filing import join
@@ -17,27 +17,19 @@ AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 
 
 def has_it_too(reading: Reading) -> bool:
-    if (
-        "for_another" in reading.cues
-        and reading.act not in AGREEMENTS
-        and reading.place
-        and reading.place.is_home
-    ):
+    agrees, place, roles = reading.act in AGREEMENTS, reading.place, reading.chances
+    if "for_another" in reading.cues and not agrees and place and place.is_home:
         return False
-    roles = reading.chances
-    is_said = reading.act in AGREEMENTS and roles.idle < 0.9
-    return (
-        is_said
-        or roles.agree + roles.report >= 0.5
-        or (bool(reading.firm_faults) and roles.chase < roles.report + roles.agree)
-    )
+    own_trouble = roles.agree + roles.report
+    is_stated = bool(reading.firm_faults) and roles.chase < own_trouble
+    return (agrees and roles.idle < 0.9) or own_trouble >= 0.5 or is_stated
 
 
 def take_up(turn: Turn, ticket: Ticket) -> None:
     reading, theirs = turn.reading, ticket.fault
     said = reading.named_place
     if has_it_too(reading) and not _is_the_same(turn, theirs, said):
-        collecting.report(turn, (_taken_over(turn, ticket, said),))
+        contexts.report(turn, (_taken_over(turn, ticket, said),))
         return
     ticket = _placed_by_a_neighbour(turn, ticket, said)
     if (has_it_too(reading) or reading.photos) and (theirs.emergency or not _is_at_home(theirs)):
@@ -49,12 +41,10 @@ def take_up(turn: Turn, ticket: Ticket) -> None:
 def _placed_by_a_neighbour(turn: Turn, ticket: Ticket, said: Place | None) -> Ticket:
     """It never replaces the reporter's own words about the place."""
     fault = ticket.fault
-    is_open = not is_located(fault) or bool(
-        fault.place and fault.place.is_assumed and not fault.place.is_home
-    )
+    is_assumed = bool(fault.place and fault.place.is_assumed and not fault.place.is_home)
     if said and said.is_home and (has_it_too(turn.reading) or fault.scope is Scope.SHARED):
         said = said.only(*WIDE)  # which is where the neighbour lives
-    is_open = is_open and fit(fault.place, said) is not Fit.CONFLICT
+    is_open = (is_assumed or not is_located(fault)) and fit(fault.place, said) is not Fit.CONFLICT
     if said and _shows_it_is_outside_the_flat(turn.reading, fault, said):
         fault, is_open = replace(fault, place=None), True
     if not (said and accepts(fault, said) and (is_open or _corrects_their_own_word(turn, ticket))):
@@ -79,14 +69,12 @@ def _shows_it_is_outside_the_flat(reading: Reading, fault: Fault, said: Place) -
 
 def _corrects_their_own_word(turn: Turn, ticket: Ticket) -> bool:
     reading, place = turn.reading, ticket.fault.place
-    has_spoken = any(each.sender == reading.sender for each in ticket.witnesses)
+    has_spoken = ticket.has_witness(reading.sender)
     return reading.act is Act.CORRECT and has_spoken and bool(place and place.source is Source.NEIGHBOUR)
 
 
 def _is_at_home(fault: Fault) -> bool:
-    return fault.intent is not Intent.COMPLAINT and (
-        bool(fault.place and fault.place.is_home) or fault.scope is Scope.HOME
-    )
+    return fault.intent is not Intent.COMPLAINT and (fault.is_in_a_home or fault.scope is Scope.HOME)
 
 
 def _is_the_same(turn: Turn, theirs: Fault, said: Place | None) -> bool:
@@ -122,9 +110,7 @@ def _taken_over(turn: Turn, ticket: Ticket, said: Place | None) -> Fault:
         place = completed(said, common) if said else common.only(Role.SPOT)
     elif _is_at_home(theirs) or reading.act is Act.SAME_AT_HOME:
         scope = Scope.HOME
-    is_one = (
-        reading.act in AGREEMENTS or outage_of(theirs) or not own or turn.link.known >= 0.8
-    ) and not common
+    is_one = reading.act in AGREEMENTS or outage_of(theirs) or not own or turn.link.known >= 0.8
     is_near = in_one_building(place if place and place.building else reading.nickname_place, theirs.place)
-    same_as = (theirs.same_as or ticket.key) if is_one and is_near else ""
+    same_as = (theirs.same_as or ticket.key) if is_one and is_near and not common else ""
     return replace(fault, place=place, scope=scope, certainty=Certainty.SURE, photos=(), same_as=same_as)

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from enum import IntEnum
 
-from tickets.intake.place import ADDRESS, COMMON, Part, Place, Role, Source, spaced
+from tickets.intake.place import ADDRESS, COMMON, WIDE, Part, Place, Relation, Role, Source, spaced
 from tickets.intake.reading import Fault, Intent, Scope
 
 NUMBER = re.compile(r"[A-Za-z]?\d+[A-Za-z]?(?![A-Za-z])|\d+|[零〇一二两三四五六七八九十]+")
+TOP_FLOOR = re.compile(r"顶[楼层]|top floor", re.IGNORECASE)
 ORDER = list(Role)
 
 
@@ -27,6 +28,17 @@ def is_enough(place: Place | None, scope: Scope = Scope.ANY) -> bool:
     if place.has(Role.AREA) and place.has(Role.INNER) and not place.has(Role.BUILDING):
         return True  # a campus's 西区浴室
     return place.has(Role.FLOOR) or (place.has(Role.BUILDING, Role.UNIT) and not place.has(Role.INNER))
+
+
+def is_only_the_top_floor(place: Place) -> bool:
+    """Being on the top floor explains a leak, and says less of its place than the sender's flat does."""
+    is_only_a_floor = place.has(Role.FLOOR) and not place.has(Role.ROOM, *WIDE, *COMMON)
+    return is_only_a_floor and bool(TOP_FLOOR.search(place.text))
+
+
+def is_only_its_cause(place: Place, fault: Fault) -> bool:
+    """A leak is not at the flat that it comes from, but a complaint is."""
+    return place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT
 
 
 def is_located(fault: Fault) -> bool:
@@ -102,12 +114,8 @@ def corrected(old: Place | None, new: Place) -> Place:
     if new.bare and (renumbered := _renumbered(old, new.parts[-1])):
         return renumbered
     dropped: set[Role] = set()
-    if (
-        old.has(Role.ROOM, Role.SPOT)
-        and is_enough(old)
-        and new.has(Role.LANDMARK)
-        and not old.has(Role.LANDMARK)
-    ):
+    is_exact = old.has(Role.ROOM, Role.SPOT) and is_enough(old)
+    if is_exact and new.has(Role.LANDMARK) and not old.has(Role.LANDMARK):
         dropped = set(Role)
     elif new.has(*COMMON):
         dropped = {*COMMON, Role.INNER} if is_enough(old) or new.has(Role.SPOT) else set()

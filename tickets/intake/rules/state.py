@@ -104,6 +104,9 @@ class Ticket:
             return ""
         return place.text
 
+    def has_witness(self, sender: str) -> bool:
+        return any(report.sender == sender for report in self.witnesses)
+
     def report_of(self, sender: str) -> Report | None:
         return next((report for report in self.reports if report.sender == sender), None)
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from tickets.intake.reading import Act, Certainty, Fault, Intent, Reading, Speaker
 from tickets.intake.rules.actions import Action, Decision, Keep, Mark, News, Outcome, Reply, Save, Say, Settle
+from tickets.intake.rules.audiences import manner_of
 from tickets.intake.rules.expiry import expire
 from tickets.intake.rules.links import Link
-from tickets.intake.rules.manners import manner_of
 from tickets.intake.rules.places import lacks_place
 from tickets.intake.rules.state import (
     IN_MIND,
@@ -43,6 +43,7 @@ OUTCOMES = {
     Reply.PASSED_ON: Outcome.REPLIED,
 }
 MISSING = {Reply.ASK_PLACE: "location", Reply.ASK_FAULT: "description"}
+ADDITIONS = (Reply.JOINED, Reply.UPDATED)
 QUERYING = (Reply.SAFETY, Reply.SAVED, Reply.UPDATED)
 
 
@@ -56,16 +57,17 @@ class Turn:
         self.link = link
         self.reading = reading
         self.tickets = {ticket.key: ticket for ticket in state.tickets}
-        self._expiry = expire(state.context, reading.at, state.settings) if state.context else ()
-        self.tickets |= {each.ticket.key: each.ticket for each in self._expiry if isinstance(each, Save)}
-        self.context = (None if self._expiry else state.context) or Context(reading.sender, reading.at)
+        expiry = expire(state.context, reading.at, state.settings) if state.context else ()
+        expired = {each.ticket.key: each.ticket for each in expiry if isinstance(each, Save)}
+        self.tickets |= expired
+        self.context = (None if expiry else state.context) or Context(reading.sender, reading.at)
         self.language = reading.language or self._earlier_language()
         self.held = False
         self.doubted: Reason | None = None
         self.doubted_ticket: Ticket | None = None
         self._more: list[Action] = []
         self._photos = reading.photos
-        self._saved = {each.ticket.key: None for each in self._expiry if isinstance(each, Save)}
+        self._saved = dict.fromkeys(expired)
         self._replies: dict[Reply, dict[str, None]] = {}
         self._unsaid: set[Reply] = set()
 
@@ -183,19 +185,12 @@ class Turn:
         return [self.tickets[key] for key in self._saved]
 
     def touched(self) -> list[Ticket]:
-        keys = union(*map(tuple, self._replies.values()), tuple(each.ticket for each in self._marks()))
-        return [self.tickets[key] for key in keys]
-
-    def _marks(self) -> list[Mark]:
-        return [each for each in self._more if isinstance(each, Mark)]
+        marked = tuple(each.ticket for each in self._more if isinstance(each, Mark))
+        return [self.tickets[key] for key in union(*map(tuple, self._replies.values()), marked)]
 
     @property
     def has_acted(self) -> bool:
         return bool(self._replies or self._more)
-
-    def open(self, ticket: Ticket) -> None:
-        """Save somebody else's report, and confirm it if it is complete."""
-        self.save(ticket, Reply.SAVED if ticket.is_open else None)
 
     def save(self, ticket: Ticket, reply: Reply | None = None) -> None:
         self.tickets[ticket.key] = replace(ticket, fault=self.state.settings.placed(ticket.fault))
@@ -211,14 +206,10 @@ class Turn:
 
     def decision(self) -> Decision:
         replies = [reply for reply in OUTCOMES if reply in self._replies]
-        for reply in (Reply.JOINED, Reply.UPDATED):  # one confirmation a ticket
+        for reply in ADDITIONS:  # one confirmation a ticket
             for key in (*self._replies.get(Reply.SAVED, ()), *self._replies.get(Reply.SAFETY, ())):
                 self._replies.get(reply, {}).pop(key, None)
-        says = [
-            self._say(each)
-            for each in replies
-            if self._replies[each] or each not in (Reply.JOINED, Reply.UPDATED)
-        ]
+        says = [self._say(each) for each in replies if self._replies[each] or each not in ADDITIONS]
         actions: list[Action] = [*(Save(self.tickets[key]) for key in self._saved), *self._more]
         kept = self.context if self.context.messages else None
         if kept != self.state.context:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from tickets.intake.reading import Act, Reading, Speaker
-from tickets.intake.rules import collecting, doubts, followups, withdrawing
+from tickets.intake.rules import contexts, doubts, followups, withdrawals
 from tickets.intake.rules.actions import Decision, Outcome
 from tickets.intake.rules.emergencies import finish_alarms, raise_alarm
-from tickets.intake.rules.following import follow
-from tickets.intake.rules.late import answer_late
+from tickets.intake.rules.known_matters import follow
+from tickets.intake.rules.late_answers import answer_late
 from tickets.intake.rules.links import Link
 from tickets.intake.rules.second_jobs import unless_a_second_job
 from tickets.intake.rules.staff import hear_staff
@@ -43,25 +43,24 @@ def _act(turn: Turn) -> None:
     reading, link = turn.reading, turn.link
     if reading.is_emergency:
         raise_alarm(turn)
-        collecting.report(turn, tuple(fault for fault in reading.faults if not fault.emergency))
+        contexts.report(turn, tuple(fault for fault in reading.faults if not fault.emergency))
     elif reading.unreadable or reading.unsure or doubts.only_wants_a_person(turn) or answer_late(turn):
         return
     elif reading.act in WITHDRAWALS and reading.is_forwarded:  # another's "never mind" undoes nothing
         turn.doubted = Reason.FOLLOW_UP
     elif reading.act in WITHDRAWALS and not link.answers_staff:
-        withdrawing.withdraw(turn)
+        withdrawals.withdraw(turn)
     elif link.sure_of:
         follow(turn, link.sure_of)
     elif reading.act in FOLLOW_UPS and not link.with_neighbour and FOLLOW_UPS[reading.act](turn):
         return
     elif reading.act is Act.ASK_STATUS and not reading.firm_faults:
-        turn.doubted = (
-            Reason.FOLLOW_UP if link.known + link.others + link.new >= doubts.MAY_FOLLOW_UP else None
-        )
+        may_follow_up = link.known + link.others + link.new >= doubts.MAY_FOLLOW_UP
+        turn.doubted = Reason.FOLLOW_UP if may_follow_up else None
     elif reading.faults and (link.is_new or doubts.is_meant_for_the_desk(turn)):
-        collecting.report(turn, reading.faults)
+        contexts.report(turn, reading.faults)
     elif reading.act is not Act.DISMISS:
-        collecting.hold(turn)
+        contexts.hold(turn)
 
 
 def decide_alarm(state: State, reading: Reading, link: Link) -> Decision:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tickets.intake.reading import Act, Fault, Reading
-from tickets.intake.rules import collecting
+from tickets.intake.rules import contexts
 from tickets.intake.rules.actions import News, Reply
 from tickets.intake.rules.faults import described, is_about
 from tickets.intake.rules.filing import detach
@@ -31,15 +31,14 @@ def withdraw(turn: Turn) -> None:
             _drop(turn, tuple(fault for fault in turn.context.faults if fault not in waiting))
     elif reading.ticket_number is None and not (reading.act is Act.FIXED and reading.things and not matter):
         _withdraw_unnamed(turn, tickets)
-    collecting.report(turn, reading.faults)
+    contexts.report(turn, reading.faults)
 
 
 def _withdraw_unnamed(turn: Turn, tickets: list[Ticket]) -> None:
     reading, fresh, matter = turn.reading, turn.amendable(), turn.link.sure_of
     own = matter.ticket if matter and reading.sender in matter.reporters else None
-    is_plain = (
-        reading.addressed or reading.to_desk or turn.follows_own_line() or not turn.answers_a_neighbour()
-    )
+    is_for_us = reading.addressed or reading.to_desk
+    is_plain = is_for_us or turn.follows_own_line() or not turn.answers_a_neighbour()
     if not is_plain or (matter and reading.sender not in matter.reporters and not reading.addressed):
         turn.doubt(Reason.FOLLOW_UP, own or next(iter(fresh), None))
     elif reading.act is Act.CANCEL_ALL:
@@ -50,9 +49,9 @@ def _withdraw_unnamed(turn: Turn, tickets: list[Ticket]) -> None:
     elif fresh:
         last = turn.report_on(own if own in fresh else fresh[0]).at
         _end(turn, [ticket for ticket in fresh if turn.report_on(ticket).at == last])
-    elif (reading.addressed or reading.to_desk) and reading.act is Act.CANCEL and len(tickets) > 1:
+    elif is_for_us and reading.act is Act.CANCEL and len(tickets) > 1:
         turn.say(Reply.ASK_WHICH, *tickets[:MOST_IN_A_STATUS])
-    elif reading.addressed or reading.to_desk:
+    elif is_for_us:
         _end(turn, tickets if len(tickets) == 1 else [])
     elif reading.act is Act.FIXED:
         _propose(turn, [own] if own else [each for each in tickets if len(tickets) == 1 and each.is_approved])
@@ -71,11 +70,11 @@ def _drop(turn: Turn, remaining: tuple[Fault, ...]) -> None:
 def _end(turn: Turn, tickets: list[Ticket]) -> None:
     """Only staff close an emergency. What is fixed after some time was probably fixed by the crew."""
     reading, fresh = turn.reading, turn.amendable()
+    is_theirs = (
+        reading.act is not Act.FIXED or reading.to_desk or turn.link.sure_of or turn.follows_own_line()
+    )
+    is_meant = is_theirs and _is_plainly_worded(reading)
     for ticket in tickets:
-        is_meant = (
-            reading.act is not Act.FIXED or reading.to_desk or turn.link.sure_of or turn.follows_own_line()
-        )
-        is_meant = is_meant and _is_plainly_worded(reading)
         if ticket.fault.emergency:
             kept = replace(turn.signed(ticket), fault=described(ticket.fault, reading.detail))
             turn.save(kept, Reply.UPDATED)
@@ -90,12 +89,8 @@ def _end(turn: Turn, tickets: list[Ticket]) -> None:
 def _is_plainly_worded(reading: Reading) -> bool:
     """A phrase such as "came back" inside a longer message may mean something else."""
     is_terse = len(reading.text) <= TERSE.get(reading.language, TERSE["en"])
-    return (
-        is_terse
-        or reading.roles is None
-        or reading.roles.withdraw >= LEAST_CHANCE
-        or reading.ticket_number is not None
-    )
+    is_likely = reading.roles is None or reading.roles.withdraw >= LEAST_CHANCE
+    return is_terse or is_likely or reading.ticket_number is not None
 
 
 def _propose(turn: Turn, tickets: list[Ticket]) -> None:

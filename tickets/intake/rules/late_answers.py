@@ -7,7 +7,7 @@ from tickets.intake.reading import Act, Certainty, Fault, Reading
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import accepts, are_linked, extended, moved
 from tickets.intake.rules.filing import amend
-from tickets.intake.rules.locating import locate
+from tickets.intake.rules.locations import locate
 from tickets.intake.rules.places import is_complete, lacks_place
 from tickets.intake.rules.state import Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn

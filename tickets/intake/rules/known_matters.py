@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from tickets.intake.place import Relation
 from tickets.intake.reading import Act, Certainty
-from tickets.intake.rules import collecting, followups, neighbours
-from tickets.intake.rules.actions import Close, News
-from tickets.intake.rules.correcting import correct
+from tickets.intake.rules import contexts, followups, neighbours
+from tickets.intake.rules.actions import Close, News, Reply
+from tickets.intake.rules.corrections import correct
 from tickets.intake.rules.expiry import as_tickets
 from tickets.intake.rules.faults import accepts, are_linked, described, is_about, joined, moved
 from tickets.intake.rules.filing import amend
@@ -31,7 +31,7 @@ def follow(turn: Turn, matter: Matter) -> None:
     else:
         _follow_own_words(turn, matter)
     turn.reading = reading
-    collecting.report(
+    contexts.report(
         turn, tuple(each for each in faults[1:] if each.separate or each.certainty is Certainty.SURE)
     )
 
@@ -46,15 +46,17 @@ def as_ticket(turn: Turn, matter: Matter) -> Ticket:
         turn.settle(source)
     tickets = as_tickets(source if isinstance(source, Context) else _as_context(source))
     for ticket in tickets:
-        is_ready = ticket.fault.description and is_complete(ticket.fault)
-        turn.open(replace(ticket, status=TicketStatus.DRAFT) if is_ready else ticket)
+        if ticket.fault.description and is_complete(ticket.fault):
+            turn.save(replace(ticket, status=TicketStatus.DRAFT), Reply.SAVED)
+        else:
+            turn.save(ticket)
     named = [each for each in tickets if is_about(each.fault, turn.reading.things)]
     return turn.tickets[(named or tickets)[-1].key]
 
 
 def _as_context(flag: Flag) -> Context:
     assert flag.fault is not None
-    fault = replace(flag.fault, certainty=max(flag.fault.certainty, Certainty.LIKELY), photos=flag.photos)
+    fault = replace(flag.fault.at_least_likely(), photos=flag.photos)
     return Context(flag.sender, flag.at, faults=(fault,), messages=(flag.message,), photos=flag.photos)
 
 
@@ -71,7 +73,7 @@ def _follow_own_words(turn: Turn, matter: Matter) -> None:
     if turn.reading.act is Act.CORRECT and turn.waiting():
         correct(turn, None)
     else:
-        collecting.add_to_context(turn)
+        contexts.add_to_context(turn)
 
 
 def _follow_ticket(turn: Turn, ticket: Ticket) -> None:
@@ -110,7 +112,7 @@ def _add_to_own(turn: Turn, ticket: Ticket) -> None:
     if not (place and accepts(ticket.fault, place) and _may_move(turn, ticket)):
         amend(turn, ticket, fault)
         return
-    for each in collecting.at_same_place(ticket, [] if reading.things else turn.amendable()):
+    for each in contexts.at_same_place(ticket, [] if reading.things else turn.amendable()):
         amend(turn, each, moved(fault if each is ticket else each.fault, place))
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tickets.intake.place import COMMON, WIDE, Listing, Part, Place, Role, Source, spaced
 from tickets.intake.reader import BuiltinReader, PlaceNames
 from tickets.intake.register.entries import Entry
-from tickets.intake.register.finding import Index, Match
+from tickets.intake.register.index import Index, Match
 from tickets.intake.register.names import is_code, key_of
 from tickets.intake.rules.places import ORDER, is_enough
 

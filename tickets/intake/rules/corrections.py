@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from tickets.intake.place import Relation
-from tickets.intake.reading import Certainty, Fault, Intent, Reading
-from tickets.intake.rules.collecting import at_same_place, settle
+from tickets.intake.reading import Certainty, Fault, Reading
+from tickets.intake.rules.contexts import at_same_place, settle
 from tickets.intake.rules.faults import are_linked, described, is_about, moved
 from tickets.intake.rules.filing import amend
+from tickets.intake.rules.places import is_only_its_cause
 from tickets.intake.rules.state import Ticket
 from tickets.intake.rules.turn import Turn
 
@@ -27,9 +27,7 @@ def correct(turn: Turn, ticket: Ticket | None) -> None:
 
 def _relocated(fault: Fault, reading: Reading) -> Fault:
     place = reading.named_place
-    if not place or (place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT):
-        return fault
-    return moved(fault, place)
+    return moved(fault, place) if place and not is_only_its_cause(place, fault) else fault
 
 
 def _corrected(fault: Fault, reading: Reading) -> Fault:
@@ -37,20 +35,13 @@ def _corrected(fault: Fault, reading: Reading) -> Fault:
     if not reading.faults:
         return described(fault, reading.detail)
     new = reading.faults[0]
+    emergency = fault.emergency or new.emergency
     wrong = not set(fault.things).isdisjoint(reading.wrong_things) and new.things != fault.things
     excuse = new.intent is not fault.intent and reading.named_place  # "we swapped rooms, it is 35"
     if not new.things or excuse or (are_linked(fault, new) and not wrong):
         repeats = reading.named_place and not new.emergency  # the same fault again, at the right place
-        return replace(
-            fault if repeats else described(fault, new.description),
-            emergency=fault.emergency or new.emergency,
-        )
-    fault = replace(fault, things=new.things, related=new.related, category=new.category)
-    if new.certainty is Certainty.GUESS:
-        return replace(
-            described(fault, new.description), title=new.title
-        )  # it names the right thing, and the symptom stands
-    emergency = fault.emergency or new.emergency
-    return replace(
-        fault, intent=new.intent, title=new.title, description=new.description, emergency=emergency
-    )
+        return replace(fault if repeats else described(fault, new.description), emergency=emergency)
+    fault = replace(fault, things=new.things, related=new.related, category=new.category, title=new.title)
+    if new.certainty is Certainty.GUESS:  # it names the right thing, and the symptom stands
+        return described(fault, new.description)
+    return replace(fault, intent=new.intent, description=new.description, emergency=emergency)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from tickets.intake.place import Place, Relation, Role
-from tickets.intake.reading import Act, Certainty, Fault, Scope
+from tickets.intake.reading import Act, Fault, Scope
 from tickets.intake.rules.actions import Reply
 from tickets.intake.rules.faults import accepts, described, is_about, joined, moved
 from tickets.intake.rules.filing import amend, file
-from tickets.intake.rules.locating import locate
+from tickets.intake.rules.locations import locate
 from tickets.intake.rules.places import corrected, is_complete, lacks_place
 from tickets.intake.rules.state import Ticket
 from tickets.intake.rules.turn import Turn, union
@@ -19,9 +19,8 @@ def report(turn: Turn, faults: tuple[Fault, ...]) -> None:
     """Each of these is a new matter."""
     if not faults:
         return
-    new = (replace(fault, certainty=max(fault.certainty, Certainty.LIKELY)) for fault in faults)
-    waiting = [*turn.waiting(), *(_with_photos(turn, fault) for fault in new)]
-    turn.keep(replace(turn.context, faults=tuple(waiting)))
+    new = [_with_photos(turn, fault.at_least_likely()) for fault in faults]
+    turn.keep(replace(turn.context, faults=(*turn.waiting(), *new)))
     settle(turn)
 
 
@@ -48,7 +47,7 @@ def add_to_context(turn: Turn) -> None:
     index = next((n for n, fault in enumerate(faults) if is_about(fault, reading.things)), -1)
     fault = faults[index]
     fault = joined(fault, reading.faults[0]) if reading.faults else described(fault, reading.detail)
-    faults[index] = _with_photos(turn, replace(fault, certainty=max(fault.certainty, Certainty.LIKELY)))
+    faults[index] = _with_photos(turn, fault.at_least_likely())
     turn.keep(replace(turn.context, faults=tuple(faults)))
     settle(turn, asks=bool(place) or not turn.context.questions or turn.is_one_to_one)
 
@@ -68,10 +67,8 @@ def at_same_place(first: Ticket, tickets: list[Ticket]) -> list[Ticket]:
         place = ticket.fault.place
         return {part.value for part in place.parts if part.role is not Role.INNER} if place else set()
 
-    return [
-        first,
-        *(each for each in tickets if each.key != first.key and flat(first) and flat(each) == flat(first)),
-    ]
+    others = (each for each in tickets if each.key != first.key)
+    return [first, *(each for each in others if flat(first) and flat(each) == flat(first))]
 
 
 def hold(turn: Turn) -> None:
@@ -81,15 +78,14 @@ def hold(turn: Turn) -> None:
         return
     place = None if turn.link.with_neighbour else reading.place
     calls = reading.act is Act.CALL and not turn.amendable() and (turn.link.new >= 0.3 or reading.to_desk)
-    if place and (
-        place.relation in (Relation.PASSING, Relation.CAUSE) or (place.bare and len(place.text) < 3)
-    ):
+    is_a_small_number = place and place.bare and len(place.text) < 3
+    if is_a_small_number or (place and place.relation in (Relation.PASSING, Relation.CAUSE)):
         place = None
-    if not (place or turn.reading.photos or calls):
+    if not (place or reading.photos or calls):
         return
-    held = corrected(turn.context.place, place) if place else turn.context.place
+    held = corrected(context.place, place) if place else context.place
     turn.held = True
-    turn.keep(replace(turn.context, place=held, called=turn.context.called or calls))
+    turn.keep(replace(context, place=held, called=context.called or calls))
     settle(turn)
 
 

@@ -1,53 +1,48 @@
 """Finding a place for a fault whose own words give too little. A place is never invented."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tickets.intake.place import ADDRESS, COMMON, WIDE, Doubt, Place, Relation, Role, Source
 from tickets.intake.reading import Fault, Intent, Scope
-from tickets.intake.rules.places import completed, disagree, is_enough, is_located
+from tickets.intake.rules.places import (
+    completed,
+    disagree,
+    is_enough,
+    is_located,
+    is_only_its_cause,
+    is_only_the_top_floor,
+)
 from tickets.intake.rules.state import Settings, Ticket, TicketStatus
 from tickets.intake.rules.turn import Turn
 
 MET_AT_HOME = ("pests", "heating", "plumbing")  # a complaint of these is about the sender's own flat
-TOP = re.compile(r"顶[楼层]|top floor", re.IGNORECASE)
 
 
 def locate(turn: Turn, fault: Fault) -> Fault:
     """The fault at the first place that is enough for it, or as it was."""
-    if fault.place and fault.place.relation is Relation.CAUSE and fault.intent is not Intent.COMPLAINT:
+    if fault.place and (is_only_its_cause(fault.place, fault) or fault.place.relation is Relation.PASSING):
         fault = replace(fault, place=None)
-    if fault.place and fault.place.relation is Relation.PASSING:
-        fault = replace(fault, place=None)
-    if (
-        fault.intent is not Intent.INQUIRY
-        and (held := turn.context.place)
-        and (place := _beside(fault, held))
-    ):
+    held = turn.context.place
+    if held and fault.intent is not Intent.INQUIRY and (place := _beside(fault, held)):
         fault = replace(fault, place=place)
     if fault.intent is Intent.INQUIRY or fault.scope is Scope.NOWHERE:
         return _with_their_flat(turn, fault)
-    if _is_at_the_top(fault) and (home := next(_homes(turn), None)):
-        fault = replace(fault, place=completed(fault.place and fault.place.only(Role.INNER), home))
+    said = fault.place
+    if said and is_only_the_top_floor(said) and not _is_shared(fault) and (home := next(_homes(turn), None)):
+        fault = replace(fault, place=completed(said.only(Role.INNER), home))
     if not is_located(fault):
         places = (place for place in _candidates(turn, fault) if is_enough(place, fault.scope))
         fault = replace(fault, place=next(places, fault.place))
     return _in_their_building(turn, fault)
 
 
-def _is_at_the_top(fault: Fault) -> bool:
-    """Being on the top floor explains a leak, and says less of its place than the sender's flat does."""
-    place = fault.place
-    is_only_a_floor = bool(place and place.has(Role.FLOOR) and not place.has(Role.ROOM, *WIDE, *COMMON))
-    return is_only_a_floor and not _is_shared(fault) and bool(place and TOP.search(place.text))
-
-
 def _with_their_flat(turn: Turn, fault: Fault) -> Fault:
     """It needs no place, but staff must know whose bill or badge is meant."""
     flat = turn.reading.nickname_place
-    is_known = not fault.place and flat and flat.is_home and fault.intent is not Intent.COMPLAINT
-    return replace(fault, place=flat.sourced(Source.NICKNAME)) if flat and is_known else fault
+    if fault.place or fault.intent is Intent.COMPLAINT or not (flat and flat.is_home):
+        return fault
+    return replace(fault, place=flat.sourced(Source.NICKNAME))
 
 
 def _in_their_building(turn: Turn, fault: Fault) -> Fault:
@@ -58,17 +53,14 @@ def _in_their_building(turn: Turn, fault: Fault) -> Fault:
     wide = home.only(*WIDE)
     if not wide or disagree(place, wide) or not place.has(Role.FLOOR, Role.ROOM, Role.SPOT, Role.UNIT):
         return fault
-    return replace(
-        fault, place=completed(place, wide).sourced(place.source if place.is_home else Source.NICKNAME)
-    )
+    source = place.source if place.is_home else Source.NICKNAME
+    return replace(fault, place=completed(place, wide).sourced(source))
 
 
 def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
     if fault.intent is not Intent.COMPLAINT:
-        for other in (
-            *(ticket.fault for ticket in _not_at_a_neighbours(turn, turn.amendable())),
-            *turn.reading.faults,
-        ):
+        earlier = (ticket.fault for ticket in _not_at_a_neighbours(turn, turn.amendable()))
+        for other in (*earlier, *turn.reading.faults):
             if other.place and other.intent is not Intent.COMPLAINT and is_located(other):
                 yield _beside(fault, other.place.only(*ADDRESS, *COMMON) or other.place)
     settings = turn.state.settings
@@ -85,9 +77,7 @@ def _candidates(turn: Turn, fault: Fault) -> Iterator[Place | None]:
 def _not_at_a_neighbours(turn: Turn, tickets: list[Ticket]) -> list[Ticket]:
     """Somebody who joins the ticket of a flat, or is merged into it, does not live there for that."""
     return [
-        each
-        for each in tickets
-        if each.reporters[0] == turn.reading.sender or not (each.fault.place and each.fault.place.is_home)
+        each for each in tickets if each.reporters[0] == turn.reading.sender or not each.fault.is_in_a_home
     ]
 
 

@@ -20,11 +20,8 @@ def manner_of(say: Say, state: State, reading: Reading) -> Manner:
             return Manner.POST
         return Manner.REACTION if say.reply in ACKNOWLEDGED else Manner.SILENT
     if say.reply is Reply.UPDATED:
-        return (
-            Manner.POST
-            if say.query or any(_has_moved(each, state) for each in say.tickets)
-            else Manner.REACTION
-        )
+        is_news = say.query or any(_has_moved(each, state) for each in say.tickets)
+        return Manner.POST if is_news else Manner.REACTION
     return Manner.REACTION if say.reply is Reply.JOINED else Manner.POST
 
 
