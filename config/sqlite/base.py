@@ -1,5 +1,6 @@
 """SQLite whose writers queue on a lock. Its own busy-wait sleeps, and lets a thread starve."""
 
+import sqlite3
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -7,15 +8,30 @@ from typing import Any
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
+from config.sqlite.shortcuts import Cursor, Operations
+
 _write_lock = threading.Lock()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = Operations
     holds_write_lock = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.execute_wrappers.append(self._queue_lone_write)
+
+    def make_cursor(self, cursor: Any) -> Cursor:
+        return Cursor(cursor, self)
+
+    def cursor(self) -> Any:
+        """The checks that are left out concern async code and connections that go stale."""
+        if self.connection is None or self.queries_logged:
+            return super().cursor()
+        try:
+            return self.make_cursor(self.create_cursor())
+        except sqlite3.Error:
+            return super().cursor()  # which raises it as Django's
 
     def _queue_lone_write(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         if self.holds_write_lock or not sql.startswith(("INSERT", "UPDATE", "DELETE", "VACUUM")):

@@ -123,7 +123,7 @@ def watch_parcels() -> None:
     is_due = Q(created_at__lte=timezone.now() - STALLED_AFTER) | is_urgent
     for model in (Order, Alert):
         failing = model.objects.filter(is_due, state__in=UNDER_WAY, stalled=False).exclude(error="")
-        for parcel in failing.select_related("ticket__conversation__bot", "target")[:MOST_A_TICK]:
+        for parcel in failing.prefetch_related("ticket__conversation__bot", "target")[:MOST_A_TICK]:
             _note_stalled(parcel)
         # Not by its state, whose index holds every order. One that staff marked as arrived keeps its error.
         failed = Reply.objects.filter(state=State.FAILED)

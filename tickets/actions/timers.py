@@ -38,7 +38,7 @@ def watch() -> None:
         "announce_at": _announce,
     }
     for column, duty in duties.items():
-        due = _due(column).select_related("conversation__bot").order_by(column)
+        due = _due(column).prefetch_related("conversation__bot").order_by(column)
         for ticket in due[:MOST_A_TICK]:
             try:
                 _do(ticket, column, duty)

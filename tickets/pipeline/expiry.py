@@ -20,7 +20,7 @@ MOST_A_TICK = 500
 
 
 def expire_contexts() -> None:
-    due = _due(timezone.now()).select_related("member__conversation__bot")
+    due = _due(timezone.now()).prefetch_related("member__conversation__bot")
     for row in due.order_by("expires_at")[:MOST_A_TICK]:
         try:
             _expire(row.member)

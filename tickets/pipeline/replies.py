@@ -45,11 +45,11 @@ class Voice:
     def tell(self, says: Iterable[Say]) -> None:
         for say in says:
             numbered = replace(say, tickets=tuple(map(self._numbered, say.tickets)))
-            with spoken_by(self.site.bot, self.member.reply_language):
-                if say.manner is Manner.POST or self._rewords(numbered):
+            if say.manner is Manner.POST or self._rewords(numbered):
+                with spoken_by(self.site.bot, self.member.reply_language):
                     self._tell(numbered)
-                elif say.manner is Manner.REACTION:
-                    react(message=self.batch.last)
+            elif say.manner is Manner.REACTION:
+                react(message=self.batch.last)
 
     def _rewords(self, say: Say) -> bool:
         """Whether a confirmation that has not gone out must say something else now."""
