@@ -38,6 +38,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # or a name in Chinese would end a command in an ASCII locale
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A thread waits this long after every statement while another reads a long text. Python's own is 5 ms.
+    sys.setswitchinterval(0.0005)
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "demo":
         use_demo_folder()
