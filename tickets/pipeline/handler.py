@@ -1,31 +1,27 @@
 """Intake's place in the sender's lane."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 from django.core.cache import cache
 from django.db.models import Q
-from django.utils import timezone
 
 from bots.inbox.handlers import Batch, Handler, NotYet, Outcome
 from bots.inbox.incoming import UNOPENED
 from bots.models import Attachment, Message, Queue, Status
-from bots.outbox.reactions import react
-from tickets.actions.contacts import note_own_details
 from tickets.actions.reports import drop_unread, unread_key
 from tickets.intake.linking import is_plainly_idle
 from tickets.intake.reader.builtin import LONGEST_READ_ON_ARRIVAL
-from tickets.intake.reader.privacy import gives_own_details
-from tickets.intake.reading import Act, Intent, Reading
+from tickets.intake.reading import Intent, Reading
 from tickets.intake.rules import decide, decide_alarm
 from tickets.intake.rules.actions import Decision
 from tickets.intake.rules.actions import Outcome as Verdict
 from tickets.intake.rules.links import Link
 from tickets.intake.rules.state import State
-from tickets.models import MessageContext, Ticket
+from tickets.models import Ticket
 from tickets.models.values import without_photos
 from tickets.pipeline import merged_tickets
 from tickets.pipeline.answers import Answer, answer_to, as_inquiry, give
+from tickets.pipeline.contacts import gives_details, note_details
 from tickets.pipeline.effects import Effects
 from tickets.pipeline.inquiries import asks_the_agent, inquiries, latest_answer_time, less_its_chat
 from tickets.pipeline.lines import as_heard, in_full
@@ -33,10 +29,9 @@ from tickets.pipeline.model_reader.reader import Readings
 from tickets.pipeline.readers import needs_the_model, read_with_model
 from tickets.pipeline.replies import Voice
 from tickets.pipeline.state import is_reporting, load_state
+from tickets.pipeline.waiting import wait_for_earlier_messages
 from tickets.site.settings import Site
 
-AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
-PATIENCE = timedelta(seconds=10)
 KEPT_READING_SECONDS = 300
 
 
@@ -51,7 +46,7 @@ class IntakeHandler(Handler[Readings]):
         return bool(site.options.provider_id) and needs_the_model(site, message)
 
     def passes_over(self, batch: Batch) -> Outcome | None:
-        if self.waits_on_model(batch.last) or _gives_details(batch.last):
+        if self.waits_on_model(batch.last) or gives_details(batch.last):
             return None
         if not (reading := _read_on_arrival(batch)):
             return None
@@ -84,12 +79,12 @@ class IntakeHandler(Handler[Readings]):
         messages = as_heard(batch.conversation, batch.messages)
         if not site.options.provider_id or batch.messages[0].queue != Queue.MODELS:
             read = Readings(site.builtin.read(State(settings=site.settings), messages))
-            _wait_for_earlier_messages(batch, read.readings)
+            wait_for_earlier_messages(batch, read.readings)
             return read
         key = f"intake:{batch.messages[0].pk}-{batch.last.pk}"
         read = cache.get(key) or read_with_model(batch, site, messages)
         try:
-            _wait_for_earlier_messages(batch, read.readings)
+            wait_for_earlier_messages(batch, read.readings)
         except NotYet:
             cache.add(key, read, KEPT_READING_SECONDS)  # so that waiting costs no second call
             raise
@@ -107,7 +102,7 @@ class IntakeHandler(Handler[Readings]):
             effects.carry_out(decision)
             if answer and answer.text and decision.ticket:
                 give(voice, effects.saved[decision.ticket], answer)
-        if (outcome := _note_details(batch, effects)) and not effects.says:
+        if (outcome := note_details(batch, effects)) and not effects.says:
             return outcome
         details = {"reader_run": reading.run} if reading.run else {}
         if asked := inquiries(bot, effects.says):
@@ -145,35 +140,6 @@ def _read_on_arrival(batch: Batch) -> Reading | None:
     if not 0 < len(message.text) <= LONGEST_READ_ON_ARRIVAL:
         return None
     return site.builtin.read(State(), [in_full(batch.conversation, message, without_photos(message))])[0]
-
-
-def _gives_details(message: Message) -> bool:
-    return gives_own_details(message.text) and not _is_to_a_neighbour(message)
-
-
-def _is_to_a_neighbour(message: Message) -> bool:
-    if quoted := message.quoted_message:
-        return quoted.member_id != message.member_id and not quoted.member.is_staff
-    if message.mentioned or not message.text.startswith("@"):
-        return False
-    staff = message.conversation.members.filter(external_id__in=message.conversation.bot.staff)
-    return not any(message.text.startswith(f"@{each}") for each in staff)
-
-
-def _note_details(batch: Batch, effects: Effects) -> Outcome | None:
-    """A line with no more than the sender's number or door code belongs to their ticket, however late."""
-    given = [each for each in batch.messages if _gives_details(each)]
-    if not given or effects.saved:
-        return None
-    if any(each.value.faults for each in MessageContext.objects.filter(member=batch.last.member)):
-        return None  # it is for the report that they are still making, which will find it
-    noted = [note_own_details(message=each) for each in given]
-    if ticket := next(filter(None, noted), None):
-        react(message=batch.last)
-        return Outcome(
-            Status.UPDATED, {"intent": ticket.intent, "actionable": False, "missing": [], "ticket": ticket.pk}
-        )
-    return None
 
 
 def _settle_retry(messages: list[Message]) -> Outcome | None:
@@ -237,24 +203,3 @@ def _is_for_chat(batch: Batch, reading: Reading, decision: Decision) -> bool:
     if decision.outcome is Verdict.HELD and decision.intent is Intent.NOISE and not reading.unreadable:
         return bool(batch.last.text) and (batch.last.mentioned or reading.place is None)
     return decision.outcome is Verdict.IGNORED and not batch.last.outcome.get("ticket")
-
-
-def _quotes_the_unread(reading: Reading) -> bool:
-    quoted = reading.messages[-1].quoted
-    unread = Message.objects.filter(state=Message.State.QUEUED)
-    return bool(quoted and quoted.id.isdecimal() and unread.filter(pk=quoted.id).exists())
-
-
-def _wait_for_earlier_messages(batch: Batch, readings: list[Reading]) -> None:
-    """A "+1" or a reply means nothing until what neighbours said before it has been read."""
-    agreeing = [each.messages[-1] for each in readings if each.act in AGREEMENTS or _quotes_the_unread(each)]
-    if not agreeing:
-        return
-    # Two batches that interleave could wait for each other, so in the end the older one goes first.
-    is_patient = timezone.now() - batch.last.received_at < PATIENCE
-    before = int(agreeing[-1].id) if is_patient else batch.messages[0].pk
-    earlier = Message.objects.filter(
-        state=Message.State.QUEUED, lane__startswith="sender:", conversation=batch.conversation, pk__lt=before
-    )
-    if ahead := earlier.exclude(member=batch.last.member).order_by("id").last():
-        raise NotYet(PATIENCE.total_seconds(), behind=ahead)

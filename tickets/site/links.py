@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from tickets.models import Ticket
 
+SALT = "tickets.site.links"  # links that have been sent depend on it
 SIGNATURE_LENGTH = 20  # 100 bits
 
 
@@ -38,5 +39,5 @@ def ticket_behind(token: str, token_of: Callable[[Ticket], str]) -> Ticket | Non
 
 def _token(ticket: Ticket, purpose: str) -> str:
     """Of letters and digits only: chat programs end a link at other signs, or read them as markup."""
-    digest = salted_hmac(__name__, f"{purpose} {ticket.pk} {ticket.key}", algorithm="sha256").digest()
+    digest = salted_hmac(SALT, f"{purpose} {ticket.pk} {ticket.key}", algorithm="sha256").digest()
     return f"{ticket.pk}{b32encode(digest)[:SIGNATURE_LENGTH].decode().lower()}"

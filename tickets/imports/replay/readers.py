@@ -6,9 +6,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 
-from tickets.intake.place import Place
 from tickets.intake.reader import BuiltinReader, SiteWords
 from tickets.intake.reading import Message, Reading
 from tickets.intake.rules.state import State
@@ -33,15 +31,11 @@ def read_all(messages: list[Message], words: SiteWords) -> Iterator[Iterator[Rea
 
 
 class RememberingReader(BuiltinReader):
-    """A group repeats itself, and its nicknames most of all."""
+    """A group repeats itself."""
 
     def __init__(self, site: SiteWords) -> None:
         super().__init__(site)
         self._known: dict[tuple[str, bool], Reading] = {}
-        self._nickname_place = lru_cache(REMEMBERED)(super().nickname_place)
-
-    def nickname_place(self, name: str) -> Place | None:
-        return self._nickname_place(name)
 
     def _read(self, message: Message) -> Reading:
         if message.addressees or message.quoted:
