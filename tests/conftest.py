@@ -34,7 +34,7 @@ sys.addaudithook(stay_on_loopback)
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A scaled-out site takes six processes to start."""
+    """A scaled-out site takes six processes to start, and a story in a browser takes many seconds."""
     for item in items:
-        if "scaled_site" in item.fixturenames or "scaled_site" in item.name:
+        if {"scaled_site", "browser"} & {*item.fixturenames} or "scaled_site" in item.name:
             item.add_marker("slow")
