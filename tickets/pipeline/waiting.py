@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from bots.inbox.handlers import Batch, NotYet
 from bots.models import Message
-from tickets.intake.reading import Act, Reading
+from tickets.intake.reading import Reading
+from tickets.intake.rules.neighbours import AGREEMENTS
 
-AGREEMENTS = (Act.AGREE, Act.SAME_AT_HOME)
 PATIENCE = timedelta(seconds=10)
 
 

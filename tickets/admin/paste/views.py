@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from bots.models import Conversation
+from common.admin import admin_page, is_id
 from common.errors import Refused
 from tickets.actions.actors import Actor
 from tickets.actions.manual_tickets import file_messages
@@ -44,7 +45,7 @@ def box(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         return JsonResponse({"errors": form.errors}, status=400)
     context = {"title": _("Paste box"), "form": form, "most_bytes": settings.DATA_UPLOAD_MAX_MEMORY_SIZE}
     context |= _about(request, group)
-    return TemplateResponse(request, "tickets/paste/box.html", admin.site.each_context(request) | context)
+    return admin_page(request, "tickets/paste/box.html", context)
 
 
 @require_safe
@@ -119,7 +120,7 @@ def _results(request: HttpRequest, group: Conversation) -> Results:
 
 def _numbers(values: Iterable[str]) -> list[int]:
     pieces = [piece for value in values for piece in value.split(".")][:MOST_MESSAGES]
-    return [int(piece) for piece in pieces if piece.isdecimal() and len(piece) < 19]
+    return [int(piece) for piece in pieces if is_id(piece)]
 
 
 def _is_script(request: HttpRequest) -> bool:

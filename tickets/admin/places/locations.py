@@ -8,20 +8,20 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html, format_html_join
+from django.urls import URLPattern, path
+from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
 from bots.models import Bot
 from bots.roles.limits import visible_to
+from common.admin import admin_page, list_url
 from common.tables import Unreadable
 from tickets import tasks
 from tickets.admin.places.forms import ConfirmForm, FileForm, ListForm, LocationForm, PatternForm
 from tickets.imports.places.changes import add_places, remove_places, save_place
 from tickets.intake.place import Doubt
-from tickets.models import Location
+from tickets.models import Location, Ticket
 from tickets.models.places import LEAVES
 from tickets.site.settings import Site
 
@@ -102,10 +102,9 @@ class LocationAdmin(ModelAdmin):
 
     @admin.display(description=_("see also"))
     def links(self, place: Location) -> str:
-        lists = {_("Its tickets"): reverse("admin:tickets_ticket_changelist", query={"place": place.pk})}
+        lists = {_("Its tickets"): list_url(Ticket, place=place.pk)}
         if place.holds_others:
-            inside = reverse("admin:tickets_location_changelist", query={"parent": place.pk})
-            lists[_("What lies in it")] = inside
+            lists[_("What lies in it")] = list_url(Location, parent=place.pk)
         return format_html_join(" · ", '<a class="gd-link" href="{1}">{0}</a>', lists.items())
 
     def list_view(self, request: HttpRequest, form_class: type[ListForm]) -> HttpResponse:
@@ -116,12 +115,11 @@ class LocationAdmin(ModelAdmin):
             return self._confirm(request)
         posted = (request.POST, request.FILES) if request.method == "POST" else ()
         form = form_class(request.user, *posted, initial=request.GET.dict())
-        context = self.admin_site.each_context(request)
-        context |= {"title": form.title, "opts": self.opts, "form": form, "media": self.media}
+        context = {"title": form.title, "opts": self.opts, "form": form, "media": self.media}
         if form.is_valid():
             lines = list(form.merge.outline())
             context |= {"merge": form.merge, "lines": lines[:SHOWN_LINES], "more": len(lines[SHOWN_LINES:])}
-        return TemplateResponse(request, "tickets/places/list.html", context)
+        return admin_page(request, "tickets/places/list.html", context)
 
     def _confirm(self, request: HttpRequest) -> HttpResponse:
         form = ConfirmForm(request.user, request.POST)
@@ -131,7 +129,7 @@ class LocationAdmin(ModelAdmin):
             bot, addresses, replaces = (form.cleaned_data[name] for name in ("bot", "signed", "replaces"))
             merge = add_places(bot=bot, addresses=addresses, replaces=replaces)
         except Unreadable as problem:
-            messages.error(request, format_html("{}", problem))
+            messages.error(request, str(problem))
             return redirect(request.path)
         self.log_change(request, bot, merge.summary)
         messages.success(request, merge.summary)

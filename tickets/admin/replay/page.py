@@ -6,15 +6,14 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
 from bots.models import Bot
 from bots.roles.limits import may, visible_to
+from common.admin import admin_page
 from tickets.imports.transcripts.dates import Order
 from tickets.models import Ticket
 
@@ -84,4 +83,4 @@ def replay_page(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     form = ReplayForm(user=request.user, initial={"language": request.LANGUAGE_CODE})
     context = {"title": _("Replay a chat"), "form": form}
-    return TemplateResponse(request, "tickets/replay/page.html", admin.site.each_context(request) | context)
+    return admin_page(request, "tickets/replay/page.html", context)

@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, timezone
 
+from common.text import folded
+
 # A part of the day is named by the first of its twelve hours: "1:00 at night" is 01:00, and 11:00 is 23:00.
 PERIODS = {
     0: "am|上午|早上|早晨|清晨|凌晨|午前|오전|ص|πμ|öö|sa|pg|vorm|fm|dop|de|дп|morgens|vormittags|"
@@ -62,7 +64,7 @@ def read_stamp(text: str) -> Stamp | None:
     if len(text) > LONGEST:
         return None
     visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
-    text = " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+    text = " ".join(folded(visible).split())
     if found := UNIX_TIME.fullmatch(text):
         return Stamp.of(datetime.fromtimestamp(int(found[1]), UTC))
     if SPREADSHEET_DAYS.fullmatch(text):

@@ -1,13 +1,13 @@
 """What the scoring of conversations and of whole days has in common."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from common.text import folded
 from tickets.intake.reader.numerals import with_digits
 
 LONGEST_LOCATION = {"zh": 30, "en": 70}  # a location is a place, not the whole message
@@ -61,4 +61,4 @@ def occurs(piece: str, text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    return with_digits(unicodedata.normalize("NFKC", text).casefold().replace("兩", "两"))
+    return with_digits(folded(text).replace("兩", "两"))
