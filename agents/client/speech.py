@@ -49,9 +49,10 @@ def transcribe(provider: Provider, sound: bytes, *, extension: str) -> str:
 
 def is_transcriber(provider: Provider) -> bool:
     """Whether a bot transcribes with it, or else its model's name says so."""
+    if SPEECH_MODEL.search(provider.model):
+        return True
     chosen = Provider.objects.filter(transcribing_bots__isnull=False)
-    is_used = any(provider in with_fallbacks(each) for each in chosen)
-    return is_used or bool(SPEECH_MODEL.search(provider.model))
+    return any(provider in with_fallbacks(each) for each in chosen)
 
 
 def send_silence(provider: Provider, deadline: Deadline) -> None:

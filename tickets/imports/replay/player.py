@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from itertools import count, zip_longest
+from itertools import count
 from time import monotonic
 from typing import Self
 
@@ -143,8 +143,9 @@ def play(transcript: Transcript, setup: Setup, progress: Progress = lambda done,
     ]
     messages = [message for *_, message in heard]
     # A model reads nothing ahead, since it must see what the earlier messages led to.
-    with nullcontext(()) if setup.model else read_all(messages, setup.reader.site) as readings:
-        for (done, chat, message), reading in zip_longest(heard, readings):
+    ahead = nullcontext([None] * len(heard)) if setup.model else read_all(messages, setup.reader.site)
+    with ahead as readings:
+        for (done, chat, message), reading in zip(heard, readings, strict=True):
             progress(done, len(transcript.lines))
             if reading:
                 chat.desk.take(reading)
