@@ -17,7 +17,6 @@ from bots.models import Bot, Queue, Reply
 from bots.models.deliveries import GIVEN_UP
 from bots.outbox import delivery
 from bots.outbox.errors import DeliveryError, PermanentError, UnknownOutcome
-from common.prepared import update
 from common.text import storable
 from tickets.actions.edits import set_reference
 from tickets.actions.history import lock
@@ -137,7 +136,8 @@ def _note_lost(parcel: Order | Alert, *, error: str) -> None:
     """A chat platform took its message, and said later that it did not arrive."""
     leases.lock(parcel.lane)
     parcel.state, parcel.sent_at, parcel.error = State.FAILED, None, error
-    if not update(parcel, "state", "sent_at", "error", state=State.SENT) or isinstance(parcel, Alert):
+    sent = type(parcel).objects.filter(pk=parcel.pk, state=State.SENT)
+    if not sent.update(state=State.FAILED, sent_at=None, error=error) or isinstance(parcel, Alert):
         return
     if parcel.type == Order.Type.CANCELLED or parcel.ticket.is_pending:
         _alert_of(parcel)

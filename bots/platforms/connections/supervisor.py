@@ -20,7 +20,6 @@ from bots.outbox.errors import DeliveryError, TemporaryError
 from bots.platforms.base import platform_of
 from bots.platforms.connections.link import WATCH_SECONDS, Evicted, Link, LinkClosed
 from bots.platforms.health import alert_of_outage
-from common.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +60,6 @@ def _dial_free_bots(threads: dict[Link, threading.Thread], loop: asyncio.Abstrac
             threads[link].start()
 
 
-@prepared
 def _free_bots(now: datetime, ours: tuple[int, ...]) -> QuerySet[Bot]:
     return Bot.objects.filter(enabled=True).exclude(connection__leased_until__gt=now).exclude(pk__in=ours)
 
